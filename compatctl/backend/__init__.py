@@ -1,0 +1,1 @@
+"""The seeded server, and the app's same-origin front."""

@@ -1,0 +1,1 @@
+"""Resolving and packing subjects, staging, local and container builds, and the cache."""

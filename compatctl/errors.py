@@ -1,0 +1,38 @@
+"""Exit codes, and the error that ends a command with a message instead of a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from enum import IntEnum
+
+MOST_NAMES_LISTED = 30
+
+
+class Exit(IntEnum):
+    PASSED = 0
+    FAILED = 1
+    USAGE = 2
+    INCONCLUSIVE = 3
+    BUG = 4
+    INTERRUPTED = 130
+    TERMINATED = 143
+
+
+class UsageError(Exception):
+    """Bad usage or definition, or something needed is missing. The message names the cause and the next step."""
+
+
+def suggest(name: str, valid: Iterable[str]) -> str:
+    """The next step after an unknown name: the nearest valid one, and all of them."""
+    by_folded = {choice.casefold(): choice for choice in valid}
+    if not by_folded:
+        return "There is none to choose from."
+    nearest = get_close_matches(name.casefold()[:100], by_folded, n=1, cutoff=0.4)
+    hint = f"Did you mean {by_folded[nearest[0]]!r}? " if nearest else ""
+    names = sorted(by_folded.values())
+    return f"{hint}Choose from: {', '.join(names[:MOST_NAMES_LISTED])}{', ...' * (len(names) > MOST_NAMES_LISTED)}."
+
+
+def require_known(name: str, valid: Iterable[str], kind: str, where: str) -> None:
+    choices = list(valid)
+    if name not in choices:
+        raise UsageError(f"{where}: unknown {kind} {name!r}. {suggest(name, choices)}")

@@ -1,0 +1,1 @@
+"""Normalising, oracles, verdicts, determinism, statistics and the run-to-run diff. Pure."""

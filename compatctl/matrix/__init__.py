@@ -1,0 +1,1 @@
+"""Definitions as frozen types, selection, the plan and its shards. Pure."""

@@ -1,0 +1,74 @@
+"""app.yaml and layer.yaml."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from compatctl.matrix.base import Definition, InnerPath, Name, UrlPath
+
+
+class App(Definition):
+    """A framework shell, or a whole app of your own."""
+
+    title: str = ""
+    extends: Name | None = None
+    """Another app whose source, keys and layers this one takes."""
+    source: str = "."
+    """The folder with the app's source, relative to this file."""
+    packages: dict[str, str] = {}
+    """npm versions or tags that replace the locked ones, such as React's next release."""
+    versions: tuple[str, ...] = ()
+    """Packages whose versions the report shows."""
+    install: str | None = None
+    """A shell command. By default `npm ci` with a lock file, `npm install` with only a package.json, else nothing."""
+    build: str | None = None
+    """A shell command."""
+    build_timeout_s: int = Field(default=900, ge=1)
+    static: InnerPath | None = None
+    """The built folder to serve. Unknown pages fall back to its index.html."""
+    start: str | None = None
+    """The server's command, run without a shell, with PORT and HOST set."""
+    output: tuple[InnerPath, ...] = ()
+    """What `start` needs of the built folder. By default all of it."""
+    env: dict[str, str] = {}
+    server_rendered: bool = False
+    entry: InnerPath
+    """The client's entry module, or an HTML file. The subject's install line goes first in it."""
+    url: UrlPath = "/"
+    """The page to open. {layer} and {view} are filled in."""
+    root: str = "body"
+    """The selector of the element whose content is compared."""
+    ready: str
+    """A selector that matches once the page takes input."""
+    layers_dir: InnerPath = "layers"
+    """Where the layers' folders are copied before the build."""
+    files: dict[InnerPath, str] = {}
+    """More files for the build: where each goes, and its source relative to the app's source."""
+
+    @model_validator(mode="after")
+    def _is_served_one_way(self) -> Self:
+        if (self.static is None) == (self.start is None):
+            raise ValueError("give either `static` (a folder) or `start` (a command)")
+        return self
+
+
+class Discovery(Definition):
+    """What a subject's state discovery should make of a layer."""
+
+    source: str
+    found: bool
+
+
+class Layer(Definition):
+    """One data library behind an app's views."""
+
+    title: str = ""
+    versions: tuple[str, ...] = ()
+    packages: dict[str, str] = {}
+    """npm packages that the layer needs beyond its app's."""
+    views: tuple[Name, ...] = ()
+    primary: bool = False
+    """Boot checks run on this layer."""
+    latent_bugs: tuple[Name, ...] = ()
+    """Scenarios in which the control may end wrong."""
+    discovery: Discovery | None = None

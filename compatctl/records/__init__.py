@@ -1,0 +1,1 @@
+"""The stored types and their format versions. Pure."""

@@ -1,0 +1,68 @@
+"""Exactly what was tested, and what built it."""
+
+from typing import Literal
+
+from compatctl.records.base import Stored, StoredFile
+
+
+class PackageInfo(Stored):
+    name: str
+    version: str
+    origin: Literal["registry", "tarball", "folder"]
+    digest: str
+    """The sha256 of a packed tarball, or the registry's integrity value."""
+    commit: str | None = None
+    dirty: bool | None = None
+    """Whether a folder's git tree had uncommitted changes. None outside git."""
+
+
+class SubjectInfo(Stored):
+    name: str
+    version: str | None
+    """That of its first package."""
+    hash: str
+    """The sha256 over its packed snapshot: entries, probe, tarballs and resolved dependencies."""
+    stand_in: bool = False
+    packages: tuple[PackageInfo, ...] = ()
+
+
+class ModelInfo(Stored):
+    name: str
+    version: str | None
+    hash: str
+
+
+class AppInfo(Stored):
+    hash: str
+    """The sha256 over the app's source, layers, definition and resolved packages."""
+    versions: dict[str, str] = {}
+    resolved: dict[str, str] = {}
+    """Exact versions for the `packages` of the app and its layers."""
+
+
+class ServerImportResult(Stored):
+    """What importing the subject in Node did."""
+
+    error: str | None = None
+    replaced: tuple[str, ...] = ()
+    added: tuple[str, ...] = ()
+
+
+class BuilderInfo(Stored):
+    name: Literal["local", "container"]
+    node: str
+    image: str | None = None
+    digest: str | None = None
+
+
+class BuildRecord(StoredFile):
+    kind: Literal["build"] = "build"
+    app: str
+    with_subject: bool
+    key: str
+    builder: BuilderInfo
+    failure: Literal["build", "environment"] | None = None
+    """`build` when the build command itself failed twice; `environment` for an install, the disk or the engine."""
+    log: str = ""
+    """The cause and the end of the log, after a failure."""
+    server_import: ServerImportResult | None = None

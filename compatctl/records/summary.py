@@ -1,0 +1,236 @@
+"""summary.json: a judged run. Every report is drawn from it. A figure that was not measured is None."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from compatctl.matrix.base import Clock
+from compatctl.matrix.subject import KnownDifference
+from compatctl.records.base import Stored, StoredFile, Verdict
+from compatctl.records.plan import Shard
+from compatctl.records.provenance import BuilderInfo, ModelInfo, SubjectInfo
+
+
+class Share(Stored):
+    count: int = 0
+    of: int = 0
+
+
+class Difference(Stored):
+    name: str
+    """`facet:locator`, free of values, seeds, ports and the subject's name."""
+    control: str = ""
+    subject: str = ""
+
+
+class Evidence(Stored):
+    """The first pair that shows why a cell did not pass, or shows its known difference."""
+
+    trial: str
+    control: str
+    group: str
+    attempt: int
+    seed: int
+    reason: str
+    differences: tuple[Difference, ...] = ()
+
+
+class PairCounts(Stored):
+    passed: int = Field(default=0, serialization_alias="pass", validation_alias="pass")
+    fail: int = 0
+    inconclusive: int = 0
+
+
+class SeedResult(Stored):
+    """One pair, as far as comparing two runs needs it."""
+
+    verdict: Verdict
+    differences: tuple[str, ...] = ()
+    actions: int | None = None
+    findings: int | None = None
+
+
+class Cell(Stored):
+    id: str
+    app: str
+    layer: str
+    scenario: str
+    mode: str
+    axes: dict[str, str]
+    verdict: Verdict
+    runs: int
+    pairs: PairCounts
+    control_buggy: int | None
+    subject_buggy: int | None
+    actions: int | None
+    findings: int | None
+    differences: tuple[str, ...]
+    """All that differed, sorted, the known ones included."""
+    known: tuple[str, ...]
+    judged: int = 0
+    """Pairs in which both sides completed: the denominator of the buggy counts."""
+    introduced: int = 0
+    """Failed pairs in which the control was right and the subject's trial was not."""
+    fixed: int = 0
+    shifted: int = 0
+    not_measured: bool = False
+    """Its condition did not hold, or the browser cannot do it. Such a cell is inconclusive."""
+    unmeasured_checks: tuple[str, ...] = ()
+    """Checks that this browser cannot do even without the subject."""
+    evidence: Evidence | None = None
+    seeds: dict[int, SeedResult] = {}
+
+
+class BootResult(Stored):
+    app: str
+    check: str
+    verdict: Verdict
+    reason: str = ""
+    differences: tuple[str, ...] = ()
+
+
+class TrialCounts(Stored):
+    planned: int
+    completed: int
+    """Planned trials that have a record."""
+    reruns: int = 0
+    cleared_faults: int = 0
+    """Attempts of pairs lost to the harness, a control or an inactive subject, before a clean one."""
+
+
+class Determinism(Stored):
+    pairs: int
+    identical: int
+    differing: tuple[Evidence, ...] = ()
+    """The first few, each with its first differing event."""
+
+
+class ClockDisagreement(Stored):
+    trial: str
+    virtual: str
+    real: str
+
+
+class ClockSample(Stored):
+    planned: int
+    compared: int
+    agreed: int
+    disagreements: tuple[ClockDisagreement, ...] = ()
+
+
+class FindingCount(Stored):
+    mode: str
+    scenario: str
+    tier: Literal["likely", "possible"]
+    trigger: str
+    diagnosis: str
+    nature: Literal["latent-bug", "injected", "false"]
+    count: int
+
+
+class ActionCount(Stored):
+    mode: str
+    scenario: str
+    action: str
+    on_correct_app: bool
+    count: int
+
+
+class ModeTotals(Stored):
+    """What the probe reported in one mode. An app is correct where its control ended right with no latent bug."""
+
+    mode: str
+    promise: str
+    correct_runs: int
+    correct_decisions: int | None
+    false_actions: int
+    """Actions on correct apps."""
+    runs_with_false_action: int
+    injected_findings: int
+    false_findings: int
+    buggy_runs: int
+    """Runs whose control was wrong."""
+    fixed: int
+    shifted: int
+    decisions: int | None
+    dropped: int | None
+    holds: int | None
+    inference_median_ms: float | None
+    inference_p95_ms: float | None
+
+
+class DiscoveryResult(Stored):
+    app: str
+    layer: str
+    source: str
+    expected: bool
+    found: Share
+    as_declared: bool | None
+
+
+class SubjectActivity(Stored):
+    replaced: tuple[str, ...] = ()
+    added_headers: tuple[str, ...] = ()
+    added_nodes: tuple[str, ...] = ()
+    refused: tuple[str, ...] = ()
+    collector_apps: tuple[str, ...] = ()
+    """Apps from which the collector heard."""
+    none_seen: bool = False
+
+
+class Coverage(Stored):
+    preset: str
+    apps: int
+    layers: int
+    scenarios: tuple[str, ...]
+    modes: tuple[str, ...]
+    seed_start: int
+    seeds: int
+    axes: dict[str, tuple[str, ...]] = {}
+    covers_reference: bool = False
+    real_clock_scenarios: tuple[str, ...] = ()
+    """Those that kept the real clock in a virtual run."""
+
+
+class BuildFailure(Stored):
+    app: str
+    with_subject: bool
+    log: str
+
+
+class Summary(StoredFile):
+    verdict: Verdict
+    subject: SubjectInfo
+    clock: Clock
+    trials: TrialCounts
+    trial_seconds: float | None
+    determinism: Determinism
+    boot: tuple[BootResult, ...]
+    cells: tuple[Cell, ...]
+    harness: str
+    """The program that ran the trials, with its version."""
+    plan: str
+    coverage: Coverage
+    shard: Shard | None = None
+    started: float | None = None
+    """When the first trial began, in seconds since 1970."""
+    model: ModelInfo | None = None
+    browsers: tuple[str, ...] = ()
+    builders: tuple[BuilderInfo, ...] = ()
+    versions: dict[str, dict[str, str]] = {}
+    """By app, then package."""
+    titles: dict[str, str] = {}
+    """By app, by `app/layer`, and by `scenario:id`."""
+    promises: dict[str, str] = {}
+    subject_flags: tuple[str, ...] = ()
+    build_failures: tuple[BuildFailure, ...] = ()
+    clock_sample: ClockSample | None = None
+    activity: SubjectActivity = SubjectActivity()
+    modes: tuple[ModeTotals, ...] | None = None
+    """None for a subject without a probe."""
+    findings: tuple[FindingCount, ...] = ()
+    actions: tuple[ActionCount, ...] = ()
+    discovery: tuple[DiscoveryResult, ...] = ()
+    known: tuple[KnownDifference, ...] = ()
+    stale_known: tuple[KnownDifference, ...] = ()
+    """Entries whose cells ran without that difference."""

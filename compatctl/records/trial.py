@@ -1,0 +1,182 @@
+"""The raw record of one page run."""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from compatctl.matrix.base import Clock, JsonObject
+from compatctl.records.base import Stored, StoredFile
+
+Ending = Literal[
+    "completed",
+    "build-failed",
+    "boot-failed",
+    "missed-step",
+    "unsettled",
+    "hung",
+    "crashed",
+    "unsupported",
+    "harness-error",
+]
+
+
+class Element(Stored):
+    tag: str
+    attributes: dict[str, str] = {}
+    value: str | None = None
+    checked: bool | None = None
+    visible: bool = True
+    readings: tuple[str, ...] = ()
+    """The scenario's readings that select this element."""
+    children: tuple["Element | str", ...] = ()
+
+
+class ApiCall(Stored):
+    """A call as the backend received it. A socket message has the method MESSAGE."""
+
+    method: str
+    path: str
+    query: tuple[tuple[str, str], ...] = ()
+    body: JsonValue = None
+    headers: dict[str, str] = {}
+    route: str | None = None
+    resource: str | None = None
+    """The key of the server's state that it acts on, or else its path."""
+    writes: bool = False
+    poll: bool = False
+    status: int | None = None
+    """None if it was never answered."""
+    during_load: bool = False
+
+
+class PageError(Stored):
+    kind: Literal["uncaught", "rejection", "console", "csp"]
+    name: str = ""
+    """The error's class, or the violated directive."""
+    message: str
+
+
+class CheckResult(Stored):
+    name: str
+    status: Literal["done", "timeout", "unsupported"] = "done"
+    value: JsonValue = None
+
+
+class Event(Stored):
+    """One entry of the schedule."""
+
+    at_ms: float
+    """Since the first step could begin; negative while the page loads."""
+    kind: Literal["step", "request", "answer", "message", "abort", "worker"]
+    what: str
+    call: int | None = None
+    """The index in `requests` of the call it belongs to."""
+
+
+class Finding(Stored):
+    trigger: str = ""
+    diagnosis: str = ""
+    tier: Literal["likely", "possible"] = "likely"
+    about: str = ""
+
+
+class Action(Stored):
+    action: str = ""
+    trigger: str = ""
+    about: str = ""
+    ok: bool = True
+
+
+class Store(Stored):
+    name: str = ""
+    source: str | None = None
+
+
+class Notice(Stored):
+    """A visual finding, or a report that a step of a flow was absent."""
+
+    kind: str
+    target: str = ""
+    fixed: bool = False
+
+
+class ProbeReport(Stored):
+    """The subject's own account. It decides whether the subject was active, never whether the app was right."""
+
+    state: Literal["ready", "starting", "failed", "off"]
+    reason: str = ""
+    mode: str | None = None
+    config_held: bool | None = None
+    """Whether the config that it can read back is the one it was given."""
+    decisions: int | None = None
+    dropped: int | None = None
+    holds: int | None = None
+    held_ms: float | None = None
+    inference_ms: tuple[float, ...] = ()
+    hold_budget_ms: float | None = None
+    too_slow: str | None = None
+    """Why it could not act within its own hold budget."""
+    worker: bool | None = None
+    findings: tuple[Finding, ...] = ()
+    actions: tuple[Action, ...] = ()
+    stores: tuple[Store, ...] | None = None
+    visual: tuple[Notice, ...] | None = None
+    flows: tuple[Notice, ...] | None = None
+
+
+class Activity(Stored):
+    """What the harness itself saw of the subject."""
+
+    loaded: bool = False
+    replaced: tuple[str, ...] = ()
+    """Browser APIs that are no longer the native ones, whoever replaced them."""
+    rewrapped: tuple[str, ...] = ()
+    """Those known to be the subject's doing even where the framework replaces them too."""
+    has_global: bool = False
+    collector_hits: int = 0
+    workers: int = 0
+    overlay: bool = False
+
+
+class TrialRecord(StoredFile):
+    kind: Literal["trial"] = "trial"
+    id: str
+    group: str
+    attempt: int
+    clock: Clock
+    ending: Ending
+    detail: str = ""
+    """Why it did not complete."""
+    slip_ms: float = 0
+    """How late the latest of the harness's own sends was."""
+    started: float = 0
+    seconds: float = 0
+    browser: str = ""
+    """Its name and version."""
+    origin: str = ""
+    dom: Element | None = None
+    outside_root: tuple[str, ...] = ()
+    screen: dict[str, tuple[str, ...]] = {}
+    server: JsonObject = {}
+    requests: tuple[ApiCall, ...] = ()
+    errors: tuple[PageError, ...] = ()
+    checks: tuple[CheckResult, ...] = ()
+    schedule: tuple[Event, ...] = ()
+    refused: tuple[str, ...] = ()
+    """Outside addresses that the page tried to reach."""
+    server_rendered: bool | None = None
+    conditions_unmet: tuple[str, ...] = ()
+    activity: Activity = Activity()
+    probe: ProbeReport | None = None
+    screenshot: str | None = None
+    """A PNG in base64, taken on the first re-run."""
+    measured: JsonObject = {}
+    """What a study's instrument read."""
+
+
+class RetryRecord(StoredFile):
+    """Grants a group's inconclusive pairs more attempts."""
+
+    kind: Literal["retry"] = "retry"
+    group: str
+    after_attempt: int

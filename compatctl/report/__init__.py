@@ -1,0 +1,1 @@
+"""Every output format of a judged run. Pure."""

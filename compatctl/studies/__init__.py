@@ -1,0 +1,1 @@
+"""Replay, explore, bisect, bench and measure: users of the other packages."""

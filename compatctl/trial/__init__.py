@@ -1,0 +1,1 @@
+"""Browsers, clocks, steps and observation, giving one raw record."""

@@ -1,0 +1,24 @@
+# The built-in matrix. `compatctl init DIR` writes one of your own, whose keys override these.
+subject: standin
+apps: all
+scenarios: all
+seeds: 10
+presets:
+  smoke: {apps: [react-vite, plain-html], scenarios: [a, b, d], seeds: 1}
+  pr:
+    apps: [plain-html]
+    scenarios: [calls, answers, streams, navigation, cross-origin, platform]
+    boot_apps: all
+    seeds: 1
+  reference:
+    apps:
+      react-vite: [state, tanstack, zustand, zustand-on, redux, apollo]
+      next-app: [state, swr]
+      vue-vite: [pinia]
+      sveltekit: [stores]
+      angular: [fetch, xhr]
+      solid-vite: [signals]
+      plain-html: [fetch, push]
+    scenarios: [a, b, c, d, e, f, g, h]
+    seeds: 10
+  full: {}
