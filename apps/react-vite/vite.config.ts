@@ -6,7 +6,14 @@ export default defineConfig({
   build: {
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
-    // Otherwise a shared chunk may run before the entry's first import.
-    rolldownOptions: { output: { strictExecutionOrder: true } },
+    rolldownOptions: {
+      output: {
+        // Otherwise a shared chunk may run before the entry's first import.
+        strictExecutionOrder: true,
+        // The default names include that of the folder the build runs in.
+        chunkFileNames: "assets/[hash].js",
+        assetFileNames: "assets/[hash][extname]",
+      },
+    },
   },
 });

@@ -1,0 +1,3 @@
+import { createLayer } from "../zustand/createLayer";
+
+export default createLayer({ name: "app", enabled: true });

@@ -1,0 +1,5 @@
+title: Zustand 5
+versions: [zustand]
+views: [search, create, panels, todos, notes, counter, details, browse]
+latent_bugs: [a, b]
+discovery: {source: devtools, found: false}
