@@ -1,0 +1,5 @@
+import { provideHttpClient, withFetch } from "@angular/common/http";
+import type { LayerModule } from "../../app/layer";
+import { httpServices } from "../../http-services";
+
+export const providers: LayerModule["providers"] = [provideHttpClient(withFetch()), httpServices];
