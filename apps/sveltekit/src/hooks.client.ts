@@ -1,2 +1,3 @@
-// The client entry: SvelteKit runs this module in the browser before it hydrates the page.
-export {};
+// SvelteKit loads its runtime, which wraps `fetch`, in parallel with this module, so either could run first.
+// Importing the runtime fixes the order: SvelteKit's wrapper, then this module, then the app.
+import "$app/navigation";
