@@ -1,0 +1,99 @@
+"""Everything that a subject adds to one app's build."""
+
+import json
+import posixpath
+from collections.abc import Callable
+from pathlib import Path
+
+from compatctl.builders.builder import Builder, BuilderError, OnLog, Workspace, builder_identity
+from compatctl.builders.cache import cache_key, cached, scratch_folder
+from compatctl.builders.dependencies import BuildFailedError, install_subject_packages
+from compatctl.builders.esbuild import BUNDLE_FLAGS, ESBUILD_VERSION, SCRIPTS, put_esbuild
+from compatctl.builders.files import copy_files, read_json_object
+from compatctl.builders.hashing import hash_files
+from compatctl.builders.injection import is_html, with_import, with_script_tag
+from compatctl.builders.locks import LOCK_FILE, peers_only
+from compatctl.builders.logs import describe_failure, machine_trouble
+from compatctl.builders.snapshot import PackedSubject, entry_files, install_files
+from compatctl.matrix.catalog import AppSource
+
+FOLDER = "compat-subject"
+CLASSIC_SCRIPT = "compat-subject.js"
+_DROP_SHARED_PEERS = f"""for name; do
+  if [ -e "node_modules/$name/package.json" ]; then rm -rf "{FOLDER}/node_modules/$name" || exit; fi
+done"""
+
+
+class Addition:
+    def __init__(self, app: AppSource, packed: PackedSubject, builder: Builder) -> None:
+        self._app = app.definition
+        self._builder = builder
+        self._script_tag = packed.definition.script_tag if is_html(self._app.entry) else None
+        self._install = install_files(packed, app.id)
+        self._entry, sources = entry_files(packed, app.id)
+        self._files = (
+            self._install
+            | {f"source/{name}": path for name, path in sources.items()}
+            | {name: SCRIPTS / name for name in ("before.js", "after.js")}
+        )
+
+    def inputs(self) -> object:
+        """All that enters the build, for its key."""
+        return self._script_tag or [self._entry, hash_files(self._files), ESBUILD_VERSION]
+
+    def add(self, workspace: Workspace, staged: Path, on_log: OnLog) -> None:
+        """Call this after the app's own install, which must never see the subject."""
+        entry = self._app.entry
+        if self._script_tag:
+            address = self._script_tag
+            self._edit_entry(workspace, staged, lambda page: with_script_tag(page, address))
+        elif is_html(entry):
+            workspace.put(self._classic_script(on_log), posixpath.join(posixpath.dirname(entry), CLASSIC_SCRIPT))
+            self._edit_entry(workspace, staged, lambda page: with_script_tag(page, f"/{CLASSIC_SCRIPT}"))
+        else:
+            self._put_folder(workspace, on_log)
+            self._share_peers(workspace)
+            upward = "../" * posixpath.normpath(entry).count("/") or "./"
+            self._edit_entry(workspace, staged, lambda source: with_import(source, f"{upward}{FOLDER}/entry.js"))
+
+    def complete(self, built: Path, on_log: OnLog) -> None:
+        """A bundler leaves a classic script's tag in the page, but does not copy its file."""
+        if is_html(self._app.entry) and not self._script_tag and self._app.static:
+            copy_files({CLASSIC_SCRIPT: self._classic_script(on_log)}, built / self._app.static)
+
+    def _edit_entry(self, workspace: Workspace, staged: Path, edit: Callable[[str], str]) -> None:
+        entry = staged / self._app.entry
+        entry.write_bytes(edit(entry.read_bytes().decode(errors="surrogateescape")).encode(errors="surrogateescape"))
+        workspace.put(entry, self._app.entry)
+
+    def _put_folder(self, workspace: Workspace, on_log: OnLog) -> None:
+        with scratch_folder() as scratch:
+            folder = scratch / FOLDER
+            copy_files(self._files, folder)
+            imports = ("./before.js", f"./source/{self._entry}", "./after.js")
+            (folder / "entry.js").write_text("".join(f"import {json.dumps(name)};\n" for name in imports))
+            workspace.put(folder, FOLDER)
+        install_subject_packages(workspace, FOLDER, self._install, self._builder, on_log)
+
+    def _share_peers(self, workspace: Workspace) -> None:
+        """Without a copy of its own, the subject finds the app's one folder up."""
+        if LOCK_FILE in self._install and (peers := peers_only(read_json_object(self._install[LOCK_FILE]))):
+            finished = workspace.run(["sh", "-c", _DROP_SHARED_PEERS, "sh", *peers])
+            if not finished.ok:
+                raise BuilderError(describe_failure("Sharing the app's packages", finished, workspace.root))
+
+    def _classic_script(self, on_log: OnLog) -> Path:
+        def fill(into: Path) -> None:
+            with self._builder.workspace() as workspace:
+                self._put_folder(workspace, on_log)
+                flags = ["--format=iife", "--minify", "--keep-names", "--loader:.css=empty"]
+                esbuild = put_esbuild(workspace, self._builder)
+                command = [esbuild, f"{FOLDER}/entry.js", *BUNDLE_FLAGS, *flags, f"--outfile={CLASSIC_SCRIPT}"]
+                finished = workspace.run(command, on_log=on_log)
+                if not finished.ok:
+                    error = BuilderError if machine_trouble(finished) else BuildFailedError
+                    raise error(describe_failure("Bundling the subject as a classic script", finished, workspace.root))
+                workspace.take(CLASSIC_SCRIPT, into / CLASSIC_SCRIPT)
+
+        key = cache_key(self.inputs(), builder_identity(self._builder))
+        return cached("script", key, fill, self._builder.stopped) / CLASSIC_SCRIPT
