@@ -1,0 +1,92 @@
+"""A control's and a subject's record side by side: timelines, the DOM's difference and screenshots. All bounded."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher, unified_diff
+from itertools import islice, zip_longest
+
+from compatctl.records.trial import Element, Event, TrialRecord
+from compatctl.report.escaping import clip, clip_pair
+
+TIMELINE_ROWS, TIMELINE_LEAD = 60, 20
+DOM_WINDOW, DOM_LINES, DOM_CONTEXT = 400, 60, 3
+LONGEST_LINE = 160
+_PNG_IN_BASE64 = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/]*={0,2}")
+
+
+@dataclass(frozen=True)
+class Moment:
+    control: Event | None
+    subject: Event | None
+    differs: bool
+
+
+@dataclass(frozen=True)
+class Timeline:
+    moments: list[Moment]
+    earlier: int
+    """Equal events left out before the first moment."""
+    cut_short: bool
+
+
+def _parting(control: Sequence[object], subject: Sequence[object]) -> int | None:
+    return next((index for index, (one, other) in enumerate(zip_longest(control, subject)) if one != other), None)
+
+
+def _shortened(event: Event | None) -> Event | None:
+    return event and event.model_copy(update={"what": clip(event.what, LONGEST_LINE)})
+
+
+def timeline(control: Sequence[Event], subject: Sequence[Event]) -> Timeline:
+    """Aligned by what happened, from a little before the first event that differs."""
+    left, right = ([(event.kind, event.what) for event in events] for events in (control, subject))
+    start = max(0, (_parting(left, right) or 0) - TIMELINE_LEAD) if max(len(left), len(right)) > TIMELINE_ROWS else 0
+    window = slice(start, start + 2 * TIMELINE_ROWS)
+    control, subject = control[window], subject[window]
+    matcher = SequenceMatcher(None, left[window], right[window], autojunk=False)
+    moments = [
+        Moment(_shortened(one), _shortened(other), change != "equal")
+        for change, left_from, left_to, right_from, right_to in matcher.get_opcodes()
+        for one, other in zip_longest(control[left_from:left_to], subject[right_from:right_to])
+    ]
+    return Timeline(moments[:TIMELINE_ROWS], start, len(moments) > TIMELINE_ROWS)
+
+
+def _dom_lines(node: Element | str, depth: int = 0) -> Iterator[str]:
+    indent = "  " * min(depth, 12)
+    if isinstance(node, str):
+        yield indent + node
+        return
+    parts = [node.tag, *(f'{name}="{value}"' for name, value in sorted(node.attributes.items()))]
+    parts += [f'.value="{node.value}"'] if node.value is not None else []
+    parts += [f".checked={str(node.checked).lower()}"] if node.checked is not None else []
+    parts += [] if node.visible else ["(not visible)"]
+    yield f"{indent}<{' '.join(parts)}>"
+    for child in node.children:
+        yield from _dom_lines(child, depth + 1)
+
+
+def dom_difference(control: TrialRecord, subject: TrialRecord) -> list[tuple[str, str]] | None:
+    """Lines with their sign: `-` only in the control, `+` only with the subject. None if a DOM was not read."""
+    if control.dom is None or subject.dom is None:
+        return None
+    left, right = (
+        [line.replace(origin, "") for line in _dom_lines(dom)]
+        for dom, origin in ((control.dom, control.origin), (subject.dom, subject.origin))
+    )
+    parting = _parting(left, right)
+    if parting is None:
+        return []
+    window = slice(max(0, parting - DOM_CONTEXT), parting + DOM_WINDOW)
+    if parting < min(len(left), len(right)):
+        left[parting], right[parting] = clip_pair(left[parting], right[parting], LONGEST_LINE)
+    lines = list(islice(unified_diff(left[window], right[window], n=DOM_CONTEXT, lineterm=""), 3, None))
+    gap = (" ", "...")
+    signed = [gap if line[0] == "@" else (line[0], clip(line[1:], LONGEST_LINE)) for line in lines[:DOM_LINES]]
+    return [*signed, gap] if len(lines) > DOM_LINES else signed
+
+
+def screenshot(record: TrialRecord | None) -> str | None:
+    picture = record.screenshot if record else None
+    return picture if picture and _PNG_IN_BASE64.fullmatch(picture) else None

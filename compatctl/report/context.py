@@ -1,0 +1,25 @@
+"""What a report may draw on beyond the summary."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from compatctl.judge.diff import RunDiff
+from compatctl.records.summary import Evidence
+from compatctl.records.trial import TrialRecord
+from compatctl.report.section import Section
+
+RecordPair = tuple[TrialRecord | None, TrialRecord | None]
+
+
+def _no_records(_evidence: Evidence) -> RecordPair:
+    return None, None
+
+
+@dataclass(frozen=True)
+class ReportContext:
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """Analyses, by `app-layer-scenario-mode` or `discovery-app-layer`."""
+    baseline: RunDiff | None = None
+    records: Callable[[Evidence], RecordPair] = _no_records
+    """The control's and the subject's record of that attempt. Asked only for the cells that the page shows in full."""
+    sections: tuple[Section, ...] = ()

@@ -1,0 +1,175 @@
+"""The answer that opens every report, and what a reader must know to trust it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from compatctl.errors import Exit
+from compatctl.judge.upstream import is_from_upstream
+from compatctl.records.provenance import BuilderInfo
+from compatctl.records.summary import BootResult, Cell, ModeTotals, Summary
+from compatctl.report import wording
+from compatctl.report.blocks import Fact, Headline, Mark
+from compatctl.report.context import ReportContext
+from compatctl.report.escaping import clip
+from compatctl.report.wording import NOT_MEASURED, counted, events, rate, share, total
+
+
+def headline(summary: Summary, context: ReportContext) -> Headline:
+    return Headline(
+        title=f"Compatibility of {wording.subject_name(summary.subject)}",
+        state=summary.verdict,
+        answer=_answer(summary),
+        notices=[*notices(summary), *_other_verdicts(context)],
+        results=[*_verdict_facts(summary), *_probe_facts(summary.modes), *_trust_facts(summary)],
+        setup=list(_setup_facts(summary)),
+    )
+
+
+def is_unfinished(summary: Summary) -> bool:
+    return summary.trials.completed < summary.trials.planned
+
+
+def _answer(summary: Summary) -> str:
+    kinds = (("cell", summary.cells), ("boot check", summary.boot))
+
+    def having(verdict: str) -> str:
+        counts = ((sum(each.verdict == verdict for each in results), len(results), noun) for noun, results in kinds)
+        return " and ".join(share(count, of, noun) for count, of, noun in counts if count)
+
+    failed, undecided, passed = having("fail"), having("inconclusive"), having("pass")
+    if failed:
+        return f"{failed} failed." + (f" No verdict on {undecided}." if undecided else "")
+    if undecided:
+        return f"Nothing failed, but there is no verdict on {undecided}."
+    if not passed:
+        return "Nothing was judged."
+    return f"{passed} passed" + ("." if summary.verdict == "pass" else ", but the run as a whole did not.")
+
+
+def notices(summary: Summary) -> Iterator[str]:
+    if summary.subject.stand_in:
+        yield wording.STAND_IN
+    if is_from_upstream(summary):
+        yield f"These trials were run by {summary.harness}, not by compatctl, which only judged their records."
+    if summary.shard:
+        yield f"This is shard {summary.shard.index} of {summary.shard.count}. Its verdict covers its own slice only."
+    if is_unfinished(summary):
+        yield f"This run is unfinished: {share(summary.trials.completed, summary.trials.planned, 'trial')} ran."
+    if summary.activity.none_seen:
+        yield "No activity seen: the subject replaced no browser API and sent nothing, so a pass may say little."
+    if summary.build_failures:
+        yield f"{counted(len(summary.build_failures), 'build')} failed."
+
+
+def _other_verdicts(context: ReportContext) -> Iterator[str]:
+    if context.baseline and context.baseline.exit_code == Exit.FAILED:
+        yield "There are new differences since the baseline."
+    for section in context.sections:
+        if section.verdict not in (None, "pass"):
+            yield f"{clip(section.title)}: {Mark(section.verdict).text}. {clip(section.lead)}"
+
+
+def tally(results: Sequence[Cell] | Sequence[BootResult]) -> str:
+    if not results:
+        return "none planned"
+    counts = Counter(result.verdict for result in results)
+    passed, failed, undecided = counts["pass"], counts["fail"], counts["inconclusive"]
+    return f"{passed:,} of {len(results):,} passed, {failed:,} failed, {undecided:,} inconclusive"
+
+
+def _verdict_facts(summary: Summary) -> Iterator[Fact]:
+    unmeasured = sum(cell.not_measured for cell in summary.cells)
+    yield "Cells", tally(summary.cells) + (f" ({unmeasured:,} of them {NOT_MEASURED})" if unmeasured else "")
+    yield "Boot checks", tally(summary.boot)
+    # An inconclusive pair, or one without an oracle, could not have shown a bug, so it must not tighten the bound.
+    with_oracle = [cell for cell in summary.cells if cell.subject_buggy is not None or cell.introduced]
+    decided = sum(cell.pairs.passed + cell.pairs.fail for cell in with_oracle)
+    yield "Bugs introduced", rate(sum(cell.introduced for cell in with_oracle), decided, "run")
+    with_known = sum(bool(cell.known) for cell in summary.cells)
+    if with_known or summary.stale_known:
+        stale = f"; {len(summary.stale_known):,} listed but no longer seen" if summary.stale_known else ""
+        yield "Known differences", f"in {share(with_known, len(summary.cells), 'cell')}{stale}"
+
+
+def false_actions_per_decision(modes: Sequence[ModeTotals]) -> str:
+    uncounted = any(mode.correct_decisions is None and mode.false_actions for mode in modes)
+    decisions = None if uncounted else total(mode.correct_decisions for mode in modes)
+    return rate(sum(mode.false_actions for mode in modes), decisions, "decision")
+
+
+def _probe_facts(modes: Sequence[ModeTotals] | None) -> Iterator[Fact]:
+    if modes is None:
+        yield "Findings and actions", f"{NOT_MEASURED}: the subject has no probe"
+        return
+    acting = [mode for mode in modes if mode.promise != "transparent" or mode.false_actions or mode.fixed]
+    runs = sum(mode.correct_runs for mode in acting)
+    yield "Latent bugs fixed", share(sum(m.fixed for m in acting), sum(m.buggy_runs for m in acting), "buggy run")
+    yield "Actions on correct apps, per run", rate(sum(mode.runs_with_false_action for mode in acting), runs, "run")
+    yield "Actions on correct apps, per decision", false_actions_per_decision(acting)
+    false_findings = sum(mode.false_findings for mode in modes)
+    yield "False findings on correct apps", events(false_findings, sum(mode.correct_runs for mode in modes))
+    work = {
+        "made": total(mode.decisions for mode in modes),
+        "dropped": total(mode.dropped for mode in modes),
+        "holds": total(mode.holds for mode in modes),
+    }
+    yield "Decisions", ", ".join(f"{k} {NOT_MEASURED}" if n is None else f"{n:,} {k}" for k, n in work.items())
+    timed = [f"{mode.mode} {inference_time(mode)}" for mode in modes if mode.inference_median_ms is not None]
+    yield "Inference time, median (95th percentile)", ", ".join(timed) or NOT_MEASURED
+
+
+def inference_time(mode: ModeTotals) -> str:
+    if mode.inference_median_ms is None:
+        return NOT_MEASURED
+    return f"{wording.milliseconds(mode.inference_median_ms)} ({wording.milliseconds(mode.inference_p95_ms)})"
+
+
+def _trust_facts(summary: Summary) -> Iterator[Fact]:
+    yield "Identical controls", share(summary.determinism.identical, summary.determinism.pairs, "pair")
+    if summary.clock == "virtual":
+        yield "Real-clock sample", clock_sample(summary)
+
+
+def clock_sample(summary: Summary) -> str:
+    sample = summary.clock_sample
+    if not sample or not sample.compared:
+        return NOT_MEASURED
+    missing = sample.planned - sample.compared
+    rest = f"; {missing:,} more could not be compared" if missing > 0 else ""
+    return f"{share(sample.agreed, sample.compared, 'trial')} agreed{rest}"
+
+
+def coverage(summary: Summary) -> str:
+    planned = summary.coverage
+    if not summary.cells:
+        return f"preset {planned.preset}: {counted(planned.apps, 'app')}, boot checks only"
+    last = planned.seed_start + planned.seeds - 1
+    parts = [
+        counted(planned.apps, "app"),
+        counted(planned.layers, "layer"),
+        counted(len(planned.scenarios), "scenario"),
+        f"{counted(len(planned.modes), 'mode')} ({', '.join(planned.modes)})",
+        f"seed {last}" if planned.seeds == 1 else f"seeds {planned.seed_start} to {last}",
+        *(f"{name} ({', '.join(values)})" for name, values in sorted(planned.axes.items())),
+    ]
+    scope = "" if planned.covers_reference or is_from_upstream(summary) else "; less than the reference matrix"
+    return clip(f"preset {planned.preset}: {', '.join(parts)}{scope}", 1000)
+
+
+def _builder(builder: BuilderInfo) -> str:
+    image = f", image {builder.image} ({builder.digest or 'digest not recorded'})" if builder.image else ""
+    return f"{builder.name}, Node {builder.node}{image}"
+
+
+def _setup_facts(summary: Summary) -> Iterator[Fact]:
+    subject, trials = summary.subject, summary.trials
+    dirty = ", from a tree with uncommitted changes" if any(package.dirty for package in subject.packages) else ""
+    yield "Subject", f"{wording.subject_name(subject)}, hash {subject.hash[:12] or 'not recorded'}{dirty}"
+    yield "Coverage", coverage(summary)
+    kept_real = summary.coverage.real_clock_scenarios if summary.clock == "virtual" else ()
+    yield "Clock", summary.clock + (f" (real for {', '.join(kept_real)})" if kept_real else "")
+    yield "Browser", ", ".join(summary.browsers) or "not recorded"
+    yield "Builder", "; ".join(map(_builder, summary.builders)) or "not recorded"
+    took = f" in {wording.duration(summary.trial_seconds)}" if summary.trial_seconds is not None else ""
+    reruns = f", with {counted(trials.reruns, 're-run')}" if trials.reruns else ""
+    yield "Trials", f"{trials.completed:,} of {trials.planned:,}{took}{reruns}"

@@ -1,0 +1,80 @@
+"""junit.xml: a test case for each cell and boot check. Inconclusive is an error, since a skip would show as green."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from compatctl.records.summary import BootResult, Cell, Summary
+from compatctl.report import wording
+from compatctl.report.blocks import plain
+from compatctl.report.causes import MOST_DIFFERENCES, differences_of, reason_of, tally_of
+from compatctl.report.commands import boot_commands, cell_commands, command_line
+from compatctl.report.context import ReportContext
+from compatctl.report.escaping import clip, clip_pair
+from compatctl.report.headline import headline, is_unfinished
+from compatctl.report.templating import render
+
+ELEMENTS = {"fail": "failure", "inconclusive": "error", "not-measured": "skipped"}
+
+
+@dataclass(frozen=True)
+class Case:
+    suite: str
+    name: str
+    verdict: str
+    message: str = ""
+    lines: tuple[str, ...] = ()
+
+    @property
+    def element(self) -> str | None:
+        return ELEMENTS.get(self.verdict)
+
+
+def _cell_case(summary: Summary, cell: Cell) -> Case:
+    if cell.verdict == "pass":
+        return Case(cell.app, cell.id, "pass", lines=tuple(f"Known difference: {clip(name)}" for name in cell.known))
+    lines = [f"Seeds: {tally_of(cell)}"]
+    for difference in differences_of(cell)[:MOST_DIFFERENCES]:
+        control, subject = clip_pair(difference.control, difference.subject)
+        lines += [clip(difference.name), f"  control: {control}", f"  subject: {subject}"]
+    lines += map(command_line, cell_commands(summary, cell))
+    return Case(cell.app, cell.id, cell.verdict, reason_of(cell), tuple(lines))
+
+
+def _boot_case(summary: Summary, result: BootResult) -> Case:
+    commands = boot_commands(summary, [result.app]) if result.verdict != "pass" else ()
+    lines = (*map(clip, result.differences), *map(command_line, commands))
+    return Case(result.app, f"{result.app}/boot:{result.check}", result.verdict, clip(result.reason), lines)
+
+
+def _cases(summary: Summary, context: ReportContext, answer: str) -> Iterator[Case]:
+    yield from (_boot_case(summary, result) for result in summary.boot)
+    yield from (_cell_case(summary, cell) for cell in summary.cells)
+    if is_unfinished(summary):
+        ran = wording.share(summary.trials.completed, summary.trials.planned, "trial")
+        yield Case("run", "every planned trial ran", "inconclusive", f"Only {ran} ran")
+    elif summary.verdict != "pass" and all(each.verdict == "pass" for each in (*summary.boot, *summary.cells)):
+        yield Case("run", "the run's verdict", summary.verdict, answer)
+    for section in context.sections:
+        if section.verdict:
+            yield Case("measurements", section.title, section.verdict, clip(section.lead))
+
+
+def junit(summary: Summary, context: ReportContext) -> str:
+    head = headline(summary, context)
+    cases = list(_cases(summary, context, head.answer))
+    suites: dict[str, list[Case]] = {}
+    for case in cases:
+        suites.setdefault(case.suite, []).append(case)
+    caveat = " (a stand-in's figures, not GenClass's)" if summary.subject.stand_in else ""
+    return render(
+        "junit.xml",
+        subject=wording.subject_name(summary.subject) + caveat,
+        counts=Counter(case.element for case in cases),
+        suites=[(name, own, Counter(case.element for case in own)) for name, own in suites.items()],
+        properties=[
+            *((label.lower(), plain(value)) for label, value in head.setup),
+            ("harness", summary.harness),
+            *(("notice", notice) for notice in head.notices),
+        ],
+    )

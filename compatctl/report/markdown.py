@@ -1,0 +1,92 @@
+"""RESULTS.md, the job summary and the comparison of two runs, in Markdown."""
+
+from collections.abc import Sequence
+
+from compatctl.judge.diff import RunDiff
+from compatctl.judge.upstream import is_from_upstream
+from compatctl.records.summary import Summary
+from compatctl.report import probe_chapters, provenance_chapters, verdict_chapters
+from compatctl.report.blocks import Block, Chapter, Code, Headline, Paragraph
+from compatctl.report.causes import analysis_of, cause_blocks, first_cell_blocks, group_by_cause
+from compatctl.report.context import ReportContext
+from compatctl.report.diff_chapter import baseline_chapter, diff_blocks, diff_headline
+from compatctl.report.headline import headline
+from compatctl.report.section_chapter import section_chapters
+from compatctl.report.templating import render
+from compatctl.report.wording import counted
+
+# GitHub drops a step's summary whole at 1 MiB, and other steps of the job may write to it too.
+JOB_SUMMARY_BYTES = 256 * 1024
+JOB_SUMMARY_CAUSES = 20
+DIFF_ROWS = 500
+DETAILS_TITLE = "Failing and inconclusive cells"
+
+
+def document(head: Headline, chapters: Sequence[Chapter] = (), blocks: Sequence[Block] = ()) -> str:
+    return render("document.md", head=head, chapters=chapters, blocks=blocks)
+
+
+def commands_hint(summary: Summary) -> list[Block]:
+    where = ("Use ", Code("run"), " where this run was started, and ", Code("replay"), " in the run's folder.")
+    return [] if is_from_upstream(summary) else [Paragraph(where)]
+
+
+def other_analyses(summary: Summary, context: ReportContext) -> list[Block]:
+    """Notes on cells that passed, which have no details to stand in."""
+    return [
+        Paragraph(("Analysis of ", Code(cell.id), f", which passed: {analysis}"))
+        for cell in summary.cells
+        if cell.verdict == "pass" and (analysis := analysis_of(cell, context.notes))
+    ]
+
+
+def _details(summary: Summary, context: ReportContext) -> Chapter:
+    blocks = [block for cause in group_by_cause(summary) for block in cause_blocks(summary, cause, context.notes)]
+    blocks = [*commands_hint(summary), *blocks] if blocks else [Paragraph("None.")]
+    return Chapter("details", DETAILS_TITLE, [*blocks, *other_analyses(summary, context)])
+
+
+def results_markdown(summary: Summary, context: ReportContext) -> str:
+    chapters = [
+        *([baseline_chapter(context.baseline, DIFF_ROWS)] if context.baseline else []),
+        provenance_chapters.versions(summary),
+        verdict_chapters.frameworks(summary),
+        verdict_chapters.matrix(summary),
+        verdict_chapters.scenarios(summary),
+        probe_chapters.discovery(summary, context.notes),
+        probe_chapters.findings_and_actions(summary),
+        *probe_chapters.activity(summary),
+        verdict_chapters.determinism(summary),
+        *verdict_chapters.known_differences(summary),
+        _details(summary, context),
+        *section_chapters(summary.subject, context.sections),
+        provenance_chapters.method(summary),
+        provenance_chapters.reproduction(summary),
+    ]
+    return document(headline(summary, context), chapters)
+
+
+def job_summary(summary: Summary, context: ReportContext) -> str:
+    """The headline, then whole chapters for as long as they fit the budget."""
+    head = headline(summary, context)
+    causes = group_by_cause(summary)
+    details = [block for cause in causes[:JOB_SUMMARY_CAUSES] for block in first_cell_blocks(summary, cause, {})]
+    if len(causes) > JOB_SUMMARY_CAUSES:
+        details.append(Paragraph(f"{counted(len(causes) - JOB_SUMMARY_CAUSES, 'more cause')} not shown."))
+    chapters = [
+        *([baseline_chapter(context.baseline, JOB_SUMMARY_CAUSES)] if context.baseline else []),
+        *([Chapter("details", DETAILS_TITLE, details)] if details else []),
+        verdict_chapters.frameworks(summary),
+        verdict_chapters.matrix(summary),
+    ]
+    pointer = "The full report is RESULTS.md, with report.html, in the run's folder."
+    for kept in range(len(chapters), -1, -1):
+        left_out = "".join(f" Left out here for size: {chapter.title}." for chapter in chapters[kept:])
+        text = document(head, chapters[:kept], [Paragraph(pointer + left_out)])
+        if len(text.encode()) <= JOB_SUMMARY_BYTES:
+            return text
+    return text.encode()[:JOB_SUMMARY_BYTES].decode(errors="ignore")
+
+
+def render_diff_markdown(diff: RunDiff) -> str:
+    return document(diff_headline(diff), blocks=diff_blocks(diff, DIFF_ROWS))

@@ -1,0 +1,190 @@
+"""A run or a comparison for the terminal: ASCII, 80 columns, and readable without colour."""
+
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from compatctl.judge.diff import RunDiff
+from compatctl.records.summary import Cell, Summary
+from compatctl.report import blocks
+from compatctl.report.causes import Cause, differences_of, group_by_cause, reason_of
+from compatctl.report.commands import Command, boot_commands, cell_commands
+from compatctl.report.context import ReportContext
+from compatctl.report.diff_chapter import diff_blocks, diff_headline
+from compatctl.report.escaping import ascii_only, clip_pair, shell_word
+from compatctl.report.grid import boot_grid, cell_grid, state_of
+from compatctl.report.headline import headline
+from compatctl.report.verdict_chapters import boot_problem
+from compatctl.report.wording import counted
+
+WIDTH = 80
+WIDEST_LABEL = 40
+MOST_CAUSES = 3
+MOST_BOOT_PROBLEMS = 5
+MOST_DIFF_ROWS = 15
+STYLES = {"pass": "green", "known": "cyan", "fail": "bold red", "inconclusive": "yellow", "not-measured": "yellow"}
+LETTERS = {"pass": ".", "known": "k", "fail": "F", "inconclusive": "?", "not-measured": "n"}
+BLANK = Text()
+
+
+def terminal_report(summary: Summary) -> RenderableType:
+    head = headline(summary, ReportContext())
+    facts = Table.grid(padding=(0, 2))
+    facts.add_column(style="dim", max_width=26, overflow="fold")
+    facts.add_column(max_width=WIDTH - 28, overflow="fold")
+    for label, value in (*head.results, *head.setup):
+        facts.add_row(_text(label), _text(value))
+    return Group(*_opening(head), BLANK, facts, *_matrix(summary), *_boot(summary), *_causes(summary))
+
+
+def terminal_diff(diff: RunDiff) -> RenderableType:
+    parts = list(_opening(diff_headline(diff)))
+    for block in diff_blocks(diff, MOST_DIFF_ROWS):
+        if isinstance(block, blocks.Heading):
+            parts += [BLANK, _text(block.text, "bold")]
+        elif isinstance(block, blocks.Paragraph):
+            parts.append(_text(block.text))
+        elif isinstance(block, blocks.Table):
+            parts.append(_table(block.columns, [[_text(cell) for cell in row] for row in block.rows]))
+    return Group(*parts)
+
+
+def _text(text: blocks.Text, style: str = "") -> Text:
+    """Never a plain string, in which rich would read markup."""
+    result = Text(style=style, overflow="fold")
+    for span in blocks.spans(text):
+        result.append(ascii_only(blocks.plain(span)), STYLES[span.state] if isinstance(span, blocks.Mark) else None)
+    return result
+
+
+def _opening(head: blocks.Headline) -> Iterator[RenderableType]:
+    yield _text(head.title, "bold")
+    verdict = Text(f"{head.state}. ".upper(), f"bold {STYLES[head.state]}") if head.state else BLANK
+    yield Text.assemble(verdict, _text(head.answer))
+    for notice in head.notices:
+        yield _text(notice, "yellow")
+
+
+def _table(columns: Sequence[blocks.Text], rows: Sequence[Sequence[Text]]) -> Table:
+    rule_under_head = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
+    table = Table(box=rule_under_head, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for column in columns:
+        table.add_column(_text(column), overflow="fold")
+    for row in rows:
+        table.add_row(*row)
+    return table
+
+
+def _entry(by_mode: dict[str, Cell], modes: Sequence[str]) -> Text:
+    states = [state_of(by_mode[mode]) if mode in by_mode else None for mode in modes]
+    if set(states) == {"pass"}:
+        return Text("ok", STYLES["pass"])
+    if not by_mode:
+        return Text("-", "dim")
+    return Text.assemble(*((LETTERS[state], STYLES[state]) if state else "-" for state in states))
+
+
+def _column_groups(widths: dict[str, int], room: int) -> Iterator[list[str]]:
+    group: list[str] = []
+    used = 0
+    for name, width in widths.items():
+        if group and used + width > room:
+            yield group
+            group, used = [], 0
+        group.append(name)
+        used += width
+    if group:
+        yield group
+
+
+def _matrix(summary: Summary) -> Iterator[RenderableType]:
+    grid = cell_grid(summary)
+    if not grid.rows:
+        return
+    label_width = min(WIDEST_LABEL, max(len("app/layer"), *(len(row.label) for row in grid.rows)))
+    widths = {scenario: max(len(scenario), len(grid.modes), len("ok")) + 2 for scenario in grid.scenarios}
+    for scenarios in _column_groups(widths, WIDTH - label_width):
+        rows = [
+            [_text(row.label), *(_entry(row.cells.get(scenario, {}), grid.modes) for scenario in scenarios)]
+            for row in grid.rows
+            if any(scenario in row.cells for scenario in scenarios)
+        ]
+        table = _table(("app/layer", *scenarios), rows)
+        table.columns[0].max_width = label_width
+        yield from (BLANK, table)
+    legend = "ok: every mode passed. -: not planned."
+    if any(state_of(cell) != "pass" for cell in summary.cells):
+        legend += f" Otherwise one mark for each of {', '.join(grid.modes)}:"
+        legend += " . pass, F fail, ? inconclusive, n not measured, k known difference."
+    yield _text(legend, "dim")
+
+
+def _boot(summary: Summary) -> Iterator[RenderableType]:
+    checks, by_app = boot_grid(summary)
+    if not checks:
+        return
+    words = {"pass": "ok", "fail": "FAIL", "inconclusive": "?"}
+    rows = [
+        [_text(app)]
+        + [Text(words[own[name].verdict], STYLES[own[name].verdict]) if name in own else Text("-") for name in checks]
+        for app, own in by_app.items()
+    ]
+    yield from (BLANK, _table(("boot checks", *checks), rows))
+    problems = sorted((each for each in summary.boot if each.verdict != "pass"), key=lambda each: each.verdict)
+    for result in problems[:MOST_BOOT_PROBLEMS]:
+        yield _text(boot_problem(result))
+    if len(problems) > MOST_BOOT_PROBLEMS:
+        yield _text(f"{len(problems) - MOST_BOOT_PROBLEMS:,} more in RESULTS.md.")
+    if problems:
+        yield from map(_command, boot_commands(summary, list(dict.fromkeys(result.app for result in problems))))
+
+
+def _causes(summary: Summary) -> Iterator[RenderableType]:
+    causes = group_by_cause(summary)
+    for cause in causes[:MOST_CAUSES]:
+        yield from (BLANK, *_cause(summary, cause))
+    if len(causes) > MOST_CAUSES:
+        yield from (BLANK, _text(f"{counted(len(causes) - MOST_CAUSES, 'more cause')} in RESULTS.md."))
+
+
+def _cause(summary: Summary, cause: Cause) -> Iterator[RenderableType]:
+    cell = cause.cells[0]
+    yield _text(cause.heading)
+    lines = [cell.evidence.trial if cell.evidence else cell.id]
+    if cause.title != reason_of(cell):
+        lines[0] += f": {reason_of(cell)}"
+    for difference in differences_of(cell)[:1]:
+        control, subject = clip_pair(difference.control, difference.subject, 130)
+        lines += [f"control: {control or '(nothing)'}", f"subject: {subject or '(nothing)'}"]
+    for line in lines:
+        yield Padding(_text(line), (0, 0, 0, 2), expand=False)
+    yield from map(_command, cell_commands(summary, cell)[:1])
+
+
+def _pieces(word: str, room: int) -> list[str]:
+    """A word in quoted pieces, which a shell joins again."""
+    quoted = shell_word(word, ascii_safe=True)
+    if len(quoted) <= room:
+        return [quoted]
+    return _pieces(word[: len(word) // 2], room) + _pieces(word[len(word) // 2 :], room)
+
+
+def _command(command: Command) -> Text:
+    """Broken with backslashes, so that it fits and still works as pasted."""
+    lines = [" "]
+    for position, word in enumerate(command):
+        first, *rest = _pieces(word, WIDTH - 6)
+        value = command[position + 1] if word.startswith("--") and position + 1 < len(command) else ""
+        wanted = len(first) + (len(value) + 1 if len(value) < WIDTH // 2 else 0)
+        if len(lines[-1]) + 1 + wanted > WIDTH - 2:
+            lines[-1] += " \\"
+            lines.append("   ")
+        lines[-1] += f" {first}"
+        for piece in rest:
+            lines[-1] += "\\"
+            lines.append(piece)
+    return Text("\n".join(lines), "cyan", no_wrap=True, overflow="ignore")

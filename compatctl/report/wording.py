@@ -1,0 +1,76 @@
+"""How figures are put into words. A figure that was not measured never reads as a zero."""
+
+from collections.abc import Iterable, Sequence
+from decimal import ROUND_CEILING, ROUND_HALF_UP, Context
+
+from compatctl.judge.statistics import upper_bound
+from compatctl.records.provenance import SubjectInfo
+from compatctl.report.escaping import clip
+
+NOT_MEASURED = "not measured"
+STAND_IN = "These are a stand-in's figures, not GenClass's."
+
+
+def subject_name(subject: SubjectInfo) -> str:
+    return clip(f"{subject.name} {subject.version or ''}".strip(), 120)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def number(count: int | None) -> str:
+    return NOT_MEASURED if count is None else f"{count:,}"
+
+
+def total(counts: Iterable[int | None]) -> int | None:
+    """None unless something was measured."""
+    measured = [count for count in counts if count is not None]
+    return sum(measured) if measured else None
+
+
+def percent(share: float, rounding: str = ROUND_HALF_UP) -> str:
+    """Three digits, so that neither a rare event nor a near miss rounds to 0% or 100%."""
+    digits = Context(prec=3, rounding=rounding).create_decimal(f"{share * 100:.10g}").normalize()
+    return "over 99.9%" if digits == 100 and share < 1 else f"{digits:f}%"
+
+
+def share(count: int, of: int, noun: str) -> str:
+    return f"{count:,} of {counted(of, noun)}" if of else NOT_MEASURED
+
+
+def rate(count: int, of: int | None, noun: str) -> str:
+    """How often something happened, with the upper bound where it never did."""
+    bound = upper_bound(of or 0)
+    if not of or bound is None:
+        return f"{count:,}, {noun}s not counted" if count else NOT_MEASURED
+    if count:
+        return f"{share(count, of, noun)} ({percent(count / of)})"
+    return f"{share(0, of, noun)} (95% upper bound {percent(bound, ROUND_CEILING)})"
+
+
+def events(count: int, runs: int) -> str:
+    """For events of which one run can have many."""
+    return f"{count:,} in {counted(runs, 'run')}" if count and runs else rate(count, runs, "run")
+
+
+def milliseconds(value: float | None) -> str:
+    if value is None:
+        return NOT_MEASURED
+    return f"{value:,.0f} ms" if value >= 100 else f"{value:.3g} ms"
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes:,} min {rest} s" if minutes else f"{seconds:.1f} s"
+
+
+def seed_list(seeds: Sequence[int]) -> str:
+    """Sorted seeds, with runs of them as ranges."""
+    ranges: list[list[int]] = []
+    for seed in seeds:
+        if ranges and ranges[-1][1] == seed - 1:
+            ranges[-1][1] = seed
+        else:
+            ranges.append([seed, seed])
+    return clip(", ".join(str(first) if first == last else f"{first} to {last}" for first, last in ranges), 120)
