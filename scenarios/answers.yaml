@@ -1,0 +1,10 @@
+title: Every kind of answer and failure
+view: lab
+clock: real
+files:
+  - checks/lab.js
+  - checks/fetch-answers.js
+  - checks/xhr-answers.js
+steps:
+  - run_checks: checks/fetch-answers.js
+  - run_checks: checks/xhr-answers.js

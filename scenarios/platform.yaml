@@ -1,0 +1,17 @@
+title: Globals, timers, promises, listeners, storage and history
+view: lab
+clock: real
+files:
+  - checks/lab.js
+  - checks/echo-worker.js
+  - checks/globals.js
+  - checks/scheduling.js
+  - checks/listeners.js
+  - checks/page.js
+  - checks/history.js
+steps:
+  - run_checks: checks/globals.js
+  - run_checks: checks/scheduling.js
+  - run_checks: checks/listeners.js
+  - run_checks: checks/page.js
+  - run_checks: checks/history.js
