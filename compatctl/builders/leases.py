@@ -54,10 +54,10 @@ def is_alive(lease: Path) -> bool:
 
 
 def entries_held_by_others(cache: Path) -> set[str]:
-    own = own_lease(cache).path
+    own = _leases.get((cache, os.getpid()))
     held: set[str] = set()
     for listing in (cache / "leases").glob("*.entries"):
-        if (lease := listing.with_suffix(".lock")) != own and is_alive(lease):
+        if not (own and own.name == listing.stem) and is_alive(listing.with_suffix(".lock")):
             try:
                 held.update(listing.read_text().split())
             except FileNotFoundError:
