@@ -1,0 +1,113 @@
+"""Starts a built app's own server, and forwards requests to it."""
+
+import asyncio
+import os
+import shlex
+import signal
+import socket
+from collections import deque
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import aiohttp
+from aiohttp import web
+from yarl import URL
+
+START_TIMEOUT_S = 60
+LOG_LINES = 15
+
+# The server's whole process group dies when our end of its standard input closes, even if we are killed.
+_TETHER = 'exec 3<&0 </dev/null; (cat <&3 >/dev/null; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-'
+_PER_CONNECTION = frozenset(
+    ("connection", "keep-alive", "transfer-encoding", "upgrade", "content-length", "accept-encoding", "date")
+)
+
+
+class AppServerError(Exception):
+    """The app's server did not start, or stopped answering."""
+
+
+class AppServer:
+    def __init__(self, command: str, folder: Path, environment: Mapping[str, str]) -> None:
+        self._command, self._folder, self._environment = command, folder, environment
+        self._process: asyncio.subprocess.Process | None = None
+        self._log: deque[str] = deque(maxlen=LOG_LINES)
+        self._starting = asyncio.Lock()
+        self.users = 0
+
+    async def ensure_running(self) -> None:
+        async with self._starting:
+            if self._process is None or self._process.returncode is not None:
+                await self.stop()
+                try:
+                    await self._start()
+                except BaseException:
+                    await self.stop()
+                    raise
+
+    async def stop(self) -> None:
+        process, self._process = self._process, None
+        if process is not None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+            await process.wait()
+            await self._reader
+            await self._client.close()
+
+    async def forward(self, request: web.Request) -> web.Response:
+        """Answers in one piece, so that the page has the whole body as soon as it has the headers."""
+        url = URL(f"http://127.0.0.1:{self._port}{request.raw_path}", encoded=True)
+        headers = [(name, value) for name, value in request.headers.items() if name.lower() not in _PER_CONNECTION]
+        try:
+            async with self._client.request(
+                request.method, url, headers=headers, data=await request.read() or None, allow_redirects=False
+            ) as answer:
+                kept = [(name, value) for name, value in answer.headers.items() if name.lower() not in _PER_CONNECTION]
+                return web.Response(status=answer.status, body=await answer.read(), headers=kept)
+        except aiohttp.ClientError as error:
+            raise AppServerError(f"the app's server stopped answering ({type(error).__name__})") from None
+
+    async def _start(self) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as reserved:
+            self._port: int = reserved.getsockname()[1]
+        address = {"PORT": str(self._port), "HOST": "127.0.0.1", "HOSTNAME": "127.0.0.1"}
+        words = [word.replace("$PORT", address["PORT"]) for word in shlex.split(self._command)]
+        environment = {**self._environment, **address}
+        environment["PATH"] = os.pathsep.join([str(self._folder / "node_modules/.bin"), environment.get("PATH", "")])
+        pipe = asyncio.subprocess.PIPE
+        self._process = process = await asyncio.create_subprocess_exec(
+            *("/bin/sh", "-c", _TETHER, "sh", *words),
+            cwd=self._folder,
+            env=environment,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=asyncio.subprocess.STDOUT,
+            start_new_session=True,
+        )
+        self._reader = asyncio.create_task(self._read_log(process))
+        self._client = aiohttp.ClientSession(
+            # Node closes idle connections after 5 s; reusing one at that moment would fail.
+            connector=aiohttp.TCPConnector(keepalive_timeout=2),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            auto_decompress=False,
+            skip_auto_headers=("Accept-Encoding", "Content-Type"),
+        )
+        deadline = asyncio.get_running_loop().time() + START_TIMEOUT_S
+        while not await self._accepts():
+            if self._reader.done() or asyncio.get_running_loop().time() > deadline:
+                log = "\n".join(self._log).replace(str(self._folder), ".")
+                raise AppServerError(f"`{self._command}` did not listen on PORT. Its last output:\n{log}")
+            await asyncio.wait([self._reader], timeout=0.05)
+
+    async def _accepts(self) -> bool:
+        try:
+            _, writer = await asyncio.open_connection("127.0.0.1", self._port)
+        except OSError:
+            return False
+        writer.close()
+        return True
+
+    async def _read_log(self, process: asyncio.subprocess.Process) -> None:
+        while process.stdout and (chunk := await process.stdout.read(4096)):
+            self._log.extend(chunk.decode(errors="replace").splitlines())

@@ -1,0 +1,57 @@
+"""Expected durations, and shards balanced by them."""
+
+from collections.abc import Sequence
+
+from compatctl.matrix.scenario import Scenario
+from compatctl.matrix.trials import Group, all_groups, setup_of
+from compatctl.records.plan import Plan
+
+# Seconds of one worker for one trial, from `compatctl bench` on the machine that docs/speed.md describes.
+VIRTUAL_LOAD_S = 0.14
+VIRTUAL_SERVER_RENDER_S = 0.06
+VIRTUAL_INPUT_S = 0.012
+REAL_S = 0.6
+OTHER_BROWSER_S = 2.0
+MODEL_LOAD_S = 1.2
+
+
+def expected_seconds(plan: Plan, groups: Sequence[Group]) -> list[float]:
+    """For each group, how long it keeps one worker busy."""
+    by_row: dict[tuple[object, ...], float] = {}
+    for group in groups:
+        if (group.kind, group.row) not in by_row:
+            by_row[group.kind, group.row] = _group_seconds(plan, group)
+    return [by_row[group.kind, group.row] for group in groups]
+
+
+def _group_seconds(plan: Plan, group: Group) -> float:
+    virtual = VIRTUAL_LOAD_S + VIRTUAL_INPUT_S * _inputs(plan.scenarios[group.row.scenario].definition)
+    virtual += VIRTUAL_SERVER_RENDER_S * plan.apps[group.row.app].definition.server_rendered
+    total = 0.0
+    for trial in group.trials:
+        setup = setup_of(plan, trial)
+        total += OTHER_BROWSER_S if setup.browser != "chromium" else REAL_S if setup.clock == "real" else virtual
+        total += MODEL_LOAD_S * (trial.with_subject and plan.model is not None)
+    return total
+
+
+def _inputs(scenario: Scenario) -> int:
+    return sum(len(step.type) + 1 if step.type else step.times for step in scenario.steps)
+
+
+def planned_groups(plan: Plan) -> list[Group]:
+    """The groups of this run: all of them, or its shard's."""
+    groups = all_groups(plan)
+    if plan.shard is None:
+        return groups
+    indexes = assign_shards(expected_seconds(plan, groups), plan.shard.count)
+    return [group for group, index in zip(groups, indexes, strict=True) if index == plan.shard.index]
+
+
+def assign_shards(seconds: Sequence[float], count: int) -> list[int]:
+    """Cuts the list into runs of equal duration, numbered from 1. Neighbours stay together, so few apps are built."""
+    total, before, indexes = sum(seconds), 0.0, []
+    for duration in seconds:
+        indexes.append(min(count, 1 + int((before + duration / 2) / total * count)))
+        before += duration
+    return indexes

@@ -1,0 +1,18 @@
+/**
+ * Gives the subject its config under a global name, and notes whether anything read it.
+ * @param {string} name
+ * @param {unknown} config
+ */
+// oxlint-disable-next-line no-unused-vars -- the harness appends the call
+function configure(name, config) {
+  Object.defineProperty(globalThis, name, {
+    configurable: true,
+    get() {
+      Object.defineProperty(globalThis, "__compatConfigRead", { value: true, configurable: true });
+      return config;
+    },
+    set(replacement) {
+      config = replacement;
+    },
+  });
+}

@@ -1,0 +1,182 @@
+"""A tab of any browser, driven by Playwright. The real clock runs on these."""
+
+import asyncio
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.async_api import Browser, BrowserContext, CDPSession, ConsoleMessage, Error, Page, Playwright
+
+from compatctl.records.trial import PageError
+from compatctl.trial.browsers import Installed, chromium_flags
+from compatctl.trial.tab import VIEWPORT, BrowserGone, PageCrashed, PageLog, PageReplaced, ScriptFailed, Unsupported
+
+CLOSE_TIMEOUT_S = 10
+
+
+class PlaywrightBrowser:
+    def __init__(self, playwright: Playwright, installed: Installed, spki: str, *, headed: bool = False) -> None:
+        self._playwright, self._installed, self._spki, self._headed = playwright, installed, spki, headed
+        self.context_options: dict[str, Any] = {}
+
+    async def start(self) -> None:
+        installed = self._installed
+        options: dict[str, Any] = {"executable_path": installed.executable, "headless": not self._headed}
+        if installed.name == "chromium":
+            options["args"] = chromium_flags(self._spki)
+        elif installed.name == "firefox" and not installed.from_playwright:
+            options["channel"] = "moz-firefox"
+        try:
+            self._browser: Browser = await self._playwright[installed.name].launch(
+                handle_sigint=False, handle_sigterm=False, **options
+            )
+        except Error as error:
+            raise BrowserGone(f"{installed.name} did not start: {error.message[:500]}") from None
+
+    @property
+    def is_alive(self) -> bool:
+        return self._browser.is_connected()
+
+    async def new_tab(self, proxy_port: int, direct_hosts: str) -> "PlaywrightTab":
+        is_chromium = self._installed.name == "chromium"
+        options: dict[str, Any] = {
+            "viewport": {"width": VIEWPORT[0], "height": VIEWPORT[1]},
+            "proxy": {"server": f"http://127.0.0.1:{proxy_port}", "bypass": direct_hosts},
+            # Chromium would then cache nothing from the CDN; it trusts our key by its hash instead.
+            "ignore_https_errors": not is_chromium,
+        }
+        try:
+            context = await self._browser.new_context(**options | self.context_options)
+            context.set_default_timeout(0)
+            page = await context.new_page()
+            session = await context.new_cdp_session(page) if is_chromium else None
+        except Error as error:
+            raise BrowserGone(error.message[:500]) from None
+        return PlaywrightTab(context, page, session, f"{self._installed.name} {self._browser.version}")
+
+    async def stop(self) -> None:
+        await _briefly(self._browser.close())
+
+
+class PlaywrightTab:
+    def __init__(self, context: BrowserContext, page: Page, session: CDPSession | None, browser: str) -> None:
+        self.browser, self.context, self.page = browser, context, page
+        self.log = PageLog()
+        self._session = session
+        self._script: Any = None
+        self._origin: str | None = None
+        self._has_crashed = self._is_offline = False
+        page.on("pageerror", self._on_page_error)
+        page.on("console", self._on_console)
+        page.on("worker", self._on_worker)
+        page.on("crash", self._on_crash)
+        page.on("dialog", lambda dialog: dialog.accept())
+
+    async def prepare(self, blank_url: str, init_script: str) -> None:
+        address = urlsplit(blank_url)
+        origin = f"{address.scheme}://{address.netloc}"
+        with self._translated():
+            if self._script is not None:
+                await self._script.dispose()
+            if self._is_offline:
+                await self.set_offline(False)
+            if self._session:
+                # What the old page stores as it unloads must land before the clearing.
+                await self.page.goto(blank_url)
+                await self.command("Page.resetNavigationHistory")
+            if self._origin:
+                await self.command("Network.clearBrowserCookies")
+                for used in {self._origin, origin}:
+                    await self.command("Storage.clearDataForOrigin", origin=used, storageTypes="all")
+            self._origin = origin
+            self._script = await self.page.add_init_script(init_script)
+        self.log = PageLog()
+
+    async def open(self, url: str) -> None:
+        with self._translated():
+            await self.page.goto(url, wait_until="commit")
+
+    async def evaluate(self, expression: str) -> Any:
+        with self._translated():
+            if self._session is None:
+                return await self.page.evaluate(expression)
+            # Playwright's own evaluate first injects a large script into each new document.
+            answer = await self.command(
+                "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
+            )
+        if details := answer.get("exceptionDetails"):
+            raise ScriptFailed(details.get("exception", {}).get("description", details["text"]).split("\n")[0])
+        return answer["result"].get("value")
+
+    async def click(self, x: float, y: float) -> None:
+        with self._translated():
+            await self.page.mouse.click(x, y)
+
+    async def hover(self, x: float, y: float) -> None:
+        with self._translated():
+            await self.page.mouse.move(x, y)
+
+    async def press(self, key: str) -> None:
+        with self._translated():
+            await (self.page.keyboard.type(key) if len(key) == 1 else self.page.keyboard.press(key))
+
+    async def set_offline(self, offline: bool) -> None:
+        self._is_offline = offline
+        with self._translated():
+            await self.context.set_offline(offline)
+
+    async def screenshot(self) -> bytes:
+        with self._translated():
+            return await self.page.screenshot(caret="initial")
+
+    async def command(self, method: str, **params: Any) -> dict[str, Any]:
+        if self._session is None:
+            raise Unsupported(f"only Chromium has {method}")
+        with self._translated():
+            answer: dict[str, Any] = await self._session.send(method, params)
+            return answer
+
+    async def hide(self) -> None:
+        raise Unsupported("Playwright keeps every page visible")
+
+    async def close(self) -> None:
+        await _briefly(self.context.close())
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except Error as error:
+            reason = error.message.split("\n")[0]
+            if self._has_crashed or "crashed" in reason:
+                raise PageCrashed("the page crashed") from None
+            if self.page.is_closed() or "has been closed" in reason:
+                raise BrowserGone(reason) from None
+            if "context" in reason or "navigat" in reason:
+                raise PageReplaced(reason) from None
+            raise ScriptFailed(reason) from None
+
+    def _on_page_error(self, error: Error) -> None:
+        self.log.add(PageError(kind="uncaught", name=error.name or "", message=error.message))
+
+    def _on_console(self, message: ConsoleMessage) -> None:
+        # The browser's own lines, such as those for failed requests, have no arguments.
+        if message.type in ("error", "assert") and message.args:
+            self.log.add(PageError(kind="console", message=message.text))
+
+    def _on_worker(self, _: object) -> None:
+        self.log.workers += 1
+
+    def _on_crash(self, _: Page) -> None:
+        self._has_crashed = True
+
+
+async def _briefly(closing: Awaitable[None]) -> None:
+    """Waits a bounded time without cancelling, which Playwright does not allow."""
+
+    async def close() -> None:
+        with suppress(Exception):  # A dead driver raises a bare Exception.
+            await closing
+
+    await asyncio.wait([asyncio.ensure_future(close())], timeout=CLOSE_TIMEOUT_S)

@@ -1,0 +1,98 @@
+"""Performs a scenario's steps with trusted input."""
+
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+
+from compatctl.backend.api import Api
+from compatctl.backend.front import FILES_PATH, RUNNER_PATH
+from compatctl.matrix.scenario import Step
+from compatctl.records.trial import CheckResult
+from compatctl.trial.clock import TrialClock
+from compatctl.trial.scripts import arguments
+from compatctl.trial.tab import Tab, ask
+
+ELEMENT_TIMEOUT_MS = 5000
+
+
+class MissedStep(Exception):
+    pass
+
+
+class User:
+    def __init__(self, tab: Tab, clock: TrialClock, api: Api, cut_connections: Callable[[], Awaitable[None]]) -> None:
+        self.checks: list[CheckResult] = []
+        self._tab, self._clock, self._api, self._cut_connections = tab, clock, api, cut_connections
+        # Steps keep to the planned times, so that one that ran late does not delay the rest.
+        self._planned_ms = clock.now()
+
+    async def perform(self, steps: Sequence[Step]) -> None:
+        self._planned_ms = self._clock.now()
+        for step in steps:
+            await self._pause(step.after_ms if step.wait is None else step.wait)
+            await self._perform(step)
+
+    async def _perform(self, step: Step) -> None:
+        tab = self._tab
+        if step.click is not None:
+            click = partial(tab.click, *await self._locate(step.click))
+            await self._repeat(step, [(f"click {step.click}", click)] * step.times)
+        elif step.hover is not None:
+            await self._act(f"hover {step.hover}", partial(tab.hover, *await self._locate(step.hover)))
+        elif step.type is not None:
+            if step.into is not None:
+                await self._act(f"click {step.into}", partial(tab.click, *await self._locate(step.into)))
+                await self._pause(step.every_ms)
+            keys = ["Enter" if letter == "\n" else letter for letter in step.type * step.times]
+            await self._repeat(step, [(f"type {key}", partial(tab.press, key)) for key in keys])
+        elif step.press is not None:
+            await self._repeat(step, [(f"press {step.press}", partial(tab.press, step.press))] * step.times)
+        elif step.offline is not None:
+            await self._act("go offline" if step.offline else "go online", partial(self._set_offline, step.offline))
+        elif step.wait_for is not None:
+            await self._await("shows", step.wait_for)
+        elif step.check is not None:
+            self.checks.append(CheckResult(name=step.check, value=await ask(tab, "place", step.read)))
+        elif step.run_checks is not None:
+            self._api.log("step", f"run {step.run_checks}")
+            run = f"import({arguments(RUNNER_PATH)}).then((m) => m.run({arguments(FILES_PATH + step.run_checks)}))"
+            results = json.loads(await tab.evaluate(f"{run}.then(__compat.json)"))
+            self.checks += map(CheckResult.model_validate, results)
+            self._planned_ms = self._clock.now()
+
+    async def _pause(self, ms: int) -> None:
+        self._planned_ms += ms
+        await self._clock.step_at(self._planned_ms)
+
+    async def _repeat(self, step: Step, inputs: Sequence[tuple[str, Callable[[], Awaitable[None]]]]) -> None:
+        for index, (label, send) in enumerate(inputs):
+            if index:
+                await self._pause(step.every_ms)
+            await self._act(label, send)
+
+    async def _act(self, label: str, send: Callable[[], Awaitable[None]]) -> None:
+        self._api.log("step", label)
+        await send()
+        await self._clock.acted()
+
+    async def _set_offline(self, offline: bool) -> None:
+        await self._tab.set_offline(offline)
+        if offline:
+            await self._cut_connections()
+
+    async def _locate(self, selector: str) -> list[float]:
+        point: list[float] = await self._await("locate", selector)  # type: ignore[assignment]
+        return point
+
+    async def _await(self, question: str, selector: str) -> object:
+        answers: list[object] = []
+
+        async def answered() -> object:
+            answers.append(await ask(self._tab, question, selector))
+            return answers[-1]
+
+        if not await self._clock.poll(answered, ELEMENT_TIMEOUT_MS):
+            raise MissedStep(f"{selector} was absent, hidden, disabled or covered for {ELEMENT_TIMEOUT_MS} ms")
+        if len(answers) > 1:
+            self._planned_ms = self._clock.now()
+        return answers[-1]
