@@ -8,7 +8,7 @@ from pathlib import Path
 from compatctl.builders.builder import Finished, OnLog
 from compatctl.builders.cache import DISK_ADVICE, cache_root
 
-LINES_KEPT = 200
+LINES_KEPT = 400
 LINES_SHOWN = 40
 LONGEST_LINE = 1000
 
@@ -21,6 +21,8 @@ _NETWORK = re.compile(
     r"npm (?:error|ERR!) (?:network|code (?:ECONN\w+|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENETUNREACH|E\w*TIMEOUT"
     r"|E5\d\d|E429|E40[137]|\w*CERT\w*|UNABLE_TO_\w+))"
 )
+# npm follows some errors with pages of help, which would push the cause out of the log's end.
+_NPM_BOILERPLATE = re.compile(r"^npm (?:error|ERR!) (?:Usage:$[\s\S]*|A complete log of this run.*)", re.MULTILINE)
 _KILLED = (-9, 137)
 
 
@@ -76,6 +78,6 @@ def machine_trouble(finished: Finished) -> str | None:
 
 def describe_failure(what: str, finished: Finished, root: str | None, advice: str = "") -> str:
     ending = "did not end before its deadline" if finished.code is None else f"failed with exit code {finished.code}"
-    lines = [line for line in finished.log.splitlines() if "A complete log of this run" not in line]
+    lines = _NPM_BOILERPLATE.sub("", finished.log).splitlines()
     headline = f"{what} {ending}. {machine_trouble(finished) or advice}".rstrip()
     return "\n".join([headline, *scrub("\n".join(lines[-LINES_SHOWN:]), root).splitlines()])
