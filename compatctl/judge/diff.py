@@ -154,8 +154,8 @@ def _cell_changes(old: Cell, new: Cell) -> Iterator[Change]:
 
 def _added(cell: Cell) -> Change:
     failing = {seed: names for seed, result in cell.seeds.items() if (names := _failures(result, cell.known))}
-    names = tuple(sorted(set().union(*failing.values())))
-    return Change(id=cell.id, kind="added", old=None, new=cell.verdict, seeds=tuple(sorted(failing)), differences=names)
+    seeds, differences = tuple(sorted(failing)), tuple(sorted(set().union(*failing.values())))
+    return Change(id=cell.id, kind="added", old=None, new=cell.verdict, seeds=seeds, differences=differences)
 
 
 def _removed(name: str, verdict: Verdict) -> Change:

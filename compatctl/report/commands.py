@@ -38,16 +38,18 @@ def boot_commands(summary: Summary, apps: Sequence[str]) -> tuple[Command, ...]:
     return () if is_from_upstream(summary) else (_run(summary, "--apps", ",".join(apps), "--boot-only"),)
 
 
-def whole_run_command(summary: Summary) -> Command:
+def whole_run_commands(summary: Summary) -> tuple[Command, ...]:
     """Spells the selection out, because flags may have narrowed the preset."""
     coverage = summary.coverage
-    apps = dict.fromkeys([*(cell.app for cell in summary.cells), *(result.app for result in summary.boot)])
-    selection = ["--preset", coverage.preset, *(("--apps", ",".join(apps)) if apps else ())]
-    if not summary.cells:
-        return _run(summary, *selection, "--boot-only")
+    apps = dict.fromkeys(cell.app for cell in summary.cells)
+    only_booted = list(dict.fromkeys(result.app for result in summary.boot if result.app not in apps))
+    boot = boot_commands(summary, only_booted) if only_booted else ()
+    if not apps:
+        return boot
+    selection = ["--preset", coverage.preset, "--apps", ",".join(apps)]
     selection += ["--layers", ",".join(dict.fromkeys(cell.layer for cell in summary.cells))]
     selection += ["--scenarios", ",".join(coverage.scenarios), "--modes", ",".join(coverage.modes)]
     selection += ["--seed-start", str(coverage.seed_start), "--seeds", str(coverage.seeds)]
     for name, values in sorted(coverage.axes.items()):
         selection += [word for value in values for word in ("--axis", f"{name}={value}")]
-    return _run(summary, *selection)
+    return (_run(summary, *selection), *boot)

@@ -50,10 +50,11 @@ def _boot_case(summary: Summary, result: BootResult) -> Case:
 def _cases(summary: Summary, context: ReportContext, answer: str) -> Iterator[Case]:
     yield from (_boot_case(summary, result) for result in summary.boot)
     yield from (_cell_case(summary, cell) for cell in summary.cells)
+    verdicts = {result.verdict for result in summary.boot} | {cell.verdict for cell in summary.cells}
     if is_unfinished(summary):
         ran = wording.share(summary.trials.completed, summary.trials.planned, "trial")
         yield Case("run", "every planned trial ran", "inconclusive", f"Only {ran} ran")
-    elif summary.verdict != "pass" and all(each.verdict == "pass" for each in (*summary.boot, *summary.cells)):
+    elif summary.verdict != "pass" and verdicts <= {"pass"}:
         yield Case("run", "the run's verdict", summary.verdict, answer)
     for section in context.sections:
         if section.verdict:

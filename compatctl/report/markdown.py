@@ -15,7 +15,7 @@ from compatctl.report.section_chapter import section_chapters
 from compatctl.report.templating import render
 from compatctl.report.wording import counted
 
-# GitHub drops a step's summary whole at 1 MiB, and other steps of the job may write to it too.
+# GitHub drops a step's summary whole at 1 MiB, and the step may append more, such as a diff.
 JOB_SUMMARY_BYTES = 256 * 1024
 JOB_SUMMARY_CAUSES = 20
 DIFF_ROWS = 500

@@ -6,7 +6,7 @@ from compatctl.judge.upstream import is_from_upstream
 from compatctl.records.provenance import PackageInfo
 from compatctl.records.summary import Summary
 from compatctl.report.blocks import Block, Bullets, Chapter, Code, Listing, Paragraph, Table, Text
-from compatctl.report.commands import command_line, whole_run_command
+from compatctl.report.commands import command_line, whole_run_commands
 
 PROMISES = {
     "transparent": "the outcome equals the control's",
@@ -82,7 +82,7 @@ def reproduction(summary: Summary) -> Chapter:
     else:
         shard = " This runs the apps and layers of this shard, unsharded." if summary.shard else ""
         blocks = [
-            Listing([command_line(whole_run_command(summary))]),
+            Listing([command_line(command) for command in whole_run_commands(summary)]),
             Paragraph(("In this run's folder, ", Code("compatctl report ."), f" writes the reports again.{shard}")),
         ]
     return Chapter("reproduce", "How to reproduce", blocks)

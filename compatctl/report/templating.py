@@ -1,5 +1,6 @@
 """The Jinja environment. Every value that a template writes is made visible, and escaped in markup."""
 
+import re
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -24,6 +25,13 @@ def _html(text: Text) -> Markup:
     return Markup().join(parts)
 
 
+def _figure_and_detail(text: Text) -> tuple[str, str]:
+    """Splits a headline figure from what qualifies it, which a page sets smaller."""
+    whole = plain(text)
+    parting = re.search(r"[,;:] ", whole) or re.search(r" (?=\()", whole)
+    return (whole[: parting.start()], whole[parting.end() :]) if parting else (whole, "")
+
+
 def _finalize(value: object) -> object:
     return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
@@ -39,7 +47,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(md=markdown, fence=markdown_fence, html=_html, plain=plain)
+    environment.filters.update(md=markdown, fence=markdown_fence, html=_html, figure_and_detail=_figure_and_detail)
     environment.globals.update(Mark=Mark, SYMBOLS=SYMBOLS)
     return environment
 

@@ -80,7 +80,7 @@ def matrix(summary: Summary) -> Chapter:
         [row.label, *(_matrix_entry(row.cells.get(scenario, {}), grid.modes) for scenario in grid.scenarios)]
         for row in grid.rows
     ]
-    legend = f"An entry covers every mode unless it names some; the others passed. A dash was not planned."
+    legend = "An entry covers every mode unless it names some; the others passed. A dash was not planned."
     blocks = [Paragraph(legend), Table(("App/layer", *grid.scenarios), rows), *unmeasured_checks(summary)]
     return Chapter("matrix", "The never-worse matrix", blocks)
 
@@ -130,14 +130,16 @@ def known_differences(summary: Summary) -> list[Chapter]:
     blocks: list[Block] = []
     if cells:
         blocks.append(Paragraph("These differences were seen. They are declared as known, so they fail nothing."))
-        seen = [[Code(clip(name)), f"{len(ids):,}", codes(ids, 2)] for name, ids in sorted(cells.items())]
+        seen: list[list[Text]] = [
+            [Code(clip(name)), f"{len(ids):,}", codes(ids, 2)] for name, ids in sorted(cells.items())
+        ]
         blocks += bounded_table(("Difference", "Cells", "Such as"), seen)
     listed = [
         ("Declared:", [entry for entry in summary.known if entry not in stale]),
         ("Stale: the cells of these entries ran without the difference, so they can be removed.", summary.stale_known),
     ]
     for lead, entries in listed:
-        if rows := [[Code(clip(each.cells)), Code(clip(each.difference)), clip(each.reason)] for each in entries]:
+        if rows := [(Code(clip(each.cells)), Code(clip(each.difference)), clip(each.reason)) for each in entries]:
             blocks += [Paragraph(lead), *bounded_table(("Cells", "Difference", "Reason"), rows)]
     return [Chapter("known", "Known differences", blocks)] if cells or stale else []
 
@@ -157,6 +159,6 @@ def determinism(summary: Summary) -> Chapter:
     if summary.clock == "virtual":
         blocks.append(Paragraph(f"A sample repeated on the real clock: {clock_sample(summary)}."))
     if sample := summary.clock_sample:
-        rows = [[Code(each.trial), clip(each.virtual), clip(each.real)] for each in sample.disagreements]
+        rows = [(Code(each.trial), clip(each.virtual), clip(each.real)) for each in sample.disagreements]
         blocks += bounded_table(("Trial", "Virtual clock", "Real clock"), rows)
     return Chapter("determinism", "Determinism", blocks)

@@ -131,6 +131,6 @@ for (const map of all(".heat")) {
     openCell(event.target.hash);
   });
 }
-addEventListener("hashchange", () => openCell(location.hash));
-openCell(location.hash);
+// Not before `load`: the browser's own jump to the fragment would take the focus away again.
+for (const type of ["load", "hashchange"]) addEventListener(type, () => openCell(location.hash));
 all(".command").forEach(addCopyButton);

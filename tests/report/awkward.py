@@ -1,0 +1,49 @@
+"""A run in which every text from a page, a subject or a user is awkward to write."""
+
+from compatctl.judge.diff import diff_runs
+from compatctl.matrix.subject import KnownDifference
+from compatctl.records.summary import BuildFailure, Difference, FindingCount, SubjectActivity
+from compatctl.report.context import ReportContext
+from compatctl.report.section import IntervalPlot, PlotRow, Section, SectionTable
+from tests.report.made_up import DOUBT, SUBJECT, boot, cell, failing, record, summary, totals
+
+MARKUP = "<b id=\"x\">'a'</b></script></pre>]]> | \\| ``` *b* _c_ [d](e) [red] &amp; {{ 1 }} é"
+TEXT = MARKUP + "\n# f\x00\x1b[2J\ud800\u202e\uffff"
+SHOWN = MARKUP + r"\n# f\x00\x1b[2J\ud800\u202e\uffff"
+
+
+def run_with(text):
+    shown = [Difference(name=text, control=text, subject=text)]
+    known = KnownDifference(cells=text, difference=text, reason=text.replace("\ud800", ""))
+    finding = FindingCount(
+        mode="heal", scenario="f", tier="likely", trigger=text, diagnosis=text, nature="false", count=1
+    )
+    run = summary(
+        *(cell(f"shop/state/{name}/heal", {1: failing(text)}, shown, reason=text) for name in "fg"),
+        cell("shop/state/h/heal", {1: DOUBT}, reason=text),
+        subject=SUBJECT.model_copy(update={"version": text}),
+        subject_flags=("--subject", text),
+        boot=[boot("fail", text, reason=text)],
+        titles={"shop": text, "shop/state": text, "scenario:f": text},
+        versions={"shop": {text: text}},
+        build_failures=[BuildFailure(app="shop", with_subject=True, log=text)],
+        activity=SubjectActivity(added_nodes=(text,)),
+        modes=[totals()],
+        findings=[finding],
+        stale_known=[known],
+    )
+    section = Section(
+        title=text,
+        verdict="fail",
+        lead=text,
+        notes=[text],
+        tables=[SectionTable(title=text, columns=[text], rows=[[text]])],
+        plot=IntervalPlot(title=text, unit=text, rows=[PlotRow(label=text, estimate=0, low=0, high=0)]),
+    )
+    context = ReportContext(
+        notes={"shop-state-f-heal": text},
+        baseline=diff_runs(summary(cell()), run),
+        records=lambda _: (record(), record(text, [text], detail=text, screenshot=text)),
+        sections=(section,),
+    )
+    return run, context
