@@ -146,7 +146,7 @@ export default {
     const reported = new Promise((resolve) => {
       addEventListener("unhandledrejection", (event) => resolve(event.reason === reason), { once: true });
     });
-    void fetch(lab("stream", { hold: 1 }), { signal: controller.signal });
+    void fetch(lab("stream", { hold: 1 }), { signal: controller.signal }).then((response) => response.text());
     controller.abort(reason);
     return { reported: await reported };
   },

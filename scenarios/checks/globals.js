@@ -1,12 +1,12 @@
 // A global that a subject replaced must keep its members, and a replaced constructor must still act as a class.
-import { each, lab, thrown } from "./lab.js";
+import { each, lab, next, thrown } from "./lab.js";
 
 const PLAIN_FUNCTION_MEMBERS = new Set(["length", "name", "prototype", "arguments", "caller", "constructor"]);
 
 /** Arguments for each constructor that libraries are known to replace. @type {Record<string, () => unknown[]>} */
 const CONSTRUCTORS = {
   WebSocket: () => [location.origin.replace("http", "ws") + lab("socket")],
-  EventSource: () => [lab("stream", { type: "text/event-stream" })],
+  EventSource: () => [lab("stream", { type: "text/event-stream", text: "data: a\n\n" })],
   XMLHttpRequest: () => [],
   Request: () => ["/"],
   Response: () => [],
@@ -51,14 +51,15 @@ function losses(realm, name) {
   return [...lostMembers(native, current), ...onPrototype.map((member) => `prototype.${member}`)];
 }
 
-/** @param {any} instance */
-function dispose(instance) {
+/** Firefox reports an error for a connection that is closed before it opens. @param {any} instance */
+async function dispose(instance) {
+  if (instance.close && instance.readyState === 0) await next(instance, "open");
   instance.close?.();
   instance.terminate?.();
 }
 
 /** @param {string} name */
-function actsAsClass(name) {
+async function actsAsClass(name) {
   const Base = globalNamed(name);
   class Derived extends Base {
     own() {}
@@ -70,7 +71,7 @@ function actsAsClass(name) {
     constants: ["CONNECTING", "OPEN", "CLOSED", "DONE"].map((constant) => direct[constant] ?? null),
     subclass: derived instanceof Derived && derived instanceof Base && typeof derived.own === "function",
   };
-  [direct, derived].forEach(dispose);
+  await Promise.all([direct, derived].map(dispose));
   return result;
 }
 

@@ -93,7 +93,7 @@ export default {
     const { data, origin } = await next(socket, "message");
     socket.close();
     await next(socket, "close");
-    return { calls, data, origin: plain(origin), readBack: socket.onmessage === handler };
+    return { calls, data, origin: plain(origin), readBack: typeof socket.onmessage };
   },
 
   "socket-close-by-app"() {

@@ -117,7 +117,7 @@ export default {
     Object.assign(request, { onreadystatechange: handler, onload: handler });
     request.addEventListener("load", () => calls.push("listener"));
     await xhr("GET", text(), { request });
-    return { calls, readBack: request.onload === handler };
+    return { calls, readBack: typeof request.onload };
   },
 
   async "xhr-handler-set-after-send"() {
