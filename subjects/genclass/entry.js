@@ -1,0 +1,1 @@
+import "@genclass/runtime/auto";

@@ -1,0 +1,2 @@
+// Installed only in an app's staging copy.
+declare module "@genclass/runtime/auto";

@@ -1,0 +1,67 @@
+# Written from GenClass's documented surface; see docs/genclass-contract.md for what only the real package can confirm.
+name: genclass
+packages:
+  "@genclass/runtime": "0.3.0-beta.4"
+required_files:
+  "@genclass/runtime": [dist/index.js, dist/auto.js, dist/genclass.global.min.js]
+entry: entry.js
+probe: probe.js
+clock: real # elapsed time is part of the model's input
+
+config_global: GENCLASS_CONFIG
+config:
+  telemetry: false
+  visual: false # would turn itself on at loopback
+  model:
+    device: wasm
+    preload: eager
+    loadIf: {minDeviceMemoryGB: 0, saveData: ignore}
+modes:
+  observe: {promise: transparent, config: {mode: observe}}
+  guard: {promise: never-worse, config: {mode: guard}}
+  heal: {promise: never-worse, config: {mode: heal}}
+active_when:
+  replaces: [WebSocket, EventSource, setTimeout] # not fetch, which frameworks wrap too
+
+script_tag: https://cdn.jsdelivr.net/npm/@genclass/runtime
+cdn:
+  - {url: "https://cdn.jsdelivr.net/npm/@genclass/runtime", package: "@genclass/runtime", main: dist/genclass.global.min.js}
+  - {url: "https://cdn.jsdelivr.net/npm/onnxruntime-web", package: onnxruntime-web}
+model:
+  package: "@genclass/runtime-model@0.2.0"
+  folder: files
+  url: https://cdn.jsdelivr.net/npm/@genclass/runtime-model
+
+kill_switch: {query: genclass=off}
+devtools: {config: {devtools: true}, selector: genclass-devtools}
+csp:
+  policy: >-
+    default-src 'self'; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval';
+    worker-src 'self' blob:; connect-src 'self' ws: https://cdn.jsdelivr.net;
+    style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:
+  script_tag_policy: >-
+    default-src 'self'; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' https://cdn.jsdelivr.net;
+    worker-src 'self' blob:; connect-src 'self' ws: https://cdn.jsdelivr.net;
+    style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:
+ssr:
+  imports: ["@genclass/runtime/auto", "@genclass/runtime"]
+
+axes:
+  profile:
+    cautious: {config: {aggressiveness: cautious}}
+    eager: {config: {aggressiveness: eager}}
+  detect:
+    possible: {config: {detect: possible}}
+    likely: {config: {detect: likely}}
+measures:
+  visual: {visual: {"on": true, fix: true}}
+  flows: {learn: {expectations: true}}
+budgets: {first_load_js_kb: 108.6}
+
+known:
+  - cells: "*/platform/*"
+    difference: check:native-constructor:WebSocket
+    reason: It watches sockets through a subclass of WebSocket, and does not disguise that as native code.
+  - cells: "*/platform/*"
+    difference: check:native-constructor:EventSource
+    reason: It watches event streams through a subclass of EventSource, and does not disguise that as native code.

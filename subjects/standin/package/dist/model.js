@@ -1,0 +1,119 @@
+// The page's side of the model. onnxruntime-web is fetched as text and run from a blob worker or an inline script:
+// bundlers then see nothing to inline, and the documented CSP, which has the CDN in connect-src only, allows both.
+/** @import { Bus, Config, ModelOptions, Status } from "./types.js" */
+import { download, inform, later } from "./native.js";
+import { serveModel } from "./worker.js";
+
+const MODEL_URL = "https://cdn.jsdelivr.net/npm/@genclass/runtime-model@0.2.0/files/";
+const ORT_URL = "https://cdn.jsdelivr.net/npm/onnxruntime-web@1.30.0/dist/";
+const ORT_LOADED = "genclass-ort";
+
+/** onnxruntime-web's source with its exports in a constant, for code that is appended to it. @param {string} folder */
+async function ortSource(folder) {
+  const response = await download(`${folder}ort.wasm.bundle.min.mjs`);
+  if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
+  const source = (await response.text()).replace(/^\/\/# sourceMappingURL=.*/m, "");
+  return source.replace(/export\s*\{([^}]*)\}/, (_, names) => `const genclassOrt={${names.replace(/([\w$]+) as ([\w$]+)/g, "$2:$1")}}`);
+}
+
+/** @param {string} ort @returns {Promise<Worker>} */
+function startWorker(ort) {
+  const source = `${ort}\n;(${serveModel})(genclassOrt, self, (url) => fetch(url));`;
+  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  return new Promise((resolve, reject) => {
+    const worker = new Worker(url, { type: "module", name: "genclass-model" });
+    worker.addEventListener("message", () => resolve(worker), { once: true });
+    worker.addEventListener("error", (event) => {
+      event.preventDefault();
+      reject(new Error(event.message || "the worker could not start"));
+    });
+  }).finally(() => URL.revokeObjectURL(url));
+}
+
+/** @param {string} ort @returns {Promise<MessagePort>} */
+function startInline(ort) {
+  return new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    const { port1, port2 } = new MessageChannel();
+    /** @param {Event} event */
+    function serve(event) {
+      serveModel(/** @type {CustomEvent} */ (event).detail, port2, download);
+      port1.start();
+      port2.start();
+      resolve(port1);
+    }
+    document.addEventListener(ORT_LOADED, serve, { once: true });
+    script.addEventListener("error", () => reject(new Error("the page does not allow inline scripts")));
+    script.type = "module";
+    script.textContent = `${ort}\n;document.dispatchEvent(new CustomEvent("${ORT_LOADED}", { detail: genclassOrt }));`;
+    document.head.appendChild(script).remove();
+  });
+}
+
+/** @param {ModelOptions} options @param {(status: Status) => void} setStatus */
+async function connect(options, setStatus) {
+  const ortUrl = new URL(options.ortWasmPaths ?? ORT_URL, document.baseURI).href;
+  const modelUrl = new URL(options.baseUrl ?? MODEL_URL, document.baseURI).href;
+  const ort = await ortSource(ortUrl);
+  const worker = options.worker === false ? null : await startWorker(ort).catch(() => null);
+  if (!worker && options.worker !== false && options.inlineFallback === false) {
+    setStatus({ state: "skipped", reason: "worker-unavailable" });
+    return null;
+  }
+  const port = worker ?? (await startInline(ort));
+  /** @type {Map<number, {resolve(value: unknown): void, reject(error: Error): void}>} */
+  const waiting = new Map();
+  let lastId = 0;
+  port.addEventListener("message", (event) => {
+    const { type, status, id, ok, value, error } = /** @type {MessageEvent} */ (event).data;
+    if (type === "status") setStatus({ ...status, worker: worker !== null });
+    if (ok) waiting.get(id)?.resolve(value);
+    else waiting.get(id)?.reject(new Error(error));
+    waiting.delete(id);
+  });
+  port.postMessage({ type: "load", options: { modelUrl, ortUrl } });
+  return (/** @type {string} */ state) =>
+    new Promise((resolve, reject) => {
+      waiting.set(++lastId, { resolve, reject });
+      port.postMessage({ type: "evaluate", id: lastId, state });
+    });
+}
+
+/** @param {Config} config @param {string} mode @param {Bus} bus */
+export function createModel(config, mode, bus) {
+  const delayMs = config.standinDelayMs ?? 0;
+  /** @type {Status} */
+  let status = { state: "off" };
+  /** @type {Awaited<ReturnType<typeof connect>>} */
+  let infer = null;
+
+  /** @param {Status} next */
+  function setStatus(next) {
+    status = next;
+    // Like GenClass, it logs a failed load as info, not as an error.
+    if (next.state === "error") inform(`Model unavailable: ${next.error}`);
+    if (next.state === "ready") inform(`Model ready (${next.model}). Mode: ${mode}.`);
+    bus.emit("status", next);
+  }
+
+  return {
+    status: () => status,
+    warmupMs: () => Number(status.warmupMs ?? 0) + delayMs,
+    start() {
+      if (config.model === false) return;
+      if (!config.standinModel) return setStatus({ state: "ready", model: "stand-in rules" });
+      setStatus({ state: "loading" });
+      connect(config.model ?? {}, setStatus).then(
+        (connected) => (infer = connected),
+        (error) => setStatus({ state: "error", error: String(error) }),
+      );
+    },
+    /** Null when there is nothing to wait for. @param {string} state @returns {Promise<unknown> | null} */
+    evaluate(state) {
+      if (delayMs) return new Promise((resolve) => later(resolve, delayMs)).then(() => infer?.(state));
+      return infer ? infer(state) : null;
+    },
+  };
+}
+
+/** @typedef {ReturnType<typeof createModel>} Model */

@@ -1,0 +1,12 @@
+# A small package with GenClass's outside surface, run through the same adapter. Its figures are not GenClass's.
+name: standin
+extends: genclass
+packages:
+  "@genclass/runtime": ./package
+clock: virtual
+model:
+  folder: files
+  url: https://cdn.jsdelivr.net/npm/@genclass/runtime-model
+  config: {standinModel: true}
+measures:
+  flows: {learn: {expectations: true}}
