@@ -7,7 +7,6 @@ from typing import Any
 from graphql import (
     DocumentNode,
     GraphQLError,
-    GraphQLResolveInfo,
     GraphQLSchema,
     build_schema,
     default_field_resolver,
@@ -66,7 +65,7 @@ def _execute(source: str, body: JsonValue, resolve_root: Callable[[Operation], J
     if isinstance(document, str):
         return document
 
-    def resolve(parent: Any, info: GraphQLResolveInfo, /, **args: Any) -> Any:
+    def resolve(parent: Any, info: Any, /, **args: Any) -> Any:
         if info.path.prev is None:
             return resolve_root((info.field_name, args))
         return default_field_resolver(parent, info, **args)

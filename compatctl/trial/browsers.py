@@ -80,7 +80,7 @@ def _playwright_entry(name: str) -> dict[str, object]:
     package = find_spec("playwright")
     assert package and package.origin
     listing = json.loads((Path(package.origin).parent / "driver/package/browsers.json").read_text())
-    return next(entry for entry in listing["browsers"] if entry["name"] == name)
+    return dict(next(entry for entry in listing["browsers"] if entry["name"] == name))
 
 
 def _playwright_build(name: BrowserName) -> Path | None:

@@ -123,7 +123,8 @@ class Rig:
         assert build.folder is not None
         name, app = build.record.app, self.plan.apps[build.record.app].definition
         for key, idle in list(self._servers.items()):
-            if key[0] != name and idle.users == 0 and self._servers.pop(key, None):
+            if key[0] != name and idle.users == 0 and key in self._servers:
+                del self._servers[key]
                 await idle.stop()
         if app.start is None:
             yield partial(_serve_static, build.folder / (app.static or "."))

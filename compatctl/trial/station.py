@@ -127,7 +127,7 @@ class Station:
             planned.files,
             transports,
             app,
-            collector and collector.path,
+            collector.path if collector else None,
             replies,
             setup.csp,
             setup.csp_everywhere,
@@ -145,7 +145,7 @@ class Station:
     def _virtual_clock(self, trial: Trial, tab: Tab, origin: str) -> VirtualClock:
         assert isinstance(tab, DevtoolsTab)
         subject, scenario = self.rig.plan.subject, self.rig.plan.scenarios[trial.row.scenario].definition
-        host, collector = urlsplit(origin).netloc, subject.collector and subject.collector.path
+        host, collector = urlsplit(origin).netloc, subject.collector.path if subject.collector else None
 
         def is_the_apps(request: PageRequest) -> bool:
             return request.host == host and not is_collector_call(collector, urlsplit(request.wire.target).path)

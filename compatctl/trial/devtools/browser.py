@@ -54,7 +54,7 @@ class DevtoolsBrowser:
             self._process = await asyncio.create_subprocess_exec(
                 *("/bin/sh", "-c", _PIPE_ON_3_AND_4, "sh", self._installed.executable),
                 *(*_FLAGS, *chromium_flags(self._spki), f"--user-data-dir={self._profile}"),
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=log,
                 stderr=log,
                 start_new_session=True,

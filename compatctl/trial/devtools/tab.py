@@ -52,7 +52,7 @@ class DevtoolsTab:
             self.send("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True),
         )
 
-    def send(self, method: str, session: str | None = None, **params: Any) -> asyncio.Future[Params]:
+    def send(self, method: str, session: str | None = None, /, **params: Any) -> asyncio.Future[Params]:
         if self._failure:
             raise self._failure
         return self._connection.send(session or self._session, method, **params)

@@ -186,15 +186,6 @@ function observe(options) {
     mark: (moment) => void (marks[moment] = currentApis()),
     /** @param {unknown} value */
     json: (value) => stringify(value ?? null, (_, item) => (typeof item === "string" ? item.toWellFormed() : item)),
-    /** @param {string[]} selectors */
-    invalid: (selectors) =>
-      selectors.find((selector) => {
-        try {
-          return void document.createDocumentFragment().querySelector(selector);
-        } catch {
-          return true;
-        }
-      }),
     /** @param {string} selector */
     exists: (selector) => document.readyState === "complete" && document.querySelector(selector) !== null,
     /** @param {string} selector */

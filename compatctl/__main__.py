@@ -1,0 +1,3 @@
+from compatctl.cli.main import main
+
+main()

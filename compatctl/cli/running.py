@@ -1,0 +1,145 @@
+"""What `compatctl run` does, step by step."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from compatctl.builders.builder import Builder
+from compatctl.cli.options import BuildFlags, SelectionFlags, SubjectFlags
+from compatctl.cli.output import TerminalProgress, out, say, show
+from compatctl.cli.preparing import browser_versions, describe_work, planned
+from compatctl.errors import Exit, UsageError
+from compatctl.records.plan import Plan, Shard
+from compatctl.records.summary import Summary
+from compatctl.report.terminal import terminal_report
+from compatctl.run.building import build_materials
+from compatctl.run.folder import RunFolder, default_folder
+from compatctl.run.job import Executor, default_workers
+from compatctl.run.journal import Journal, JournalFull
+from compatctl.run.local import LocalExecutor
+from compatctl.run.planning import Prepared
+from compatctl.run.reporting import judge_run, write_reports
+from compatctl.run.runner import Run
+from compatctl.run.stored_plan import changes, open_plan
+from compatctl.signals import Stopped
+
+EXITS = {"pass": Exit.PASSED, "fail": Exit.FAILED, "inconclusive": Exit.INCONCLUSIVE}
+
+
+@dataclass(frozen=True)
+class RunRequest:
+    subject: SubjectFlags
+    selection: SelectionFlags
+    build: BuildFlags
+    out: Path | None = None
+    plan: Path | None = None
+    shard: Shard | None = None
+    workers: int | None = None
+    cluster: str | None = None
+    resume: bool = False
+    retry_inconclusive: bool = False
+
+
+def run_matrix(request: RunRequest) -> Exit:
+    earlier = _earlier_plan(request)
+    with _prepared(request, earlier) as (prepared, builder), _executor(request, prepared.plan) as executor:
+        plan = prepared.plan.model_copy(update={"shard": request.shard or (earlier and earlier.shard)})
+        if earlier and (earlier.id != plan.id or earlier.shard != plan.shard):
+            raise UsageError(
+                f"{request.out} cannot be continued, because this has changed: "
+                f"{', '.join(changes(earlier, plan)) or 'the shard'}. Undo that, or start a run with another --out."
+            )
+        folder = RunFolder(request.out or default_folder())
+        with folder.claimed():
+            if earlier is None:
+                folder.create(plan, prepared.subject.folder)
+            # The trials read the folder's own copy, which outlasts this command.
+            prepared = replace(prepared, plan=earlier or plan, subject=replace(prepared.subject, folder=folder.subject))
+            return _run(request, prepared, builder, executor, folder)
+
+
+def announce(summary: Summary, folder: RunFolder) -> Exit:
+    out.print(terminal_report(summary))
+    show(f"\nReport: {folder.path / 'RESULTS.md'} and {folder.path / 'report.html'}")
+    return EXITS[summary.verdict]
+
+
+def _earlier_plan(request: RunRequest) -> Plan | None:
+    continues = request.resume or request.retry_inconclusive
+    if request.out is None:
+        if continues:
+            raise UsageError("--resume and --retry-inconclusive need --out, the folder of the run to continue.")
+        return None
+    folder = RunFolder(request.out)
+    # With its flags given again, a run that was killed before it had a plan simply starts.
+    can_start = request.resume and (request.selection.are_given or request.plan)
+    if continues and (folder.plan_file.exists() or not can_start):
+        return folder.read_plan()
+    folder.require_unused()
+    return None
+
+
+@contextmanager
+def _prepared(request: RunRequest, earlier: Plan | None) -> Iterator[tuple[Prepared, Builder]]:
+    is_local = request.cluster is None
+    if request.plan is None:
+        with planned(
+            request.subject, request.selection, request.build, earlier=earlier, needs_browser=is_local
+        ) as both:
+            yield both
+        return
+    fixed = replace(request.subject, matrix=None, model=None)
+    if request.selection.are_given or fixed != SubjectFlags():
+        raise UsageError("--plan fixes the subject and the selection. Give those flags to `compatctl plan` instead.")
+    source = RunFolder(request.plan)
+    if is_local:
+        browser_versions(source.read_plan().selection)
+    builder = request.build.open(say)
+    try:
+        yield open_plan(source, request.subject.sources(), builder), builder
+    finally:
+        builder.stop()
+
+
+@contextmanager
+def _executor(request: RunRequest, plan: Plan) -> Iterator[Executor]:
+    if request.cluster is None:
+        yield LocalExecutor(request.workers or default_workers(with_model=plan.model is not None))
+        return
+    from compatctl.run.cluster import open_cluster
+
+    with open_cluster(request.cluster, say) as executor:
+        yield executor
+
+
+def _run(request: RunRequest, prepared: Prepared, builder: Builder, executor: Executor, folder: RunFolder) -> Exit:
+    plan, journal = prepared.plan, Journal(folder.journal_file)
+    run = Run(plan, journal, TerminalProgress(), retry_inconclusive=request.retry_inconclusive)
+    cut_short: Exit | None = None
+    try:
+        if run.remaining:
+            trials = run.trials_left("matrix"), run.trials_left("boot", "sample")
+            say(describe_work(plan, *trials, run.worker_seconds_left, executor.workers))
+            apps = dict.fromkeys(group.row.app for group in run.remaining)
+            run.execute(build_materials(prepared, apps, builder, say, say if request.build.verbose else None), executor)
+    except Stopped as stopped:
+        cut_short = stopped.exit_code
+    except JournalFull as error:
+        say(f"Stopped: {error}. Every finished trial is kept; free some space.")
+        cut_short = Exit.INCONCLUSIVE
+    except UsageError:
+        if not journal.builds:
+            folder.discard()  # Nothing ran, and the same --out should work once the cause is mended.
+        raise
+    summary = judge_run(plan, journal, run.results)
+    try:
+        write_reports(folder, summary)
+    except OSError as error:
+        say(f"The reports cannot be written ({error.strerror}). Free some space, then: compatctl report {folder.path}")
+        code = Exit.FAILED if summary.verdict == "fail" else Exit.INCONCLUSIVE
+    else:
+        code = announce(summary, folder)
+    if cut_short:
+        say(f"The run is not finished. To continue: compatctl run --resume --out {folder.path}")
+    return code if cut_short in (None, Exit.INCONCLUSIVE) else cut_short or code

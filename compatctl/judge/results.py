@@ -1,0 +1,119 @@
+"""All that a summary needs of one group, small enough to keep for a whole run."""
+
+from dataclasses import dataclass, field
+
+from compatctl.judge.attempts import Resolution
+from compatctl.judge.facts import has_slipped, replaced_by_subject
+from compatctl.judge.group import GroupJudge, Question
+from compatctl.judge.oracle import what_is_wrong
+from compatctl.judge.requests import added_headers
+from compatctl.matrix.trials import Group, Trial
+from compatctl.records.summary import Evidence
+from compatctl.records.trial import ProbeReport, TrialRecord
+
+
+@dataclass(frozen=True, slots=True)
+class PairResult:
+    trial: Trial
+    check: str | None
+    cell: str
+    resolution: Resolution
+    evidence: Evidence | None
+    control_wrong: bool | None = None
+    """None unless both sides completed."""
+    subject_wrong: bool | None = None
+    probe: ProbeReport | None = None
+    unmeasured_checks: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class GroupResult:
+    group: Group
+    pairs: list[PairResult] = field(default_factory=list)
+    completed: int = 0
+    reruns: int = 0
+    control_pairs: int = 0
+    differing_controls: list[Evidence] = field(default_factory=list)
+    span: tuple[float, float] | None = None
+    endings: dict[str, str] = field(default_factory=dict)
+    """By trial id: right, wrong, or how it was cut short."""
+    seen: frozenset[tuple[str, str]] = frozenset()
+    """Kinds and names: browsers, replaced APIs, added headers and nodes, refused addresses, collector hits."""
+
+
+def group_result(judge: GroupJudge) -> GroupResult:
+    group, records = judge.group, list(judge.records.values())
+    result = GroupResult(group)
+    result.completed = len({record.id for record in records})
+    result.reruns = len(records) - result.completed
+    if records:
+        result.span = min(r.started for r in records), max(r.started + r.seconds for r in records)
+    scenario = judge.plan.scenarios[group.row.scenario].definition
+    for record in sorted(records, key=lambda r: (r.ending == "completed" and not has_slipped(r), -r.attempt)):
+        judged = "wrong" if what_is_wrong(scenario, record) else "right"
+        result.endings[record.id] = judged if record.ending == "completed" else record.ending
+    seen = {("browser", record.browser) for record in records if record.browser}
+    if group.kind != "sample":
+        result.pairs = [_pair_result(judge, question, seen) for question in judge.questions]
+    for pair in {pair.controls: pair for pair in group.pairs}.values():
+        if compared := judge.compared_controls(pair):
+            result.control_pairs += 1
+            if compared[1]:
+                first, second = pair.controls
+                result.differing_controls.append(
+                    Evidence(
+                        trial=second.id,
+                        control=first.id,
+                        group=group.id,
+                        attempt=compared[0],
+                        seed=group.seed,
+                        reason="the two controls differ",
+                        differences=compared[1],
+                    )
+                )
+    result.seen = frozenset(seen)
+    return result
+
+
+def _pair_result(judge: GroupJudge, question: Question, seen: set[tuple[str, str]]) -> PairResult:
+    trial, group, resolution = question.pair.subject, judge.group, judge.resolution(question)
+    evidence = None
+    if resolution.verdict != "pass" or resolution.known:
+        evidence = Evidence(
+            trial=trial.id,
+            control=question.pair.controls[0].id,
+            group=group.id,
+            attempt=resolution.attempt or 1,
+            seed=trial.seed,
+            reason=resolution.reason or "a known difference",
+            differences=resolution.differences + resolution.between_controls + resolution.known,
+        )
+    control = judge.records.get((question.pair.controls[0].id, resolution.attempt or 0))
+    subject = judge.records.get((trial.id, resolution.attempt or 0))
+    if not (control and subject and control.ending == subject.ending == "completed"):
+        return PairResult(trial, question.check, question.cell, resolution, evidence)
+    seen |= _seen(trial, control, subject)
+    scenario = judge.plan.scenarios[group.row.scenario].definition
+    return PairResult(
+        trial,
+        question.check,
+        question.cell,
+        resolution,
+        evidence,
+        control_wrong=what_is_wrong(scenario, control) is not None,
+        subject_wrong=what_is_wrong(scenario, subject) is not None,
+        probe=subject.probe if subject.probe and subject.probe.state == "ready" else None,
+        unmeasured_checks=tuple(check.name for check in control.checks if check.status == "unsupported"),
+    )
+
+
+def _seen(trial: Trial, control: TrialRecord, subject: TrialRecord) -> set[tuple[str, str]]:
+    is_overlay_wanted = trial.boot_check == "devtools"
+    by_kind = {
+        "replaced": replaced_by_subject(control, subject),
+        "header": added_headers(control, subject),
+        "node": set() if is_overlay_wanted else set(subject.outside_root) - set(control.outside_root),
+        "refused": {address.partition("?")[0] for address in set(subject.refused) - set(control.refused)},
+        "collector": {trial.row.app} if subject.activity.collector_hits else set(),
+    }
+    return {(kind, name) for kind, names in by_kind.items() for name in names}

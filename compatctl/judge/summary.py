@@ -1,0 +1,206 @@
+"""From the results of a run's groups to its summary."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from compatctl.judge import probe_totals
+from compatctl.judge.facts import covers
+from compatctl.judge.probe_totals import bug_went, total
+from compatctl.judge.results import GroupResult, PairResult
+from compatctl.matrix.subject import KnownDifference
+from compatctl.records import summary as stored
+from compatctl.records.base import Verdict
+from compatctl.records.plan import Plan
+from compatctl.records.provenance import BuildRecord
+
+MOST_DIFFERING_CONTROLS = 10
+MOST_LISTED = 50
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    found = set(verdicts)
+    return "fail" if "fail" in found else "inconclusive" if "inconclusive" in found else "pass"
+
+
+def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[BuildRecord]) -> stored.Summary:
+    """`results` has one entry for each planned group, run or not, in the plan's order."""
+    matrix = [result for result in results if result.group.kind == "matrix"]
+    pairs = [pair for result in matrix for pair in result.pairs]
+    boot_pairs = [pair for result in results if result.group.kind == "boot" for pair in result.pairs]
+    by_cell: dict[str, list[PairResult]] = defaultdict(list)
+    for pair in pairs:
+        by_cell[pair.cell].append(pair)
+    cells = tuple(map(_cell, by_cell.values()))
+    boot = tuple(map(_boot_result, boot_pairs))
+    is_whole = all(result.completed == len(result.group.trials) for result in results)
+    spans = [result.span for result in results if result.span]
+    differing = [evidence for result in matrix for evidence in result.differing_controls]
+    control_pairs = sum(result.control_pairs for result in matrix)
+    seen = {item for result in results for item in result.seen}
+    builds = sorted({(b.app, b.with_subject): b for b in builds}.values(), key=lambda b: (b.app, b.with_subject))
+    return stored.Summary(
+        verdict=worst(
+            [*(c.verdict for c in cells), *(b.verdict for b in boot), "pass" if is_whole else "inconclusive"]
+        ),
+        subject=plan.subject_info,
+        clock=plan.selection.clock,
+        trials=stored.TrialCounts(
+            planned=sum(len(result.group.trials) for result in matrix),
+            completed=sum(result.completed for result in matrix),
+            reruns=sum(result.reruns for result in matrix),
+            cleared_faults=sum(pair.resolution.cleared_faults for pair in pairs),
+        ),
+        trial_seconds=round(max(end for _, end in spans) - min(start for start, _ in spans), 1) if spans else None,
+        started=min((start for start, _ in spans), default=None),
+        determinism=stored.Determinism(
+            pairs=control_pairs,
+            identical=control_pairs - len(differing),
+            differing=tuple(differing[:MOST_DIFFERING_CONTROLS]),
+        ),
+        boot=boot,
+        cells=cells,
+        harness=f"compatctl {plan.compatctl}",
+        plan=plan.id,
+        coverage=_coverage(plan),
+        shard=plan.shard,
+        model=plan.model,
+        browsers=_named(seen, "browser"),
+        builders=tuple(dict.fromkeys(build.builder for build in builds)),
+        versions={name: app.info.versions for name, app in plan.apps.items()},
+        titles=_titles(plan),
+        promises={mode: plan.subject.modes[mode].promise for mode in plan.selection.modes},
+        subject_flags=plan.subject_flags,
+        build_failures=tuple(
+            stored.BuildFailure(app=b.app, with_subject=b.with_subject, log=b.log) for b in builds if b.failure
+        ),
+        clock_sample=_clock_sample(results),
+        activity=_activity(plan, seen, has_compared=any(p.control_wrong is not None for p in pairs + boot_pairs)),
+        modes=probe_totals.mode_totals(plan, pairs),
+        findings=probe_totals.finding_counts(plan, pairs),
+        actions=probe_totals.action_counts(plan, pairs),
+        discovery=probe_totals.discovery(plan, pairs),
+        known=plan.known,
+        stale_known=tuple(entry for entry in plan.known if _is_stale(entry, pairs + boot_pairs)),
+    )
+
+
+def _names(pair: PairResult) -> tuple[str, ...]:
+    return tuple(sorted(found.name for found in pair.resolution.differences + pair.resolution.known))
+
+
+def _cell(pairs: list[PairResult]) -> stored.Cell:
+    trial = pairs[0].trial
+    verdicts = Counter(pair.resolution.verdict for pair in pairs)
+    verdict = worst(verdicts)
+    judged = [pair for pair in pairs if pair.control_wrong is not None]
+    went = Counter(map(bug_went, pairs))
+    seeds = {
+        pair.trial.seed: stored.SeedResult(
+            verdict=pair.resolution.verdict,
+            differences=_names(pair),
+            actions=len(pair.probe.actions) if pair.probe else None,
+            findings=len(pair.probe.findings) if pair.probe else None,
+        )
+        for pair in pairs
+    }
+    telling = [pair for pair in pairs if pair.evidence and pair.resolution.verdict == verdict]
+    return stored.Cell(
+        id=trial.cell,
+        **trial.row.model_dump(),
+        mode=trial.mode,
+        axes=dict(trial.axes),
+        verdict=verdict,
+        runs=len(pairs),
+        pairs=stored.PairCounts.model_validate(verdicts),
+        control_buggy=sum(bool(pair.control_wrong) for pair in judged) if judged else None,
+        subject_buggy=sum(bool(pair.subject_wrong) for pair in judged) if judged else None,
+        actions=total(seed.actions for seed in seeds.values()),
+        findings=total(seed.findings for seed in seeds.values()),
+        differences=tuple(sorted({name for seed in seeds.values() for name in seed.differences})),
+        known=tuple(sorted({found.name for pair in pairs for found in pair.resolution.known})),
+        judged=len(judged),
+        introduced=sum(
+            p.resolution.verdict == "fail" and not p.control_wrong and bool(p.subject_wrong) for p in judged
+        ),
+        fixed=went["fixed"],
+        shifted=went["shifted"],
+        not_measured=verdict == "inconclusive" and all(pair.resolution.not_measured for pair in telling),
+        unmeasured_checks=tuple(sorted({name for pair in pairs for name in pair.unmeasured_checks})),
+        evidence=telling[0].evidence if telling else None,
+        seeds=seeds,
+    )
+
+
+def _boot_result(pair: PairResult) -> stored.BootResult:
+    resolution = pair.resolution
+    shown = resolution.differences or resolution.known
+    reason = resolution.reason or ("a known difference" if shown else "")
+    if shown:
+        reason = f"{shown[0].subject} ({reason})" if resolution.verdict != "fail" else shown[0].subject
+    app, check = pair.trial.row.app, pair.check or ""
+    return stored.BootResult(app=app, check=check, verdict=resolution.verdict, reason=reason, differences=_names(pair))
+
+
+def _coverage(plan: Plan) -> stored.Coverage:
+    selection = plan.selection
+    scenarios = tuple(dict.fromkeys(row.scenario for row in selection.rows))
+    kept_real = tuple(name for name in scenarios if plan.scenarios[name].definition.clock == "real")
+    return stored.Coverage(
+        preset=selection.preset,
+        apps=len({row.app for row in selection.rows or selection.boot_rows}),
+        layers=len({(row.app, row.layer) for row in selection.rows}),
+        scenarios=scenarios,
+        modes=selection.modes,
+        seed_start=selection.seed_start,
+        seeds=selection.seeds,
+        axes={axis: tuple(values) for axis, values in selection.axes.items()},
+        covers_reference=selection.covers_reference,
+        real_clock_scenarios=kept_real if selection.clock == "virtual" else (),
+    )
+
+
+def _titles(plan: Plan) -> dict[str, str]:
+    titles = {f"scenario:{name}": scenario.definition.title for name, scenario in plan.scenarios.items()}
+    for name, app in plan.apps.items():
+        titles |= {name: app.definition.title} | {f"{name}/{key}": layer.title for key, layer in app.layers.items()}
+    return {key: title for key, title in titles.items() if title}
+
+
+def _clock_sample(results: Sequence[GroupResult]) -> stored.ClockSample | None:
+    samples = [result for result in results if result.group.kind == "sample"]
+    if not samples:
+        return None
+    wanted = {replace(result.group.trials[0], axes=()).id: result for result in samples}
+    virtual = {trial: ending for result in results for trial, ending in result.endings.items() if trial in wanted}
+    compared = [
+        stored.ClockDisagreement(trial=trial, virtual=virtual[trial], real=real)
+        for trial, sample in wanted.items()
+        for real in sample.endings.values()
+        if trial in virtual and "harness-error" not in (real, virtual[trial])
+    ]
+    disagreements = tuple(both for both in compared if both.virtual != both.real)
+    agreed = len(compared) - len(disagreements)
+    return stored.ClockSample(planned=len(samples), compared=len(compared), agreed=agreed, disagreements=disagreements)
+
+
+def _named(seen: set[tuple[str, str]], kind: str) -> tuple[str, ...]:
+    return tuple(sorted(name for of_kind, name in seen if of_kind == kind)[:MOST_LISTED])
+
+
+def _activity(plan: Plan, seen: set[tuple[str, str]], *, has_compared: bool) -> stored.SubjectActivity:
+    is_quiet = not any(kind in ("replaced", "collector", "refused", "header") for kind, _ in seen)
+    return stored.SubjectActivity(
+        replaced=_named(seen, "replaced"),
+        added_headers=_named(seen, "header"),
+        added_nodes=_named(seen, "node"),
+        refused=_named(seen, "refused"),
+        collector_apps=_named(seen, "collector"),
+        none_seen=has_compared and is_quiet and plan.subject.active_when is None and plan.subject.probe is None,
+    )
+
+
+def _is_stale(entry: KnownDifference, pairs: Sequence[PairResult]) -> bool:
+    judged = [p for p in pairs if p.resolution.verdict != "inconclusive" and fnmatchcase(p.cell, entry.cells)]
+    return bool(judged) and not any(covers(entry, p.cell, found.name) for p in judged for found in p.resolution.known)

@@ -1,0 +1,56 @@
+"""The verdict of one attempt at a pair: the first row that fits."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from compatctl.records.base import Verdict
+from compatctl.records.summary import Difference
+
+
+class Row(Enum):
+    UNSOUND = "the harness or a control broke, slipped, missed a step, or was wrong with no latent bug"
+    SUBJECT_BROKE = "only the subject's build, boot or trial crashed, hung or raised an error"
+    INACTIVE = "the subject was not active"
+    CONTROLS_DIFFER = "the two controls differ"
+    PROMISE_BROKEN = "the promise is broken"
+    KEPT = "the promise is kept"
+
+    @property
+    def verdict(self) -> Verdict:
+        if self is Row.KEPT:
+            return "pass"
+        return "fail" if self in (Row.SUBJECT_BROKE, Row.PROMISE_BROKEN) else "inconclusive"
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What one attempt showed. The differences that the user has declared as known are apart from the rest."""
+
+    unsound: str | None = None
+    breakage: tuple[Difference, ...] = ()
+    inactive: str | None = None
+    between_controls: tuple[Difference, ...] = ()
+    broken_promise: tuple[Difference, ...] = ()
+    known: tuple[Difference, ...] = ()
+    not_measured: bool = False
+    """The reason for `unsound` or `inactive` is a condition that did not hold."""
+    is_final: bool = False
+    """Another attempt could not show anything else."""
+
+    @property
+    def row(self) -> Row:
+        rows = (
+            (Row.UNSOUND, self.unsound),
+            (Row.SUBJECT_BROKE, self.breakage),
+            (Row.INACTIVE, self.inactive),
+            (Row.CONTROLS_DIFFER, self.between_controls),
+            (Row.PROMISE_BROKEN, self.broken_promise),
+        )
+        return next((row for row, fits in rows if fits), Row.KEPT)
+
+    @property
+    def differences(self) -> tuple[Difference, ...]:
+        """Those that count against the subject."""
+        if self.row.verdict != "fail":
+            return ()
+        return self.breakage + (() if self.between_controls else self.broken_promise)

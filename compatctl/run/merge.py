@@ -1,0 +1,39 @@
+"""Joins the shards of one plan into a run."""
+
+from collections.abc import Sequence
+
+from compatctl.errors import UsageError
+from compatctl.matrix.trials import all_groups
+from compatctl.records.plan import Plan
+from compatctl.run.folder import RunFolder
+from compatctl.run.journal import Journal, line_of
+from compatctl.run.stored_plan import changes
+
+
+def merge(shards: Sequence[RunFolder], out: RunFolder) -> Plan:
+    """The result stands for the whole plan, so the groups of a missing shard show as not run."""
+    plans = [shard.read_plan() for shard in shards]
+    for shard, plan in zip(shards, plans, strict=True):
+        if plan.id != plans[0].id:
+            raise UsageError(
+                f"{shard.path} and {shards[0].path} are shards of different plans: they differ in "
+                f"{', '.join(changes(plans[0], plan)) or 'their definitions'}. Run them all from one plan."
+            )
+    whole = plans[0].model_copy(update={"shard": None})
+    journals = [Journal(shard.journal_file) for shard in shards]
+    groups = all_groups(whole)
+    for group in groups:
+        holders = [(shard, lines) for shard, j in zip(shards, journals, strict=True) if (lines := j.lines(group.id))]
+        if clash := next((shard for shard, lines in holders if lines != holders[0][1]), None):
+            raise UsageError(f"{holders[0][0].path} and {clash.path} both ran {group.id}. Give each shard once.")
+    out.require_unused()
+    with out.claimed():
+        out.create(whole, shards[0].subject)
+        merged = Journal(out.journal_file)
+        # Where one machine built an app and another could not, the failure is what the report must show.
+        for build in sorted((b for journal in journals for b in journal.builds), key=lambda b: bool(b.failure)):
+            merged.append(line_of(build))
+        for group in groups:
+            for line in next(filter(None, (journal.lines(group.id) for journal in journals)), []):
+                merged.append(line)
+    return whole
