@@ -1,0 +1,95 @@
+# Published faults. Each has two subject files in cases/: NAME.bad.yaml and NAME.fixed.yaml.
+# tools/field_table.py describes the keys.
+sentry-fetch-rejection:
+  fault: fetch resolves with undefined where it should reject
+  source: https://github.com/getsentry/sentry-javascript/issues/13187
+  scenario: answers
+  difference: check:fetch-rejects-network.result
+sentry-history-same-url:
+  fault: a second history write to one address is dropped
+  source: https://github.com/getsentry/sentry-javascript/pull/15576
+  scenario: platform
+  difference: check:history-push-same-url.added
+  fixed_is_clean: true
+sentry-stream-cancel:
+  fault: the connection outlives a cancelled reader
+  source: https://github.com/getsentry/sentry-javascript/pull/13967
+  scenario: streams
+  difference: check:stream-cancel-events.closed
+sentry-cors-headers:
+  fault: tracing headers fail another origin's preflight
+  source: https://github.com/getsentry/sentry-javascript/issues/6077
+  scenario: cross-origin
+  difference: check:cors-fetch-get.threw
+posthog-request-consumed:
+  fault: a Request's body is read before fetch can send it
+  source: https://github.com/PostHog/posthog/issues/24471
+  scenario: calls
+  difference: check:fetch-request-body-text.threw
+  fixed_is_clean: true
+  confirmed:
+    - check:stream-cancel-download.closed
+    - check:xhr-misuse.badAddress
+posthog-formdata:
+  fault: form data is sent under the wrong boundary
+  source: https://github.com/PostHog/posthog-js/issues/2922
+  scenario: calls
+  difference: check:fetch-body-form-data.body
+  fixed_is_clean: true
+  confirmed:
+    - check:stream-cancel-download.closed
+    - check:xhr-misuse.badAddress
+    - check:fetch-input-*.type
+    - check:fetch-init-*.type
+    - check:response-redirect-307.type
+    - check:fetch-form-data-with-headers.*
+    - check:fetch-init-inherited.*
+    - check:fetch-init-request.*
+    - check:fetch-headers-iterator.headers
+    - check:fetch-body-read-at-call.*
+otel-204:
+  fault: an empty answer causes an uncaught error
+  source: https://github.com/open-telemetry/opentelemetry-js/issues/6036
+  scenario: answers
+  difference: check:response-empty-204.uncaught
+otel-response-url:
+  fault: the response loses its url, type and redirected
+  source: https://github.com/open-telemetry/opentelemetry-js/issues/6243
+  scenario: answers
+  difference: check:response-redirected.url
+otel-request-plus-init:
+  fault: init is dropped when the input is a Request
+  source: https://github.com/open-telemetry/opentelemetry-js/issues/6421
+  scenario: calls
+  difference: check:fetch-request-plus-method.method
+elastic-url-object:
+  fault: init is dropped when the input is a URL
+  source: https://github.com/elastic/apm-agent-rum-js/pull/1398
+  scenario: calls
+  difference: check:fetch-input-url.method
+rollbar-response-consumed:
+  fault: the app gets a response that is already read
+  source: https://github.com/rollbar/rollbar.js/pull/868
+  scenario: answers
+  difference: check:response-read-json.threw
+eruda-ws-binary:
+  fault: binary messages leave as base64 text
+  source: https://github.com/liriliri/eruda/issues/447
+  scenario: streams
+  difference: check:socket-send-array-buffer.bytes
+newrelic-ws-not-native:
+  fault: WebSocket fails a test for being native
+  source: https://github.com/newrelic/newrelic-browser-agent/issues/1387
+  scenario: platform
+  difference: check:native-constructor:WebSocket
+  fixed_is_clean: true
+  confirmed:
+    - check:native-constructor:XMLHttpRequest
+    - check:native-constructor:MutationObserver
+    - check:class-XMLHttpRequest.subclass
+    - check:class-MutationObserver.subclass
+    - check:class-Promise.subclass
+    - check:promise-identity.resolveKeeps
+    - check:promise-identity.thenKeepsClass
+    - check:promise-unhandled.uncaught
+    - check:fetch-failure-unhandled.uncaught

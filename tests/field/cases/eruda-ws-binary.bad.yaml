@@ -1,0 +1,5 @@
+name: eruda-ws-binary-bad
+packages:
+  "eruda": "3.2.2"
+entry: eruda.js
+active_when: {replaces: [XMLHttpRequest.prototype.open]}

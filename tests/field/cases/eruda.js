@@ -1,0 +1,3 @@
+import devtools from "eruda";
+
+devtools.init();
