@@ -8,7 +8,14 @@ from typing import Annotated
 import typer
 
 from compatctl import __version__
-from compatctl.cli import matrix_commands
+from compatctl.cli import (
+    init_command,
+    machine_commands,
+    matrix_commands,
+    measure_commands,
+    report_commands,
+    study_commands,
+)
 from compatctl.cli.output import say, show
 from compatctl.errors import Exit, UsageError
 from compatctl.signals import Stopped, stop_on_signals
@@ -31,6 +38,14 @@ app.command()(matrix_commands.run)
 app.command()(matrix_commands.plan)
 app.command("list")(matrix_commands.list_definitions)
 app.command()(matrix_commands.build)
+app.command()(report_commands.report)
+app.command()(report_commands.merge)
+app.command()(report_commands.diff)
+study_commands.register(app)
+measure_commands.register(app)
+init_command.register(app)
+app.command()(machine_commands.doctor)
+app.command()(machine_commands.clean)
 
 
 def _print_version(wanted: bool) -> None:
@@ -72,7 +87,5 @@ def main() -> None:
             name = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes | os.PathLike) else ""
             say(f"error: {name}{error.strerror}. Check the path, its permissions and the free space, then try again.")
             sys.exit(Exit.USAGE)
-        say(
-            f"{traceback.format_exc()}\nThis is a bug in compatctl {__version__}. Please report the lines above."
-        )
+        say(f"{traceback.format_exc()}\nThis is a bug in compatctl {__version__}. Please report the lines above.")
         sys.exit(Exit.BUG)

@@ -117,7 +117,10 @@ class SelectionFlags:
 
 @dataclass(frozen=True)
 class BuildFlags:
-    builder: Annotated[str, flag("Builds", "auto|local|container", "Default: auto, containers if possible.")] = "auto"
+    builder: Annotated[
+        str,
+        flag("Builds", "auto|local|container", "Default: auto, containers if possible.", envvar="COMPATCTL_BUILDER"),
+    ] = "auto"
     image: Annotated[str | None, flag("Builds", "NAME", "The image to build in.")] = None
     verbose: Annotated[bool, flag("Builds", None, "Stream the builds' logs.", "--verbose", "-v")] = False
 

@@ -7,12 +7,11 @@ from pathlib import Path
 
 from compatctl.builders.builder import Builder
 from compatctl.cli.options import BuildFlags, SelectionFlags, SubjectFlags
-from compatctl.cli.output import TerminalProgress, out, say, show
+from compatctl.cli.output import TerminalProgress, say
 from compatctl.cli.preparing import browser_versions, describe_work, planned
+from compatctl.cli.verdicts import announce
 from compatctl.errors import Exit, UsageError
 from compatctl.records.plan import Plan, Shard
-from compatctl.records.summary import Summary
-from compatctl.report.terminal import terminal_report
 from compatctl.run.building import build_materials
 from compatctl.run.folder import RunFolder, default_folder
 from compatctl.run.job import Executor, default_workers
@@ -23,8 +22,6 @@ from compatctl.run.reporting import judge_run, write_reports
 from compatctl.run.runner import Run
 from compatctl.run.stored_plan import changes, open_plan
 from compatctl.signals import Stopped
-
-EXITS = {"pass": Exit.PASSED, "fail": Exit.FAILED, "inconclusive": Exit.INCONCLUSIVE}
 
 
 @dataclass(frozen=True)
@@ -57,12 +54,6 @@ def run_matrix(request: RunRequest) -> Exit:
             # The trials read the folder's own copy, which outlasts this command.
             prepared = replace(prepared, plan=earlier or plan, subject=replace(prepared.subject, folder=folder.subject))
             return _run(request, prepared, builder, executor, folder)
-
-
-def announce(summary: Summary, folder: RunFolder) -> Exit:
-    out.print(terminal_report(summary))
-    show(f"\nReport: {folder.path / 'RESULTS.md'} and {folder.path / 'report.html'}")
-    return EXITS[summary.verdict]
 
 
 def _earlier_plan(request: RunRequest) -> Plan | None:

@@ -61,9 +61,9 @@ def summary_text(summary: Summary) -> str:
     return re.sub(r"\n\}$", lambda _: f',\n "cells": [\n{cells}\n ]\n}}\n', text)
 
 
-def write_reports(folder: RunFolder, summary: Summary) -> None:
-    """Notes, a baseline and measured sections are kept in the folder, so that the reports can be made again."""
-    journal = Journal(folder.journal_file)
+def write_reports(folder: RunFolder, summary: Summary, source: RunFolder | None = None) -> None:
+    """With the folder's notes, baseline and measured sections. `source` holds the records if the folder does not."""
+    journal = Journal((source or folder).journal_file)
 
     def records(evidence: Evidence) -> RecordPair:
         made = {
