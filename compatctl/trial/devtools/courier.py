@@ -1,6 +1,6 @@
 """Keeps a paused page and the backend in step: time may pass only when nothing is on its way between them."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,9 +10,11 @@ from compatctl.trial.devtools.traffic import PageRequest
 from compatctl.trial.tab import PageReplaced
 
 CONNECTIONS_PER_HOST = 6
-PATIENCE_S = 2.0
+PATIENCE_S = 5.0
 """Real time after which a request that neither arrives nor ends is left to come when it will."""
 _PROMPT_S = 0.004
+_FIRST_PAUSE_S = 0.03
+_LONGEST_PAUSE_S = 0.25
 _QUEUE_PROOF_S = 0.1
 _READ_BY_SCRIPT = ("Fetch", "XHR", "Ping", "EventSource", "Media", "Other")
 
@@ -24,8 +26,8 @@ class Arrival:
 
 
 class Courier:
-    def __init__(self, tab: DevtoolsTab, is_api_call: Callable[[PageRequest], bool]) -> None:
-        self._tab, self._is_api_call = tab, is_api_call
+    def __init__(self, tab: DevtoolsTab, is_api_call: Callable[[PageRequest], bool], tick: Callable[[], Awaitable[None]]) -> None:
+        self._tab, self._is_api_call, self._tick = tab, is_api_call, tick
         self._arrivals: list[Arrival] = []
         self._expected: list[PageRequest] = []
         self._queued: set[PageRequest] = set()
@@ -135,11 +137,13 @@ class Courier:
             await self._tab.evaluate("0")
 
     async def _wait(self, condition: Callable[[], bool]) -> bool:
-        if await self._tab.wait_until(condition, PATIENCE_S):
-            return True
-        await self._barrier()  # A page or machine that was merely busy gets its full time again.
-        if await self._tab.wait_until(condition, PATIENCE_S):
-            return True
+        """Some of the page's tasks, such as opening a socket, run only while time does, so it ticks meanwhile."""
+        pause_s, waited_s = _PROMPT_S if self._tab.traffic.connecting else _FIRST_PAUSE_S, 0.0
+        while waited_s < PATIENCE_S:
+            if await self._tab.wait_until(condition, pause_s):
+                return True
+            await self._tick()
+            waited_s, pause_s = waited_s + pause_s, min(pause_s * 2, _LONGEST_PAUSE_S)
         self._expected = [request for request in self._expected if request in self._pairs()]
         return False
 

@@ -47,6 +47,7 @@ class DevtoolsTab:
             *self._watch(self._session),
             self.send("Page.enable"),
             self.send("Inspector.enable"),
+            self.send("Performance.enable"),
             self.send("Emulation.setDeviceMetricsOverride", deviceScaleFactor=1, mobile=False, **size),
             self.send("Emulation.setFocusEmulationEnabled", enabled=True),
             self.send("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True),
@@ -113,6 +114,11 @@ class DevtoolsTab:
         if details := answer.get("exceptionDetails"):
             raise ScriptFailed(_uncaught(details).message)
         return answer["result"].get("value")
+
+    async def time_us(self) -> int:
+        """The page's monotonic clock, which the timestamps of its requests are on."""
+        metrics = {metric["name"]: metric["value"] for metric in (await self.send("Performance.getMetrics"))["metrics"]}
+        return round(float(metrics["Timestamp"]) * 1e6)
 
     async def click(self, x: float, y: float) -> None:
         where = {"x": x, "y": y, "button": "left", "clickCount": 1}

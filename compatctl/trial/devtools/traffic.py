@@ -27,7 +27,8 @@ class Traffic:
     def __init__(self) -> None:
         self.unread: list[PageRequest] = []
         """In the order sent. The clock takes them from here."""
-        self.content_loaded_s: float | None = None
+        self.is_parsed = False
+        self.failures = 0
         self.is_loaded = False
         self.connecting: set[str] = set()
         self.open_sockets: set[str] = set()
@@ -46,7 +47,7 @@ class Traffic:
         request = self._requests.get(key)
         match method:
             case "Page.domContentEventFired":
-                self.content_loaded_s = self.content_loaded_s or params["timestamp"]
+                self.is_parsed = True
             case "Page.loadEventFired":
                 self.is_loaded = True
             case "Network.requestWillBeSent":
@@ -61,6 +62,7 @@ class Traffic:
             case "Network.dataReceived":
                 self.progress += 1
             case "Network.loadingFinished" | "Network.loadingFailed":
+                self.failures += method == "Network.loadingFailed"
                 self.forget(key)
             case _ if method.startswith("Network.webSocket"):
                 self._on_socket_event(method.removeprefix("Network.webSocket"), key, params)

@@ -60,11 +60,13 @@ class VirtualClock:
     ) -> None:
         self.on_worker_message: Callable[[], None] = lambda: None
         self._tab, self._pace, self._is_app_asset = tab, pace, is_app_asset
-        self._courier = Courier(tab, is_api_call)
+        self._courier = Courier(tab, is_api_call, self._tick)
         self._now_ms = 0
         # Each event is followed by one extra microsecond, so that no timer ever ties with a later event.
         self._drift_us = 0
-        self._zero_s: float | None = None
+        self._page_us = 0
+        self._zero_us: int | None = None
+        self._failures = 0
         self._last_event_ms = 0
         self._due: list[tuple[int, int, Callable[[], Sent | None]]] = []
         self._order = count()
@@ -82,17 +84,17 @@ class VirtualClock:
         heapq.heappush(self._due, (round(due_ms), next(self._order), send))
 
     async def open(self, url: str) -> None:
-        """Loading takes no virtual time, so the timers that it starts have the same phase in every run."""
+        """No time is granted for loading, so it does not matter how long that really takes."""
         tab = self._tab
         if tab.pump is None:
             await tab.send("Emulation.setVirtualTimePolicy", policy="pause")
             tab.pump = partial(_grant, tab, 1)
         await tab.open(url)
-        while tab.traffic.content_loaded_s is None:
-            await self.acted()
-            await tab.wait_until(lambda: tab.traffic.content_loaded_s or tab.traffic.unread, _REAL_WAIT_S)
-        self._zero_s = tab.traffic.content_loaded_s - self._drift_us / 1e6
         await self.acted()
+        while not tab.traffic.is_parsed:
+            await tab.wait_until(lambda: tab.traffic.is_parsed or tab.traffic.unread, _REAL_WAIT_S)
+            await self.acted()
+        self._zero_us = await tab.time_us() - self._page_us
 
     def begin(self) -> None:
         self._has_begun = True
@@ -142,7 +144,7 @@ class VirtualClock:
 
     async def _advance(self, to_ms: int) -> None:
         start, self._now_ms = self._now_ms, to_ms
-        await self._spend((to_ms - start) * 1000)
+        await self._spend(to_ms * 1000 + self._drift_us - self._page_us)
         await self._settle(start)
 
     async def _tick(self) -> None:
@@ -152,10 +154,12 @@ class VirtualClock:
 
     async def _spend(self, microseconds: int) -> None:
         tab, expired = self._tab, self._tab.budgets_expired
+        self._page_us += microseconds
         await _grant(tab, microseconds)
         await tab.wait_until(lambda: tab.budgets_expired > expired)
 
     async def _settle(self, since_ms: int) -> None:
+        has_jumped = self._now_ms - since_ms > self._pace.step_ms
         while True:
             if self._tab.workers:
                 await self._drain_workers()
@@ -165,23 +169,31 @@ class VirtualClock:
                 sent_ms = self._sent_ms(request, since_ms)
                 self._last_event_ms = max(self._last_event_ms, sent_ms)
                 arrival.admit(sent_ms)
-                if self._due and self._due[0][0] < self._now_ms:
+                if has_jumped and self._due and self._due[0][0] < self._now_ms:
                     raise self._too_far(sent_ms - quiet_since)
             for request in filter(self._is_app_asset, loaded):
-                if (sent_ms := self._sent_ms(request, since_ms)) + self._pace.step_ms < self._now_ms:
+                sent_ms = self._sent_ms(request, since_ms)
+                if has_jumped and sent_ms + self._pace.step_ms < self._now_ms:
                     raise self._too_far(sent_ms - quiet_since)
-            if not loaded:
+            if not loaded and self._failures == self._tab.traffic.failures:
                 return
-            since_ms = self._now_ms
+            since_ms, has_jumped, self._failures = self._now_ms, False, self._tab.traffic.failures
             await self._tick()
+            await self._follow_the_page()
+
+    async def _follow_the_page(self) -> None:
+        """Paused or not, Chromium moves time on so that no load ends sooner than 10 ms after it began."""
+        if self._zero_us is not None:
+            self._page_us = await self._tab.time_us() - self._zero_us
+            self._now_ms = max(self._now_ms, round((self._page_us - self._drift_us) / 1000))
 
     def _too_far(self, unseen_for_ms: int) -> JumpedTooFar:
         return JumpedTooFar(max(unseen_for_ms, self._pace.careful_ms) * 3 // 2 + self._pace.step_ms)
 
     def _sent_ms(self, request: PageRequest | None, since_ms: int) -> int:
-        if request is None or self._zero_s is None:
+        if request is None or self._zero_us is None:
             return self._now_ms
-        sent_ms = round((request.timestamp_s - self._zero_s) * 1000 - self._drift_us / 1000)
+        sent_ms = round((request.timestamp_s * 1e6 - self._zero_us - self._drift_us) / 1000)
         return min(max(sent_ms, since_ms), self._now_ms)
 
     async def _drain_workers(self) -> None:
