@@ -1,4 +1,4 @@
-"""doctor, clean and model verify."""
+"""doctor and clean."""
 
 import shutil
 from collections.abc import Callable

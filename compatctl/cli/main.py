@@ -9,10 +9,12 @@ import typer
 
 from compatctl import __version__
 from compatctl.cli import (
+    bench_command,
     init_command,
     machine_commands,
     matrix_commands,
     measure_commands,
+    model_commands,
     report_commands,
     study_commands,
 )
@@ -43,6 +45,8 @@ app.command()(report_commands.merge)
 app.command()(report_commands.diff)
 study_commands.register(app)
 measure_commands.register(app)
+app.add_typer(model_commands.app, name="model")
+app.command()(bench_command.bench)
 init_command.register(app)
 app.command()(machine_commands.doctor)
 app.command()(machine_commands.clean)

@@ -1,0 +1,51 @@
+PYTHON ?= python3
+export PYTHON
+BIN := .venv/bin
+# A new enough Node and npm, whatever the system has.
+WITH_NODE = PATH="$$($(BIN)/python -m compatctl.builders.node):$$PATH"
+
+.PHONY: demo test lint setup setup-tests
+
+demo: setup
+	@$(BIN)/compatctl run --preset smoke
+	@echo
+	@echo "Next, see a fault caught (this subject sends every write twice):"
+	@echo "  $(BIN)/compatctl run --subject examples/double-send --apps plain-html --layers fetch --scenarios f --seeds 1"
+	@echo "Test a real library:"
+	@echo "  $(BIN)/compatctl run --subject sentry --preset smoke"
+	@echo "See all that there is:"
+	@echo "  $(BIN)/compatctl list"
+
+test: lint
+	$(WITH_NODE) $(BIN)/pytest
+
+lint: setup-tests
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(WITH_NODE) node_modules/.bin/oxlint --deny-warnings
+	$(WITH_NODE) node_modules/.bin/tsc
+	$(BIN)/python -m tools.typecheck_apps
+
+setup: .venv/.installed
+	@tools/install-system browser
+
+setup-tests: .venv/.installed-dev
+	@tools/install-system test
+	@$(MAKE) --no-print-directory node_modules/.package-lock.json
+
+$(BIN)/pip:
+	@tools/install-system base
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-compile --editable .
+	@touch $@
+
+.venv/.installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
+	@touch $@ .venv/.installed
+
+node_modules/.package-lock.json: package-lock.json
+	$(WITH_NODE) npm ci
