@@ -1,10 +1,15 @@
 """app.yaml and layer.yaml."""
 
+import re
+import shlex
 from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from compatctl.matrix.base import Definition, InnerPath, Name, UrlPath
+from compatctl.matrix.selectors import Selector
+
+_SHELL_OPERATOR = re.compile(r"&&?|\|\|?|;|[12]?>.*|<")
 
 
 class App(Definition):
@@ -36,14 +41,31 @@ class App(Definition):
     """The client's entry module, or an HTML file. The subject's install line goes first in it."""
     url: UrlPath = "/"
     """The page to open. {layer} and {view} are filled in."""
-    root: str = "body"
+    root: Selector = "body"
     """The selector of the element whose content is compared."""
-    ready: str
+    ready: Selector
     """A selector that matches once the page takes input."""
     layers_dir: InnerPath = "layers"
     """Where the layers' folders are copied before the build."""
     files: dict[InnerPath, str] = {}
     """More files for the build: where each goes, and its source relative to the app's source."""
+
+    @field_validator("start")
+    @classmethod
+    def _needs_no_shell(cls, command: str | None) -> str | None:
+        if command is None:
+            return None
+        try:
+            words = shlex.split(command)
+        except ValueError:
+            raise ValueError("the command has an unclosed quote or ends in a backslash; correct it") from None
+        if not words:
+            raise ValueError("the command is empty; write one such as `node server.js`")
+        if re.match(r"\w+=", words[0]):
+            raise ValueError(f"the command runs without a shell, so move {words[0]} to `env`")
+        if operator := next(filter(_SHELL_OPERATOR.fullmatch, words), None):
+            raise ValueError(f"the command runs without a shell, so it cannot hold {operator}; use sh -c '...'")
+        return command
 
     @model_validator(mode="after")
     def _is_served_one_way(self) -> Self:

@@ -1,15 +1,17 @@
 """Finds every definition: the built-in ones, then those beside the user's matrix.yaml."""
 
+import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from compatctl.errors import UsageError, require_known
 from compatctl.matrix.app import App, Layer
 from compatctl.matrix.base import check_name
+from compatctl.matrix.document import Document
 from compatctl.matrix.matrix_file import MatrixFile
 from compatctl.matrix.scenario import Scenario
 from compatctl.matrix.subject import Subject
-from compatctl.matrix.yaml_file import Document, read_definition, read_document, read_text, validate
+from compatctl.matrix.yaml_file import read_document, read_text, validate
 
 YAML_SUFFIXES = (".yaml", ".yml")
 ONLY_LAYER = "default"
@@ -33,6 +35,10 @@ class AppSource:
     definition: App
     folder: Path
     layers: dict[str, LayerSource] = field(default_factory=dict)
+    ancestors: tuple[str, ...] = ()
+    """The apps that it extends, directly or not."""
+    is_own: bool = False
+    """The user wrote it, or one of its layers."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,7 @@ class ScenarioSource:
     definition: Scenario
     files: dict[str, str]
     """The text of its schema and modules, by the names it gives them."""
+    is_own: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,13 +68,14 @@ class Catalog:
     subject_files: dict[str, Path]
 
     def subject(self, name_or_file: str, where: str = "--subject", start: Path = Path()) -> SubjectSource:
-        path = start / Path(name_or_file).expanduser()
+        path = start / os.path.expanduser(name_or_file)
         if name_or_file in self.subject_files:
             path = self.subject_files[name_or_file]
         elif path.is_dir() and (inside := _find(path, "subject")):
             path = inside
         elif not (path.is_file() or path.suffix.lower() in YAML_SUFFIXES or "/" in name_or_file):
             require_known(name_or_file, self.subject_files, "subject", where)
+        _require_path(path, where, is_folder=False)
         return self._load_subject(path, ())
 
     def _load_subject(self, path: Path, children: tuple[Path, ...]) -> SubjectSource:
@@ -106,59 +114,86 @@ def load_catalog(matrix: Path | None = None) -> Catalog:
     documents = [read_document(path) for path in files]
     matrices = tuple((validate(document, MatrixFile), document) for document in documents)
     roots = list({path.parent.resolve(): path.parent for path in files}.values())
-    apps = _load_apps(roots)
+    layer_files: list[Document] = []
+    apps = _load_apps(roots, layer_files)
     scenarios = {
-        _id_of(path.stem, path): _load_scenario(path, apps)
+        _id_of(path.stem, path): _load_scenario(path, apps, is_own=root != roots[0])
         for root in roots
         for path in _children(root / "scenarios")
         if path.suffix.lower() in YAML_SUFFIXES
     }
+    for document in layer_files:
+        _check_layer(document, scenarios)
     subjects = {name: path for root in roots for name, path in _definitions(root / "subjects", "subject").items()}
     return Catalog(matrices, apps, scenarios, subjects)
 
 
-def _load_apps(roots: list[Path]) -> dict[str, AppSource]:
+def _load_apps(roots: list[Path], layer_files: list[Document]) -> dict[str, AppSource]:
     apps: dict[str, AppSource] = {}
     for root in roots:
-        documents = {name: read_document(path) for name, path in _definitions(root / "apps", "app").items()}
-        for name in sorted(documents, key=lambda name: "extends" in documents[name].data):
-            apps[name] = _load_app(name, documents[name], apps)
-            apps[name] = _with_layers(apps[name], root)
+        is_own = root != roots[0]
+        waiting = {name: read_document(path) for name, path in _definitions(root / "apps", "app").items()}
         for folder in _children(root / "layers"):
-            if _definitions(folder, "layer") and folder.name not in documents:
-                require_known(folder.name, apps, "app", str(folder))
-                apps[folder.name] = _with_layers(apps[folder.name], root)
+            if _definitions(folder, "layer") and folder.name not in waiting:
+                require_known(folder.name, [*apps, *waiting], "app", str(folder))
+                apps[folder.name] = replace(_with_layers(apps[folder.name], root, layer_files), is_own=is_own)
+        while waiting:
+            name = _next_app(waiting, apps)
+            apps[name] = replace(
+                _with_layers(_load_app(name, waiting.pop(name), apps), root, layer_files), is_own=is_own
+            )
     return {
         name: app if app.layers else replace(app, layers={ONLY_LAYER: LayerSource(Layer(primary=True), None)})
         for name, app in apps.items()
     }
 
 
+def _next_app(waiting: dict[str, Document], loaded: dict[str, AppSource]) -> str:
+    """One whose parent is loaded. An app may extend the built-in app that it replaces."""
+    for name, document in waiting.items():
+        parent = str(document.data.get("extends"))
+        if parent not in waiting or (parent == name and name in loaded):
+            return name
+    raise UsageError(f"{document.where('extends')}: `extends` leads in a circle. Name another app.")
+
+
 def _load_app(name: str, document: Document, apps: dict[str, AppSource]) -> AppSource:
-    parent = None
+    parent, inherited = None, {}
     if isinstance(extends := document.data.get("extends"), str):
         require_known(extends, apps, "app", document.where("extends"))
         parent = apps[extends]
-    app = validate(document, App, parent.definition.model_dump(exclude_unset=True) if parent else None)
-    inherits_source = parent is not None and "source" not in document.data
-    folder = parent.folder if parent and inherits_source else (document.path.parent / app.source).resolve()
+        serving = {"static", "start"}
+        replaced = serving if any(document.data.get(key) for key in serving) else set()
+        inherited = parent.definition.model_dump(exclude_unset=True, exclude=replaced)
+    app = validate(document, App, inherited)
+    inherits_source = parent is not None and document.data.get("source") is None
+    folder = (document.path.parent / os.path.expanduser(app.source)).resolve()
+    folder = parent.folder if parent and inherits_source else folder
     _require_path(folder, document.where("source"), is_folder=True)
     _require_path(folder / app.entry, document.where("entry"), is_folder=False)
     for target, relative in app.files.items():
         _require_path(folder / relative, document.where("files", target), is_folder=False)
     # The stored definition must hold no path of the user's machine.
-    return AppSource(name, app.model_copy(update={"source": "."}), folder, dict(parent.layers) if parent else {})
+    source = AppSource(name, app.model_copy(update={"source": "."}), folder)
+    return replace(source, layers=dict(parent.layers), ancestors=(parent.id, *parent.ancestors)) if parent else source
 
 
-def _with_layers(app: AppSource, root: Path) -> AppSource:
-    found = {
-        name: LayerSource(read_definition(path, Layer), path.resolve().parent)
-        for name, path in _definitions(root / "layers" / app.id, "layer").items()
-    }
+def _with_layers(app: AppSource, root: Path, layer_files: list[Document]) -> AppSource:
+    documents = {name: read_document(path) for name, path in _definitions(root / "layers" / app.id, "layer").items()}
+    layer_files += documents.values()
+    found = {name: LayerSource(validate(each, Layer), each.path.resolve().parent) for name, each in documents.items()}
     return replace(app, layers=app.layers | found)
 
 
-def _load_scenario(path: Path, apps: dict[str, AppSource]) -> ScenarioSource:
+def _check_layer(document: Document, scenarios: dict[str, ScenarioSource]) -> None:
+    """A misspelt view would quietly leave its scenarios out."""
+    views = {source.definition.view for source in scenarios.values() if source.definition.view}
+    for key, valid, kind in (("latent_bugs", set(scenarios), "scenario"), ("views", views, "view")):
+        for index, name in enumerate(document.data.get(key) or ()):
+            require_known(name, valid, kind, document.where(key, index))
+
+
+def _load_scenario(path: Path, apps: dict[str, AppSource], *, is_own: bool) -> ScenarioSource:
     document = read_document(path)
     scenario = validate(document, Scenario)
     for index, app in enumerate(scenario.apps):
@@ -171,8 +206,9 @@ def _load_scenario(path: Path, apps: dict[str, AppSource]) -> ScenarioSource:
         # A copy of a built-in scenario may go on using the built-in files.
         builtin = builtin_root() / "scenarios" / name
         file = builtin if builtin.is_file() and not (path.parent / name).exists() else path.parent / name
+        _require_path(file, document.where("graphql" if name == scenario.graphql else "files"), is_folder=False)
         files[name] = read_text(file)
-    return ScenarioSource(scenario, files)
+    return ScenarioSource(scenario, files, is_own)
 
 
 def _require_path(path: Path, where: str, *, is_folder: bool) -> None:
@@ -181,7 +217,8 @@ def _require_path(path: Path, where: str, *, is_folder: bool) -> None:
 
 
 def _children(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if not path.name.startswith(".")) if folder.is_dir() else []
+    """A name that starts with an underscore is a draft."""
+    return sorted(path for path in folder.iterdir() if path.name[0] not in "._") if folder.is_dir() else []
 
 
 def _find(folder: Path, stem: str) -> Path | None:

@@ -16,9 +16,11 @@ from compatctl.matrix.base import (
     Name,
     UrlPath,
 )
+from compatctl.matrix.selectors import Selector
 
 # Chromium charges every load 10 ms of virtual time, so no answer can be modelled as quicker.
 LEAST_LATENCY_MS = 10
+REQUEST_PATTERN = r"(GET|HEAD|POST|PUT|PATCH|DELETE) /\S*"
 ACTIONS = ("click", "type", "press", "hover", "offline", "wait", "wait_for", "check", "run_checks")
 NAMED_KEYS = {
     "Enter": 13,
@@ -41,18 +43,18 @@ WRITING_EFFECTS = ("append", "update", "remove", "increment")
 class Step(Definition):
     """One action of the user. Selectors are CSS."""
 
-    click: str | None = None
+    click: Selector | None = None
     type: str | None = Field(default=None, max_length=1000)
-    into: str | None = None
+    into: Selector | None = None
     """With `type`: the field to click first."""
     press: str | None = None
-    hover: str | None = None
+    hover: Selector | None = None
     offline: bool | None = None
     wait: Milliseconds | None = None
-    wait_for: str | None = None
+    wait_for: Selector | None = None
     check: Name | None = None
     """Records the address, the history's length and the text of `read` under this name."""
-    read: str | None = None
+    read: Selector | None = None
     run_checks: InnerPath | None = None
     """A module among `files` whose named checks run in the page."""
     after_ms: Milliseconds = 50
@@ -108,7 +110,7 @@ class Stream(Definition):
 
 
 class Route(Definition):
-    request: str = Field(pattern=r"^(GET|HEAD|POST|PUT|PATCH|DELETE) /\S*$")
+    request: str = Field(json_schema_extra={"pattern": f"^{REQUEST_PATTERN}$"})
     """A method and a path, such as `PATCH /api/todos/{id}`."""
     latency: MillisecondRange = (40, 80)
     do: Effect | None = None
@@ -126,6 +128,13 @@ class Route(Definition):
     stream: Stream | None = None
 
     _latency = field_validator("latency")(_check_latency)
+
+    @field_validator("request")
+    @classmethod
+    def _is_a_method_and_a_path(cls, request: str) -> str:
+        if not re.fullmatch(REQUEST_PATTERN, request):
+            raise ValueError("write GET, HEAD, POST, PUT, PATCH or DELETE, a space and a path, as in `GET /api/items`")
+        return request
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -200,7 +209,7 @@ class Scenario(Definition):
     state: JsonObject = {}
     routes: dict[Name, Route] = {}
     steps: tuple[Step, ...] = Field(default=(), max_length=1000)
-    screen: dict[Name, str] = {}
+    screen: dict[Name, Selector] = {}
     """Named readings for the oracle: a selector each."""
     oracle: Oracle | None = None
     injects: InjectedFault | None = None

@@ -1,19 +1,20 @@
 """From matrix files, a preset and flags to the rows, modes and seeds of a run."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from compatctl.errors import UsageError, require_known
 from compatctl.matrix.axes import READY_MADE_AXES, RESERVED_AXES, Axes
 from compatctl.matrix.catalog import Catalog
+from compatctl.matrix.document import Document
 from compatctl.matrix.matrix_file import Preset
 from compatctl.matrix.subject import CONTROLS, Subject
 from compatctl.matrix.trials import count_trials
-from compatctl.matrix.yaml_file import Document
 from compatctl.records.plan import Row, Selection
 
 DEFAULT_PRESET = "full"
+REFERENCE_PRESET = "reference"
 DEFAULT_TRIAL_TIMEOUT_S = 60
 MOST_TRIALS = 1_000_000
 
@@ -48,6 +49,7 @@ def select(
     for key in (flags or Preset()).model_dump(exclude_none=True):
         settings[key] = _Setting(getattr(flags, key), "--axis" if key == "axes" else f"--{key.replace('_', '-')}")
     layers = _narrow_layers(catalog, settings, listed_layers)
+    _require_scenarios(catalog, layers)
     scenarios = _names(settings.get("scenarios", _ALL), catalog.scenarios, "scenario")
     rows = () if boot_only else _rows(catalog, layers, scenarios)
     if not rows and not boot_only:
@@ -73,6 +75,13 @@ def select(
     return _checked(catalog, subject, selection, settings)
 
 
+def _require_scenarios(catalog: Catalog, layers: dict[str, list[str]]) -> None:
+    """An app that nothing can run on must not drop out of a passing run unnoticed."""
+    for app in layers:
+        if catalog.apps[app].is_own:
+            _boot_row(catalog, app)
+
+
 def _checked(catalog: Catalog, subject: Subject, selection: Selection, settings: _Settings) -> Selection:
     clock = selection.clock
     if selection.browser != "chromium":
@@ -83,7 +92,7 @@ def _checked(catalog: Catalog, subject: Subject, selection: Selection, settings:
         raise UsageError("Nothing is selected. `compatctl list` shows the apps; name one with --apps.")
     if (trials := count_trials(selection)) > MOST_TRIALS:
         raise UsageError(f"{trials:,} trials are past the limit of {MOST_TRIALS:,}. Use fewer --seeds or axes.")
-    reference = catalog.matrices[0][0].presets["reference"]
+    reference = catalog.matrices[0][0].presets[REFERENCE_PRESET]
     reference_rows = _rows(catalog, _layers_by_app(catalog, _Setting(reference.apps)), reference.scenarios or ())
     covers_reference = (
         set(reference_rows) <= set(selection.rows)
@@ -96,14 +105,40 @@ def _checked(catalog: Catalog, subject: Subject, selection: Selection, settings:
 def _settings(catalog: Catalog, preset: str) -> _Settings:
     presets = {name: (file, document) for file, document in catalog.matrices for name in file.presets}
     require_known(preset, presets, "preset", "--preset")
-    sources: list[tuple[Preset, Document, tuple[str, ...]]] = [(*matrix, ()) for matrix in catalog.matrices]
-    sources.append((presets[preset][0].presets[preset], presets[preset][1], ("presets", preset)))
+    matrix = {key: setting for each in catalog.matrices for key, setting in _given(*each).items()}
+    file, document = presets[preset]
+    chosen = _given(file.presets[preset], document, "presets", preset)
+    if file is not catalog.matrices[0][0] or len(catalog.matrices) == 1:
+        return matrix | chosen
+    if preset == REFERENCE_PRESET:
+        return {key: setting for key, setting in matrix.items() if key not in ("layers", "modes", "boot_apps")} | chosen
+    return matrix | chosen | _sample(catalog, matrix, chosen)
+
+
+def _given(values: Preset, document: Document, *location: str) -> _Settings:
     return {
         key: _Setting(getattr(values, key), document=document, location=(*location, key))
-        for values, document, location in sources
         for key in Preset.model_fields
         if getattr(values, key) is not None
     }
+
+
+def _sample(catalog: Catalog, matrix: _Settings, preset: _Settings) -> _Settings:
+    """A built-in preset narrows the user's matrix. It never widens it, and never drops what the user wrote."""
+    if "apps" not in preset or "scenarios" not in preset:
+        return {}
+    layers = _narrow_layers(catalog, matrix, _layers_by_app(catalog, matrix["apps"]))
+    offered = _names(matrix["scenarios"], catalog.scenarios, "scenario")
+    own = [name for name in offered if catalog.scenarios[name].is_own]
+    named = {*preset["apps"].value, *(app for name in own for app in catalog.scenarios[name].definition.apps)}
+    apps = {app: layers[app] for app in layers if app in named or catalog.apps[app].is_own} or layers
+    scenarios = [name for name in offered if name in own or name in preset["scenarios"].value]
+    for app in apps:
+        for kept in [[layer] for layer in apps[app]] if catalog.apps[app].is_own else [apps[app]]:
+            if not _rows(catalog, {app: kept}, scenarios):
+                scenarios += [row.scenario for row in _rows(catalog, {app: kept}, offered)[:1]]
+    sample = {"apps": apps, "scenarios": scenarios, "boot_apps": list(layers)}
+    return {key: replace(preset[key], value=value) for key, value in sample.items() if key in preset}
 
 
 def _value(settings: _Settings, key: str, default: Any) -> Any:
@@ -134,7 +169,9 @@ def _narrow_layers(catalog: Catalog, settings: _Settings, listed: dict[str, list
     apps = _layers_by_app(catalog, settings.get("apps", _ALL))
     if "layers" not in settings:
         return {app: listed.get(app, layers) for app, layers in apps.items()}
-    offered = [layer for app in apps for layer in catalog.apps[app].layers]
+    # A file's list may also name layers of apps that a preset or a flag has left out.
+    among = catalog.apps if settings["layers"].document else apps
+    offered = [layer for app in among for layer in catalog.apps[app].layers]
     wanted = _names(settings["layers"], offered, "layer")
     chosen = {app: [layer for layer in catalog.apps[app].layers if layer in wanted] for app in apps}
     return {app: layers for app, layers in chosen.items() if layers}
@@ -142,7 +179,7 @@ def _narrow_layers(catalog: Catalog, settings: _Settings, listed: dict[str, list
 
 def applies(catalog: Catalog, row: Row) -> bool:
     app, scenario = catalog.apps[row.app], catalog.scenarios[row.scenario].definition
-    if scenario.apps and not {row.app, app.definition.extends} & set(scenario.apps):
+    if scenario.apps and not {row.app, *app.ancestors} & set(scenario.apps):
         return False
     return scenario.view is None or scenario.view in app.layers[row.layer].definition.views
 

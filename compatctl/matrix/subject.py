@@ -6,6 +6,7 @@ from pydantic import Field, field_validator
 
 from compatctl.matrix.axes import Overlay
 from compatctl.matrix.base import Clock, Definition, JsonObject, MillisecondRange, Milliseconds, Name, UrlPath
+from compatctl.matrix.selectors import Selector
 
 CONTROL = "off"
 CONTROL_REPEAT = "off-repeat"
@@ -75,7 +76,7 @@ class KillSwitch(Definition):
 
 class Devtools(Definition):
     config: JsonObject
-    selector: str
+    selector: Selector
 
 
 class Csp(Definition):

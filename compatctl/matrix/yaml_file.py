@@ -1,47 +1,30 @@
 """Reads a YAML file into a definition, with errors that name the file and line."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from compatctl.errors import UsageError, suggest
+from compatctl.errors import UsageError
+from compatctl.matrix.document import MOST_VALUES, Document, Location
+from compatctl.matrix.yaml_errors import describe
 
 MOST_BYTES = 1_000_000
 MOST_DEPTH = 32
-MOST_VALUES = 100_000
+MOST_MERGE_DEPTH = 4
 
 Model = TypeVar("Model", bound=BaseModel)
-Location = tuple[str | int, ...]
 
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})")
 _FLOAT = re.compile(r"[-+]?([0-9]{0,17}\.[0-9]{1,17})([eE][-+]?[0-9]{1,2})?")
+_SELECTOR_KEYS = ("root", "ready", "click", "into", "hover", "wait_for", "read", "selector")
+_ID_READ_AS_COMMENT = re.compile(r"[ \t]{1,80}(#[A-Za-z_][\w-]{0,80})")
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-
-
-@dataclass
-class Document:
-    path: Path
-    data: dict[str, Any] = field(default_factory=dict)
-    nodes: dict[Location, yaml.Node] = field(default_factory=dict)
-    lines: dict[Location, int] = field(default_factory=dict)
-
-    def where(self, *location: str | int) -> str:
-        return f"{self.path}:{self.lines.get(self.locate(location), 1)}"
-
-    def locate(self, location: Sequence[str | int]) -> Location:
-        """The part of pydantic's location that is in the file; the rest names union members and missing keys."""
-        found: Location = ()
-        for part in location:
-            if (*found, part) in self.nodes:
-                found = (*found, part)
-        return found
 
 
 def read_text(path: Path) -> str:
@@ -61,9 +44,9 @@ def read_text(path: Path) -> str:
 
 def read_document(path: Path) -> Document:
     text = read_text(path)
-    document = Document(path)
+    document = Document(path, text_lines=text.splitlines())
     try:
-        _check_depth(path, text)
+        _check_events(path, text)
         root = yaml.compose(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -81,20 +64,25 @@ def read_document(path: Path) -> Document:
     return document
 
 
-def _check_depth(path: Path, text: str) -> None:
-    depth = 0
+def _check_events(path: Path, text: str) -> None:
+    """Refuses what is too deep or too long before a tree of it is built."""
+    depth = values = 0
     for event in yaml.parse(text, _Loader):
+        where = f"{path}:{event.start_mark.line + 1}"
+        values += isinstance(event, yaml.NodeEvent)
+        if values > MOST_VALUES:
+            raise UsageError(f"{where}: past the limit of {MOST_VALUES:,} keys and values. Shorten it.")
+        if tag := getattr(event, "tag", None):
+            raise UsageError(f"{where}: YAML tags ({tag}) are not read. Remove it, and put text in quotes.")
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MOST_DEPTH:
-            raise UsageError(f"{path}: nested deeper than the limit of {MOST_DEPTH} levels. Flatten it.")
+            raise UsageError(f"{where}: nested deeper than the limit of {MOST_DEPTH} levels. Flatten it.")
 
 
 def _convert(document: Document, node: yaml.Node, location: Location, line: int) -> Any:
-    if len(location) > MOST_DEPTH or len(document.nodes) > MOST_VALUES:
-        raise UsageError(
-            f"{document.path}:{line}: past the limit of {MOST_VALUES:,} values or {MOST_DEPTH} levels, "
-            "aliases expanded. Shorten it."
-        )
+    if len(location) > MOST_DEPTH:
+        raise UsageError(f"{document.path}:{line}: aliases nest past the limit of {MOST_DEPTH} levels. Flatten them.")
+    document.charge(node)
     document.nodes[location], document.lines[location] = node, line
     if isinstance(node, yaml.SequenceNode):
         return [_convert(document, item, (*location, i), item.start_mark.line + 1) for i, item in enumerate(node.value)]
@@ -103,16 +91,31 @@ def _convert(document: Document, node: yaml.Node, location: Location, line: int)
             key.value: _convert(document, value, (*location, key.value), key.start_mark.line + 1)
             for key, value in _entries(document, node, 0)
         }
+    _check_whole_selector(document, node, location)
     return _scalar(node)
+
+
+def _check_whole_selector(document: Document, node: Any, location: Location) -> None:
+    """`root: #app` is an empty value and a comment, and would quietly mean the default."""
+    is_selector = location[-1] in _SELECTOR_KEYS or location[:-1] == ("screen",)
+    if not is_selector or node.style or node.end_mark.line >= len(document.text_lines):
+        return
+    if found := _ID_READ_AS_COMMENT.match(document.text_lines[node.end_mark.line], node.end_mark.column):
+        raise UsageError(
+            f"{document.where(*location)}: YAML reads {found[1]} as a comment. Put the selector in quotes, or, if it "
+            "is a comment, put a space after the #."
+        )
 
 
 def _entries(document: Document, node: yaml.Node, depth: int) -> Iterator[tuple[yaml.Node, yaml.Node]]:
     """A mapping's entries, those merged in by `<<` first so that its own win."""
-    if not isinstance(node, yaml.MappingNode) or depth > 4:
-        raise UsageError(f"{document.path}:{node.start_mark.line + 1}: `<<` takes mappings, at most 4 deep.")
+    if not isinstance(node, yaml.MappingNode) or depth > MOST_MERGE_DEPTH:
+        where = f"{document.path}:{node.start_mark.line + 1}"
+        raise UsageError(f"{where}: `<<` takes mappings, to a limit of {MOST_MERGE_DEPTH} deep. Write the keys out.")
     own: dict[str, tuple[yaml.Node, yaml.Node]] = {}
     for key, value in node.value:
         where = f"{document.path}:{key.start_mark.line + 1}"
+        document.charge(key)
         if not isinstance(key, yaml.ScalarNode):
             raise UsageError(f"{where}: a key must be plain text. Quote values that start with {{ or [.")
         if key.value in own:
@@ -120,7 +123,8 @@ def _entries(document: Document, node: yaml.Node, depth: int) -> Iterator[tuple[
         own[key.value] = key, value
     if merge := own.pop("<<", None):
         sources = merge[1].value if isinstance(merge[1], yaml.SequenceNode) else [merge[1]]
-        for source in reversed(sources[:8]):
+        for source in reversed(sources):
+            document.charge(source)
             yield from _entries(document, source, depth + 1)
     yield from own.values()
 
@@ -150,7 +154,7 @@ def validate(document: Document, model: type[Model], inherited: dict[str, Any] |
         except ValidationError as error:
             problems = error.errors()
             if not [problem for problem in problems if _reread_as_text(document, problem)]:
-                raise UsageError(_describe(document, model, problems)) from None
+                raise UsageError(describe(document, model, problems)) from None
 
 
 def read_definition(path: Path, model: type[Model]) -> Model:
@@ -170,44 +174,3 @@ def _reread_as_text(document: Document, problem: ErrorDetails) -> bool:
         return False
     parent[location[-1]] = node.value
     return True
-
-
-def _describe(document: Document, model: type[BaseModel], problems: list[ErrorDetails]) -> str:
-    # A misspelt key also shows as a missing one, and a union fails once per member: report the most telling.
-    problem = max(problems, key=lambda p: (p["type"] == "extra_forbidden", len(document.locate(p["loc"]))))
-    location = document.locate(problem["loc"])
-    where, last = document.where(*location), str(problem["loc"][-1]) if problem["loc"] else ""
-    if problem["type"] == "extra_forbidden":
-        return f"{where}: unknown key {last!r}. {suggest(last, _keys_at(model, location[:-1]))}"
-    if problem["type"] == "missing":
-        return f"{where}: {last!r} is missing{_under(location)}. Add it."
-    same_place = [p for p in problems if document.locate(p["loc"]) == location]
-    causes = " or ".join(dict.fromkeys(_plain(p["msg"]) for p in same_place))
-    if problem["type"] == "literal_error" and len(same_place) == 1:
-        causes = f"unknown value {problem['input']!r}. " + suggest(
-            str(problem["input"]), re.findall(r"'([^']*)'", problem["msg"])
-        )
-    return f"{where}: {'.'.join(map(str, location))}{': ' * bool(location)}{causes.rstrip('.')}."
-
-
-def _plain(message: str) -> str:
-    message = re.sub(r"valid dictionary( or instance of \w+)?", "mapping of `key: value`", message)
-    return message.removeprefix("Value error, ").replace("Input should", "should").replace("valid tuple", "[list]")
-
-
-def _under(location: Location) -> str:
-    return f" under {'.'.join(map(str, location))}" if location else ""
-
-
-def _keys_at(model: type[BaseModel], location: Location) -> list[str]:
-    for part in location:
-        if isinstance(part, str) and part in model.model_fields:
-            model = next(_models_in(model.model_fields[part].annotation), model)
-    return list(model.model_fields)
-
-
-def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        yield annotation
-    for argument in get_args(annotation):
-        yield from _models_in(argument)
