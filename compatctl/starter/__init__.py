@@ -1,0 +1,1 @@
+"""What `compatctl init` writes."""
