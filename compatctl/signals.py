@@ -1,10 +1,15 @@
 """Ctrl-C and SIGTERM as one exception, which can be put off for a moment."""
 
+import os
 import signal
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from compatctl.errors import Exit
+
+RESEND_AFTER_S = 0.05
 
 
 class Stopped(BaseException):
@@ -30,6 +35,15 @@ def stop_on_signals() -> None:
             raise stopped
         _State.pending = stopped
 
+    def resend_if_swallowed(unraisable: "sys.UnraisableHookArgs") -> None:
+        # Python drops what is raised inside a finaliser, which would leave us deaf to every later signal.
+        if not isinstance(stopped := unraisable.exc_value, Stopped):
+            return sys.__unraisablehook__(unraisable)
+        _State.has_stopped = False
+        number = signal.SIGINT if stopped.exit_code == Exit.INTERRUPTED else signal.SIGTERM
+        return threading.Timer(RESEND_AFTER_S, os.kill, (os.getpid(), number)).start()
+
+    sys.unraisablehook = resend_if_swallowed
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, handle)
 

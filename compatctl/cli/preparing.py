@@ -1,10 +1,8 @@
 """From flags to a plan, for every command that needs one."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 from compatctl.builders.builder import Builder
 from compatctl.cli.options import BuildFlags, SelectionFlags, SubjectFlags
@@ -13,6 +11,7 @@ from compatctl.errors import UsageError
 from compatctl.matrix.base import BrowserName
 from compatctl.records.plan import Plan, Selection
 from compatctl.run.planning import Prepared, load_definitions, make_plan
+from compatctl.run.scratch import scratch_folder
 from compatctl.trial.browsers import browser_version, find_browser
 
 
@@ -31,9 +30,9 @@ def planned(
     chosen = earlier.selection if earlier and not selection.are_given else selection.select(definitions)
     browsers = browser_versions(chosen) if needs_browser else {}
     builder = build.open(say)
-    with tempfile.TemporaryDirectory(prefix="compatctl-") as scratch:
+    with scratch_folder() as scratch:
         try:
-            prepared = make_plan(definitions, chosen, Path(scratch) / "subject", builder)
+            prepared = make_plan(definitions, chosen, scratch / "subject", builder)
             yield replace(prepared, plan=prepared.plan.model_copy(update={"browsers": browsers})), builder
         finally:
             builder.stop()

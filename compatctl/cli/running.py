@@ -1,5 +1,6 @@
 """What `compatctl run` does, step by step."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -11,17 +12,19 @@ from compatctl.cli.output import TerminalProgress, say
 from compatctl.cli.preparing import browser_versions, describe_work, planned
 from compatctl.cli.verdicts import announce
 from compatctl.errors import Exit, UsageError
+from compatctl.judge.results import GroupResult
 from compatctl.records.plan import Plan, Shard
+from compatctl.records.summary import Summary
 from compatctl.run.building import build_materials
 from compatctl.run.folder import RunFolder, default_folder
-from compatctl.run.job import Executor, default_workers
+from compatctl.run.job import CutShort, Executor, default_workers
 from compatctl.run.journal import Journal, JournalFull
 from compatctl.run.local import LocalExecutor
 from compatctl.run.planning import Prepared
 from compatctl.run.reporting import judge_run, write_reports
 from compatctl.run.runner import Run
 from compatctl.run.stored_plan import changes, open_plan
-from compatctl.signals import Stopped
+from compatctl.signals import Stopped, uninterrupted
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class RunRequest:
 
 
 def run_matrix(request: RunRequest) -> Exit:
+    if request.cluster is not None and request.workers:
+        raise UsageError("--workers is for this machine. With --cluster, set `dask worker --nthreads N` instead.")
     earlier = _earlier_plan(request)
     with _prepared(request, earlier) as (prepared, builder), _executor(request, prepared.plan) as executor:
         plan = prepared.plan.model_copy(update={"shard": request.shard or (earlier and earlier.shard)})
@@ -96,19 +101,23 @@ def _prepared(request: RunRequest, earlier: Plan | None) -> Iterator[tuple[Prepa
 @contextmanager
 def _executor(request: RunRequest, plan: Plan) -> Iterator[Executor]:
     if request.cluster is None:
-        yield LocalExecutor(request.workers or default_workers(with_model=plan.model is not None))
+        of_axes = {overlay.browser for values in plan.selection.axes.values() for overlay in values.values()}
+        with_other_browser = bool({plan.selection.browser, *of_axes} - {"chromium", None})
+        yield LocalExecutor(request.workers or default_workers(plan.model is not None, with_other_browser))
         return
     from compatctl.run.cluster import open_cluster
 
-    with open_cluster(request.cluster, say) as executor:
+    with open_cluster(request.cluster, say, plan) as executor:
         yield executor
 
 
 def _run(request: RunRequest, prepared: Prepared, builder: Builder, executor: Executor, folder: RunFolder) -> Exit:
     plan, journal = prepared.plan, Journal(folder.journal_file)
-    run = Run(plan, journal, TerminalProgress(), retry_inconclusive=request.retry_inconclusive)
+    done: dict[str, GroupResult] = {}
     cut_short: Exit | None = None
     try:
+        run = Run(plan, journal, TerminalProgress(), retry_inconclusive=request.retry_inconclusive)
+        done = run.results
         if run.remaining:
             trials = run.trials_left("matrix"), run.trials_left("boot", "sample")
             say(describe_work(plan, *trials, run.worker_seconds_left, executor.workers))
@@ -119,18 +128,30 @@ def _run(request: RunRequest, prepared: Prepared, builder: Builder, executor: Ex
     except JournalFull as error:
         say(f"Stopped: {error}. Every finished trial is kept; free some space.")
         cut_short = Exit.INCONCLUSIVE
+    except CutShort as error:
+        say(f"Stopped: {error}. Every finished trial is kept.")
+        cut_short = Exit.INCONCLUSIVE
     except UsageError:
         if not journal.builds:
             folder.discard()  # Nothing ran, and the same --out should work once the cause is mended.
         raise
-    summary = judge_run(plan, journal, run.results)
+    with uninterrupted():
+        code = _report(judge_run(plan, journal, done), folder)
+    if cut_short:
+        say(f"The run is not finished. To continue: {_resume_command(request, folder)}")
+    return cut_short if cut_short in (Exit.INTERRUPTED, Exit.TERMINATED) else code
+
+
+def _report(summary: Summary, folder: RunFolder) -> Exit:
     try:
         write_reports(folder, summary)
     except OSError as error:
         say(f"The reports cannot be written ({error.strerror}). Free some space, then: compatctl report {folder.path}")
-        code = Exit.FAILED if summary.verdict == "fail" else Exit.INCONCLUSIVE
-    else:
-        code = announce(summary, folder)
-    if cut_short:
-        say(f"The run is not finished. To continue: compatctl run --resume --out {folder.path}")
-    return code if cut_short in (None, Exit.INCONCLUSIVE) else cut_short or code
+        return Exit.FAILED if summary.verdict == "fail" else Exit.INCONCLUSIVE
+    return announce(summary, folder)
+
+
+def _resume_command(request: RunRequest, folder: RunFolder) -> str:
+    flags = {"--out": folder.path, "--plan": request.plan, "--cluster": request.cluster}
+    words = [str(word) for flag in flags.items() if flag[1] for word in flag]
+    return shlex.join(["compatctl", "run", "--resume", *words])

@@ -12,6 +12,11 @@ from compatctl.trial.materials import Materials
 
 BYTES_PER_WORKER = 1 << 30
 BYTES_PER_WORKER_WITH_MODEL = 2 << 30
+BYTES_MORE_FOR_OTHER_BROWSER = 1 << 30
+
+
+class CutShort(Exception):
+    """The run cannot go on for now. What it has recorded is intact, and --resume continues it."""
 
 
 class Job(BaseModel, frozen=True):
@@ -50,7 +55,8 @@ class Executor(Protocol):
         """Returns when the ledger has no more work. Whatever it started has ended, also after an exception."""
 
 
-def default_workers(with_model: bool = False) -> int:
+def default_workers(with_model: bool = False, with_other_browser: bool = False) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     needed = BYTES_PER_WORKER_WITH_MODEL if with_model else BYTES_PER_WORKER
+    needed += BYTES_MORE_FOR_OTHER_BROWSER * with_other_browser
     return max(1, min(cores, int(psutil.virtual_memory().available) // needed))

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from compatctl.errors import UsageError
-from compatctl.matrix.trials import all_groups
+from compatctl.matrix.trials import Group, all_groups
 from compatctl.records.plan import Plan
 from compatctl.run.folder import RunFolder
-from compatctl.run.journal import Journal, line_of
+from compatctl.run.journal import Journal, JournalFull, line_of
 from compatctl.run.stored_plan import changes
 
 
@@ -29,11 +29,22 @@ def merge(shards: Sequence[RunFolder], out: RunFolder) -> Plan:
     out.require_unused()
     with out.claimed():
         out.create(whole, shards[0].subject)
-        merged = Journal(out.journal_file)
-        # Where one machine built an app and another could not, the failure is what the report must show.
-        for build in sorted((b for journal in journals for b in journal.builds), key=lambda b: bool(b.failure)):
-            merged.append(line_of(build))
-        for group in groups:
-            for line in next(filter(None, (journal.lines(group.id) for journal in journals)), []):
-                merged.append(line)
+        try:
+            _join(journals, groups, Journal(out.journal_file))
+        except BaseException as error:
+            # Half a merge would look like a run with shards missing, and would block this --out.
+            out.journal_file.unlink(missing_ok=True)
+            out.discard()
+            if isinstance(error, JournalFull):
+                raise UsageError(f"{error}. The shards are intact; free some space and merge again.") from None
+            raise
     return whole
+
+
+def _join(journals: Sequence[Journal], groups: Sequence[Group], merged: Journal) -> None:
+    # Where one machine built an app and another could not, the failure is what the report must show.
+    for build in sorted((b for journal in journals for b in journal.builds), key=lambda b: bool(b.failure)):
+        merged.append(line_of(build))
+    for group in groups:
+        for line in next(filter(None, (journal.lines(group.id) for journal in journals)), []):
+            merged.append(line)

@@ -19,6 +19,8 @@ VIRTUAL_LANES = 2
 REAL_LANES = 5
 LANES_WITH_MODEL = 1
 """Inference takes a whole core, and a subject that is kept waiting acts less."""
+LANES_IN_OTHER_BROWSERS = 1
+"""Firefox takes a core or more to open a tab, which would disturb a trial that is being timed beside it."""
 MOST_LOSSES_OF_A_GROUP = 5
 
 
@@ -60,13 +62,13 @@ class Run:
         for build in materials.builds:
             if build.record not in self.journal.builds[-len(materials.builds) :]:
                 self.journal.append(line_of(build.record))
-        on_real_clock = {group.id: self._uses_real_clock(group) for group in self.remaining}
+        phases = {group.id: self._phase(group) for group in self.remaining}
         self._progress.begin(sum(self._first_attempts.values()), self.worker_seconds_left / executor.workers)
         self._workers = executor.workers
         try:
             # Apart, since virtual trials use all the CPU that there is and would make real ones slip.
-            for is_real, lanes in ((False, VIRTUAL_LANES), (True, REAL_LANES)):
-                self._queue = deque(group.id for group in self.remaining if on_real_clock[group.id] == is_real)
+            for phase, lanes in (("virtual", VIRTUAL_LANES), ("real", REAL_LANES), ("other", LANES_IN_OTHER_BROWSERS)):
+                self._queue = deque(group.id for group in self.remaining if phases[group.id] == phase)
                 if self._queue:
                     lanes = LANES_WITH_MODEL if self.plan.model else lanes
                     executor.execute(Job(plan=self.plan, materials=materials, lanes=lanes), self)
@@ -113,9 +115,12 @@ class Run:
     def _judge(self, group: Group) -> GroupJudge:
         return GroupJudge(self.plan, group, self.journal.records(group.id), self.journal.server_import)
 
-    def _uses_real_clock(self, group: Group) -> bool:
+    def _phase(self, group: Group) -> str:
         trials = group.trials if self.plan.selection.axes else group.trials[:1]
-        return any(setup_of(self.plan, trial).clock == "real" for trial in trials)
+        setups = [setup_of(self.plan, trial) for trial in trials]
+        if any(setup.browser != "chromium" for setup in setups):
+            return "other"
+        return "real" if any(setup.clock == "real" for setup in setups) else "virtual"
 
 
 def _is_inconclusive(result: GroupResult) -> bool:

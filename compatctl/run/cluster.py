@@ -1,0 +1,150 @@
+"""The executor for a Dask cluster.
+
+Dask finds the machines and carries the messages. The groups are not Dask tasks: the run's own ledger hands them out, so
+that each record reaches the journal as it is made and a lost machine costs only the trials that were under way.
+"""
+
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from compatctl.errors import UsageError
+from compatctl.records.plan import Plan
+from compatctl.run.cluster_host import Host, RemoteWorker, describe, in_background
+from compatctl.run.job import CutShort, Executor, Job, Ledger
+from compatctl.run.parcel import pack
+from compatctl.run.scratch import scratch_folder
+from compatctl.run.supervisor import Supervisor
+
+CONNECT_TIMEOUT_S = 5
+FIRST_WORKER_TIMEOUT_S = 10
+NEXT_WORKER_TIMEOUT_S = 60
+ROLL_CALL_S = 0.5
+CLOSE_TIMEOUT_S = 3
+MOST_ADMISSIONS = 3
+
+
+@contextmanager
+def open_cluster(address: str, say: Callable[[str], None], plan: Plan) -> Iterator[Executor]:
+    """Checks that each worker can run the plan, before anything is built."""
+    client = _connect(address)
+    try:
+        with scratch_folder() as scratch:
+            executor = ClusterExecutor(client, _checked_workers(client, address, plan), scratch, say)
+            try:
+                yield executor
+            finally:
+                executor.close()
+    finally:
+        with suppress(Exception):
+            client.close(timeout=1)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UsageError("--cluster needs Dask. Install compatctl with its extra: compatctl[cluster].") from None
+    # It logs a traceback for each lost connection; we say what that means for the run.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    advice = "Start one with `dask scheduler`, and give the address that it prints, such as tcp://HOST:8786."
+    if not address.strip():
+        raise UsageError(f"--cluster needs a Dask scheduler's address. {advice}")
+    connect: Any = Client
+    try:
+        return connect(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise UsageError(f"--cluster {address}: no Dask scheduler answers ({describe(error)}). {advice}") from None
+
+
+def _checked_workers(client: Any, address: str, plan: Plan) -> int:
+    try:
+        client.wait_for_workers(1, timeout=FIRST_WORKER_TIMEOUT_S)
+    except TimeoutError:
+        raise UsageError(f"--cluster {address}: it has no workers. Start some: dask worker {address}") from None
+    threads: dict[str, int] = client.nthreads()
+    for worker, slots in threads.items():
+        with suppress(OSError):  # One that has just left is no reason to stop.
+            if reason := Host(client, worker, slots).why_unfit(plan):
+                raise UsageError(f"The Dask worker {worker} cannot run the trials. {reason}")
+    return max(1, sum(threads.values()))
+
+
+class ClusterExecutor:
+    def __init__(self, client: Any, workers: int, scratch: Path, say: Callable[[str], None]) -> None:
+        self.workers = workers
+        self._client, self._archive, self._say = client, scratch / "parcel.tar.gz", say
+        self._hosts: dict[str, Host] = {}
+        self._admissions: Counter[str] = Counter()
+        self._closed = threading.Event()
+        self._last_manned = 0.0
+
+    def execute(self, job: Job, ledger: Ledger) -> None:
+        """Every job of one run has the same materials, so they are packed and shipped once."""
+        self._last_manned = time.monotonic()
+        if not self._archive.exists():
+            pack(job, self._archive)
+            self._last_manned = time.monotonic()
+            in_background(self._keep_roll, job.plan)
+        Supervisor(job, ledger, self).run()
+
+    def hire(self, job: Job, busy: int, on_line: Callable[[bytes], None]) -> RemoteWorker | None:
+        present = [host for host in self._hosts.copy().values() if not host.gone.is_set()]
+        if present:
+            self._last_manned = time.monotonic()
+        elif time.monotonic() - self._last_manned > NEXT_WORKER_TIMEOUT_S:
+            raise CutShort(f"the cluster has had no usable worker for {NEXT_WORKER_TIMEOUT_S} s")
+        return next((RemoteWorker(host, job, on_line) for host in present if host.has_room), None)
+
+    def dismiss(self) -> None:
+        """Workers are left only when the run is being cut short."""
+        if any(not worker.has_ended for host in self._hosts.copy().values() for worker in host.workers):
+            self.close()
+
+    def close(self) -> None:
+        if not self._closed.is_set():
+            self._closed.set()
+            deadline = time.monotonic() + CLOSE_TIMEOUT_S
+            for thread in [in_background(host.close) for host in self._hosts.copy().values()]:
+                thread.join(max(0, deadline - time.monotonic()))
+
+    def _keep_roll(self, plan: Plan) -> None:
+        while not self._closed.is_set():
+            try:
+                threads: dict[str, int] = self._client.nthreads()
+            except Exception:  # Without its scheduler no worker can be reached.
+                threads = {}
+            if self._closed.is_set():
+                return
+            for address, host in self._hosts.copy().items():
+                if address not in threads or host.gone.is_set():
+                    del self._hosts[address]
+                    host.lose("its Dask worker left")
+                    in_background(host.close)
+                    if host.is_ready:
+                        self._say(f"Lost the Dask worker {address}. Its unfinished trials will run again.")
+            for address in threads.keys() - self._hosts.keys():
+                if self._admissions[address] < MOST_ADMISSIONS:
+                    self._admissions[address] += 1
+                    self._hosts[address] = Host(self._client, address, threads[address])
+                    in_background(self._admit, self._hosts[address], plan)
+            self._closed.wait(ROLL_CALL_S)
+
+    def _admit(self, host: Host, plan: Plan) -> None:
+        try:
+            if reason := host.why_unfit(plan):
+                self._admissions[host.address] = MOST_ADMISSIONS
+            else:
+                host.ship(self._archive)
+                self._say(f"Sent the builds to {host.address} ({self._archive.stat().st_size / 1e6:.1f} MB).")
+                host.is_ready = True
+        except Exception as error:
+            reason = f"The builds could not be sent: {describe(error)}"
+        if reason and not self._closed.is_set():
+            self._say(f"Not using the Dask worker {host.address}. {reason}")
+            host.lose(reason)
