@@ -34,6 +34,12 @@ _PLAYWRIGHT_BUILDS: dict[BrowserName, tuple[str, tuple[str, ...]]] = {
 _DEBIAN_PACKAGES = {"chromium": "chromium-headless-shell", "firefox": "firefox-esr"}
 
 
+class BrowserMissing(UsageError):
+    def __init__(self, name: BrowserName, message: str) -> None:
+        super().__init__(message)
+        self.name = name
+
+
 @dataclass(frozen=True)
 class Installed:
     name: BrowserName
@@ -45,7 +51,7 @@ def find_browser(name: BrowserName, *, headed: bool = False) -> Installed:
     variable = f"COMPATCTL_{name.upper()}"
     if chosen := os.environ.get(variable):
         if not (path := shutil.which(chosen)):
-            raise UsageError(f"{variable} names {chosen}, which is not a program. Correct it or unset it.")
+            raise BrowserMissing(name, f"{variable} names {chosen}, which is not a program. Correct it or unset it.")
         return Installed(name, Path(path))
     # The headless shell starts faster than a full Chromium and makes no requests of its own.
     shell = ("chromium-headless-shell",) if name == "chromium" and not headed else ()
@@ -55,9 +61,10 @@ def find_browser(name: BrowserName, *, headed: bool = False) -> Installed:
         if path := shutil.which(command):
             return Installed(name, Path(path))
     debian = f", or on Debian `apt-get install {_DEBIAN_PACKAGES[name]}`" if name in _DEBIAN_PACKAGES else ""
-    raise UsageError(
+    raise BrowserMissing(
+        name,
         f"No {name} was found. Run `{sys.executable} -m playwright install --with-deps {name}`{debian}, "
-        f"or set {variable} to its executable."
+        f"or set {variable} to its executable.",
     )
 
 

@@ -16,6 +16,7 @@ from compatctl.matrix.axes import Conditions
 from compatctl.matrix.draws import Latencies, draw
 from compatctl.matrix.trials import Setup, Trial, setup_of
 from compatctl.records.trial import Activity, Ending, TrialRecord
+from compatctl.trial.browsers import BrowserMissing
 from compatctl.trial.clock import RealClock, TrialClock
 from compatctl.trial.devtools.connection import CommandFailed
 from compatctl.trial.devtools.tab import DevtoolsTab
@@ -93,6 +94,8 @@ class Station:
                         break
                     except JumpedTooFar as jump:
                         self.rig.careful_ms[_timers_key(trial)] = jump.careful_ms
+        except BrowserMissing as missing:
+            fields = {"ending": "unsupported", "detail": f"{missing.name} is not installed"}
         except _HARNESS_FAULTS as error:
             fields = {"ending": "harness-error", "detail": str(error)}
         if fields["ending"] != "completed" or not is_reusable:
