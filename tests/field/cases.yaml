@@ -93,3 +93,4 @@ newrelic-ws-not-native:
     - check:promise-identity.thenKeepsClass
     - check:promise-unhandled.uncaught
     - check:fetch-failure-unhandled.uncaught
+    - error:uncaught-Error
