@@ -10,6 +10,8 @@ from compatctl.records.base import Verdict
 from compatctl.records.summary import Difference
 
 ATTEMPTS = 3
+_PHOTOGRAPHED = 2
+_SEEN_ONCE = "a difference was seen in one attempt only"
 
 
 @dataclass(frozen=True)
@@ -30,30 +32,40 @@ def resolve(attempts: Mapping[int, Facts], noise: Collection[str] = ()) -> Resol
     """`noise` names what differed between controls of any two attempts, and so cannot convict the subject."""
     if not attempts:
         return Resolution("inconclusive", "it did not run")
+    known = first_of_each(found for facts in attempts.values() for found in facts.known)
     sightings = Counter(name for facts in attempts.values() for name in {found.name for found in facts.differences})
-    confirmed = {name for name, count in sightings.items() if count >= 2 and name not in noise}
-    for number, facts in attempts.items():
-        if shown := tuple(found for found in facts.differences if found.name in confirmed):
-            # The first re-run is the one with screenshots.
-            best = 2 if 2 in attempts and attempts[2].differences else number
-            every = first_of_each(
-                (*shown, *(d for f in attempts.values() for d in f.differences if d.name in confirmed))
-            )
-            return Resolution("fail", facts.row.value, best, every, facts.known, is_settled=True)
+    if confirmed := {name for name, count in sightings.items() if count >= 2 and name not in noise}:
+        showing = [n for n, facts in attempts.items() if any(found.name in confirmed for found in facts.differences)]
+        best = _PHOTOGRAPHED if _PHOTOGRAPHED in showing else showing[0]
+        every = first_of_each(d for n in (best, *showing) for d in attempts[n].differences if d.name in confirmed)
+        return Resolution("fail", attempts[best].row.value, best, every, known, is_settled=True)
     for number, facts in attempts.items():
         if facts.differences:
             is_noise = all(found.name in noise for found in facts.differences)
-            reason = "the controls differ in the same way" if is_noise else "a difference was seen in one attempt only"
-            return Resolution("inconclusive", reason, number, facts.differences, facts.known)
-    for earlier, (number, facts) in enumerate(attempts.items()):
+            reason = "the controls differ in the same way" if is_noise else _SEEN_ONCE
+            return Resolution("inconclusive", reason, number, facts.differences, known)
+    for earlier, (clean, facts) in enumerate(attempts.items()):
         if facts.row is Row.KEPT:
-            return Resolution("pass", "", number, known=facts.known, cleared_faults=earlier, is_settled=True)
+            doubt = _doubt(attempts, noise, known)
+            return doubt or Resolution("pass", "", clean, known=known, cleared_faults=earlier, is_settled=True)
     number, facts = max(attempts.items())
     return Resolution(
         "inconclusive",
         facts.unsound or facts.inactive or facts.row.value,
         number,
+        known=known,
         between_controls=facts.between_controls if facts.row is Row.CONTROLS_DIFFER else (),
         not_measured=facts.not_measured,
         is_settled=facts.is_final,
     )
+
+
+def _doubt(attempts: Mapping[int, Facts], noise: Collection[str], known: tuple[Difference, ...]) -> Resolution | None:
+    """A clean attempt clears the harness and the controls, not what the subject alone did beside their fault."""
+    for number, facts in attempts.items():
+        own = tuple(found for found in facts.broken_promise if found.name not in noise)
+        if own and not facts.unsound:
+            return Resolution(
+                "inconclusive", "a difference was seen in an attempt that cannot count", number, own, known
+            )
+    return None

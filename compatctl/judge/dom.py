@@ -17,13 +17,19 @@ def dom_differences(control: Node | None, subject: Node | None, excused: Collect
         if control != subject:
             yield difference("dom", _ROOT, _describe(control), _describe(subject))
         return
+    # What only the subject's page has could be named by the subject, unless the scenario reads it.
+    test_ids = {_test_id(node) for node in (*_walk(control), *(node for node in _walk(subject) if node.readings))}
     if excused:
         yield from _unlike_the_controls(control, subject, excused)
         control, subject = _without(control, excused), _without(subject, excused)
-    yield from _compare(control, subject, _ROOT)
+    yield from _compare(control, subject, _ROOT, test_ids)
 
 
-def _compare(control: Node, subject: Node, inherited: str) -> Iterator[Difference]:
+def readings_in(root: Node | None) -> set[str]:
+    return {reading for node in _walk(root) for reading in node.readings} if root else set()
+
+
+def _compare(control: Node, subject: Node, inherited: str, test_ids: Collection[str | None]) -> Iterator[Difference]:
     if control == subject:
         return
     locator = _test_id(control) or dict(control.attributes).get("id") or inherited
@@ -36,27 +42,40 @@ def _compare(control: Node, subject: Node, inherited: str) -> Iterator[Differenc
     for change, start, end, other_start, other_end in matcher.get_opcodes():
         if change != "equal":
             for child in (*ours[start:end], *theirs[other_start:other_end]):
-                # The id of an element that the subject added could be anything, so only a test id names it.
-                own = _test_id(child) if isinstance(child, Node) else None
+                own = _test_id(child) if isinstance(child, Node) and _test_id(child) in test_ids else None
                 yield difference("dom", own or locator, _content(control), _content(subject))
             continue
         for first, second in zip(ours[start:end], theirs[other_start:other_end], strict=True):
             if isinstance(first, Node) and isinstance(second, Node):
-                yield from _compare(first, second, locator)
+                yield from _compare(first, second, locator, test_ids)
             elif first != second:
                 yield difference("dom", locator, _content(control), _content(subject))
 
 
 def _unlike_the_controls(control: Node, subject: Node, excused: Collection[str]) -> Iterator[Difference]:
     for reading in excused:
-        models = [node for node in _walk(control) if reading in node.readings]
+        models = list(_placed(control, reading))
         if not models:
             continue
-        shapes = set(map(_shape, models))
-        shared = set.intersection(*(set(model.attributes) for model in models)) if len(models) > 1 else set()
-        for node in _walk(subject):
-            if reading in node.readings and (_shape(node) not in shapes or not shared <= set(node.attributes)):
-                yield difference("dom", _test_id(models[0]) or reading, _describe(models[0]), _describe(node))
+        kinds, first = {(place, _shape(model)) for place, model in models}, models[0][1]
+        # One model does not show which of its attributes go with its text.
+        shared = set.intersection(*(_attributes(model) for _, model in models)) if len(models) > 1 else set()
+        for place, node in _placed(subject, reading):
+            if (place, _shape(node)) not in kinds or not shared <= _attributes(node):
+                yield difference("dom", _test_id(first) or reading, _describe(first), _describe(node))
+
+
+def _placed(node: Node, reading: str, place: tuple[object, ...] = ()) -> Iterator[tuple[tuple[object, ...], Node]]:
+    """The reading's elements, each with the elements that hold it."""
+    if reading in node.readings:
+        yield place, node
+    for child in node.children:
+        if isinstance(child, Node):
+            yield from _placed(child, reading, (*place, _identity(node)))
+
+
+def _attributes(node: Node) -> set[tuple[int, str, str]]:
+    return {(index, *attribute) for index, inner in enumerate(_walk(node)) for attribute in inner.attributes}
 
 
 def _shape(node: Node) -> tuple[object, ...]:

@@ -39,9 +39,7 @@ def pair_facts(
     if unsound := unsound_facts(plan, trial, controls, subject):
         return unsound
     scenario, promise = plan.scenarios[trial.row.scenario].definition, plan.subject.modes[trial.mode].promise
-    inactive = why_inactive(plan, trial, controls[0], subject)
-    if promise == "never-worse" and subject.probe and subject.probe.too_slow:
-        inactive = inactive or f"the subject was too slow to act: {subject.probe.too_slow}"
+    inactive = why_idle(plan, trial, controls[0], subject)
     unmet = subject.conditions_unmet and f"not measured: {subject.conditions_unmet[0]}"
     return Facts(
         breakage=breakage(controls, subject),
@@ -73,6 +71,8 @@ def unsound_facts(
             return Facts(unsound=f"not measured: {control.conditions_unmet[0]}", not_measured=True)
         if late := [check.name for check in control.checks if check.status == "timeout"]:
             return Facts(unsound=f"a control's check ran out of time: {late[0]}")
+        if not control.checks and any(step.run_checks for step in scenario.steps):
+            return Facts(unsound="not measured: the scenario's modules define no check", not_measured=True)
         if control.checks and all(check.status == "unsupported" for check in control.checks):
             return Facts(
                 unsound="not measured: this browser can do none of the checks", not_measured=True, is_final=True
@@ -111,6 +111,15 @@ def why_inactive(plan: Plan, trial: Trial, control: TrialRecord, subject: TrialR
         return "the collector did not hear from the subject"
     if wanted.global_name and not seen.has_global:
         return f"the subject did not define {wanted.global_name}"
+    return None
+
+
+def why_idle(plan: Plan, trial: Trial, control: TrialRecord, subject: TrialRecord) -> str | None:
+    """Why the trial does not show what the subject does in this mode."""
+    if inactive := why_inactive(plan, trial, control, subject):
+        return inactive
+    if plan.subject.modes[trial.mode].promise == "never-worse" and subject.probe and subject.probe.too_slow:
+        return f"the subject was too slow to act: {subject.probe.too_slow}"
     return None
 
 

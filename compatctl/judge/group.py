@@ -8,7 +8,7 @@ from compatctl.judge.boot import SSR, boot_facts
 from compatctl.judge.facts import has_slipped, pair_facts, why_inactive, with_known_apart
 from compatctl.judge.promises import between_controls
 from compatctl.judge.table import Facts
-from compatctl.matrix.trials import Group, Pair, Trial
+from compatctl.matrix.trials import CSP_CHECKS, Group, Pair, Trial
 from compatctl.records.plan import Plan
 from compatctl.records.provenance import ServerImportResult
 from compatctl.records.summary import Difference
@@ -76,8 +76,8 @@ class GroupJudge:
             if all((trial.id, attempt) in self.records for trial in pair.trials)
         ]
         facts = {attempt: self._facts_of(question, attempt) for attempt in attempts}
-        is_accused = any(found.differences for found in facts.values())
-        return resolve(facts, self._noise(pair, attempts) if is_accused else ())
+        is_accused = any(found.breakage or found.broken_promise for found in facts.values())
+        return resolve(facts, self._noise(question, attempts) if is_accused else ())
 
     def compared_controls(self, pair: Pair) -> tuple[int, tuple[Difference, ...]] | None:
         """The first attempt in which both controls ran soundly, and how they differed in it."""
@@ -119,9 +119,11 @@ class GroupJudge:
                 return True
         return False
 
-    def _noise(self, pair: Pair, attempts: list[int]) -> set[str]:
-        records = (self.records[control.id, attempt] for attempt in attempts for control in pair.controls)
-        sound = list(filter(_is_sound, records))
+    def _noise(self, question: Question, attempts: list[int]) -> set[str]:
+        records = (self.records[control.id, attempt] for attempt in attempts for control in question.pair.controls)
+        # Most boot checks are judged in spite of a slip, so their late controls must speak for the subject too.
+        forgives_slips = question.check not in (None, *CSP_CHECKS)
+        sound = [r for r in records if _is_sound(r) or (forgives_slips and r.ending == "completed")]
         return {found.name for other in sound[1:] for found in self._between(sound[0], other)}
 
     def _between(self, first: TrialRecord, second: TrialRecord) -> tuple[Difference, ...]:

@@ -8,7 +8,12 @@ from compatctl.records.trial import Element, PageError
 
 _APP_HOST = re.compile(r"b[0-9a-f]{8}\.app\.localhost")
 _LOOPBACK_PORT = re.compile(r"(\.localhost(?::|%3A))\d+")
-_STACK = re.compile(r"\n\s+at \S.*|\n\S*@\w+://\S+")
+_V8_FRAME = (
+    r"\n +at (?:[^\n(]*\([^\n]*?(?::\d+:\d+|<anonymous>|native|index \d+|:0x[0-9a-f]+)\)+"
+    r"|(?:async )?\S+:\d+:\d+|(?:<anonymous>|[A-Za-z_$][\w$.]*)(?=\n|\Z))"
+)
+# A long message is cut short, often in the middle of its last frame.
+_STACK = re.compile(rf"(?:{_V8_FRAME})+(?:\n *(?:at?(?: [^\n]*)?)?\Z)?|\n[^\n@]*@\w+://\S+")
 _BOUNDARY = re.compile(r"boundary=\S+")
 _HYDRATION_ATTRIBUTE = re.compile(
     r"ngh|ng-version|ng-server-context|_nghost-.*|_ngcontent-.*|jsaction"

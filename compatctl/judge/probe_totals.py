@@ -16,7 +16,7 @@ Probed = list[tuple[PairResult, ProbeReport]]
 def bug_went(pair: PairResult) -> Literal["fixed", "shifted"] | None:
     if pair.resolution.verdict != "pass" or not pair.control_wrong or pair.subject_wrong:
         return None
-    return "fixed" if pair.probe and pair.probe.actions else "shifted"
+    return "fixed" if pair.probe and any(action.ok for action in pair.probe.actions) else "shifted"
 
 
 def total(values: Iterable[int | None]) -> int | None:
@@ -28,15 +28,16 @@ def mode_totals(plan: Plan, pairs: Sequence[PairResult]) -> tuple[ModeTotals, ..
     if plan.subject.probe is None:
         return None
     by_mode: dict[str, Probed] = defaultdict(list)
-    for pair, probe in _probed(pairs):
-        by_mode[_mode(pair)].append((pair, probe))
+    for pair in pairs:
+        if pair.probe:
+            by_mode[_mode(pair)].append((pair, pair.probe))
     return tuple(_totals(plan, mode, probed) for mode, probed in by_mode.items())
 
 
 def finding_counts(plan: Plan, pairs: Sequence[PairResult]) -> tuple[FindingCount, ...]:
     counts = Counter(
         (_mode(pair), pair.trial.row.scenario, found.tier, found.trigger, found.diagnosis, _nature(plan, pair, found))
-        for pair, probe in _probed(pairs)
+        for pair, probe in _counted(pairs)
         for found in probe.findings
     )
     return tuple(
@@ -50,7 +51,7 @@ def finding_counts(plan: Plan, pairs: Sequence[PairResult]) -> tuple[FindingCoun
 def action_counts(plan: Plan, pairs: Sequence[PairResult]) -> tuple[ActionCount, ...]:
     counts = Counter(
         (_mode(pair), pair.trial.row.scenario, action.action, _is_correct_app(plan, pair))
-        for pair, probe in _probed(pairs)
+        for pair, probe in _counted(pairs)
         for action in probe.actions
     )
     return tuple(
@@ -64,7 +65,8 @@ def discovery(plan: Plan, pairs: Sequence[PairResult]) -> tuple[DiscoveryResult,
     for pair in pairs if plan.subject.probe else ():
         runs = sources.setdefault((pair.trial.row.app, pair.trial.row.layer), [])
         # Only a scenario with data puts any in the layer's store.
-        if pair.probe and pair.probe.stores is not None and plan.scenarios[pair.trial.row.scenario].definition.routes:
+        has_data = plan.scenarios[pair.trial.row.scenario].definition.routes
+        if pair.counts and pair.probe and pair.probe.stores is not None and has_data:
             runs.append({store.source for store in pair.probe.stores})
     results = []
     for (app, layer), runs in sources.items():
@@ -85,7 +87,8 @@ def discovery(plan: Plan, pairs: Sequence[PairResult]) -> tuple[DiscoveryResult,
 
 
 def _totals(plan: Plan, mode: str, probed: Probed) -> ModeTotals:
-    correct = [(pair, probe) for pair, probe in probed if _is_correct_app(plan, pair)]
+    """The figures of its speed take in every trial, since they explain why some do not count."""
+    correct = [(pair, probe) for pair, probe in probed if pair.counts and _is_correct_app(plan, pair)]
     natures = Counter(_nature(plan, pair, finding) for pair, probe in correct for finding in probe.findings)
     went = Counter(bug_went(pair) for pair, _ in probed)
     inference_ms = [ms for _, probe in probed for ms in probe.inference_ms]
@@ -109,8 +112,8 @@ def _totals(plan: Plan, mode: str, probed: Probed) -> ModeTotals:
     )
 
 
-def _probed(pairs: Sequence[PairResult]) -> Probed:
-    return [(pair, pair.probe) for pair in pairs if pair.probe]
+def _counted(pairs: Sequence[PairResult]) -> Probed:
+    return [(pair, pair.probe) for pair in pairs if pair.probe and pair.counts]
 
 
 def _mode(pair: PairResult) -> str:

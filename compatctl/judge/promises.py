@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain, zip_longest
 
 from compatctl.judge import normalise
-from compatctl.judge.dom import dom_differences
+from compatctl.judge.dom import dom_differences, readings_in
 from compatctl.judge.oracle import listed_ending, what_is_wrong
 from compatctl.judge.requests import repeated_writes, request_differences
 from compatctl.judge.shown import difference, first_of_each
@@ -74,19 +74,27 @@ def _first_differing_event(first: TrialRecord, second: TrialRecord) -> Iterator[
 def _ending(
     control: TrialRecord, subject: TrialRecord, readings: Collection[str] = (), server_keys: Collection[str] = ()
 ) -> Iterator[Difference]:
-    if control.dom != subject.dom:
-        ours, theirs = (normalise.dom(record.dom) if record.dom else None for record in (control, subject))
-        yield from dom_differences(ours, theirs, readings)
-    for name, texts in control.screen.items():
-        # A reading may lie outside the root.
-        shown, seen = normalise.canonical(texts), normalise.canonical(subject.screen.get(name))
-        if name not in readings and shown != seen and control.dom == subject.dom:
-            yield difference("dom", name, shown, seen)
+    yield from _page_differences(control, subject, readings)
     for key in control.server | subject.server:
         held, now_held = normalise.canonical(control.server.get(key)), normalise.canonical(subject.server.get(key))
         if key not in server_keys and held != now_held:
             yield difference("server", key, held, now_held)
     yield from _check_differences(control.checks, subject.checks)
+
+
+def _page_differences(control: TrialRecord, subject: TrialRecord, excused: Collection[str]) -> Iterator[Difference]:
+    found: list[Difference] = []
+    explained: set[str] = set()
+    if control.dom != subject.dom:
+        ours, theirs = (normalise.dom(record.dom) if record.dom else None for record in (control, subject))
+        if found := list(dom_differences(ours, theirs, excused)):
+            explained = readings_in(ours) | readings_in(theirs)
+    yield from found
+    for name, texts in control.screen.items():
+        # A reading may lie outside the root.
+        shown, seen = normalise.canonical(texts), normalise.canonical(subject.screen.get(name))
+        if name not in excused and name not in explained and shown != seen:
+            yield difference("dom", name, shown, seen)
 
 
 def _check_differences(control: tuple[CheckResult, ...], subject: tuple[CheckResult, ...]) -> Iterator[Difference]:

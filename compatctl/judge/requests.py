@@ -1,8 +1,9 @@
 """Where two trials' API calls differ."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from compatctl.judge import normalise
 from compatctl.judge.shown import difference
@@ -17,7 +18,7 @@ class _Signature:
 
 
 def _signature(call: ApiCall) -> _Signature:
-    query = "&".join(f"{name}={value}" for name, value in call.query)
+    query = urlencode([(name, normalise.mask_origin(value)) for name, value in call.query])
     body = "" if call.body is None else f" {normalise.canonical(call.body)}"
     text = normalise.mask_origin(f"{call.method} {call.path}{'?' * bool(query)}{query}{body}")
     return _Signature(call.route or "unrouted", text)
@@ -26,24 +27,24 @@ def _signature(call: ApiCall) -> _Signature:
 def request_differences(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
     is_virtual = control.clock == "virtual"
     ours, theirs = _by_signature(control.requests), _by_signature(subject.requests)
-    miscounted = False
+    miscounted = set()
     for signature in ours | theirs:
         first, second = ours.get(signature, []), theirs.get(signature, [])
         is_uncounted = not is_virtual and first and second and first[0].poll
         if len(first) != len(second) and not is_uncounted:
-            miscounted = True
+            miscounted.add(signature)
             yield _miscount(signature, len(first), len(second))
         for sent, received in zip(first, second, strict=False):
             yield from _header_differences(signature, sent, received)
-    if not miscounted:
-        yield from _order_differences(control.requests, subject.requests, is_virtual)
+    yield from _order_differences(control.requests, subject.requests, miscounted, is_virtual)
 
 
 def repeated_writes(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
-    allowed = _unprovoked_writes(control.requests)
-    for signature, count in _unprovoked_writes(subject.requests).items():
-        if count > allowed[signature]:
-            yield _miscount(signature, allowed[signature], count)
+    usual, sent = (Counter(_signature(call) for call in r.requests if call.writes) for r in (control, subject))
+    allowed, unprovoked = usual - _retries(control), sent - _retries(subject)
+    for signature, count in sent.items():
+        if count > usual[signature] and unprovoked[signature] > allowed[signature]:
+            yield _miscount(signature, usual[signature], count)
 
 
 def added_headers(control: TrialRecord, subject: TrialRecord) -> set[str]:
@@ -60,12 +61,19 @@ def _by_signature(calls: Sequence[ApiCall]) -> dict[_Signature, list[ApiCall]]:
     return dict(grouped)
 
 
-def _unprovoked_writes(calls: Sequence[ApiCall]) -> Counter[_Signature]:
-    """A write that follows its twin's fault is a retry, and is not counted."""
-    counts: Counter[_Signature] = Counter()
-    for signature, twins in _by_signature([call for call in calls if call.writes]).items():
-        counts[signature] = 1 + sum((earlier.status or 0) < 400 for earlier in twins[:-1])
-    return counts
+def _retries(record: TrialRecord) -> Counter[_Signature]:
+    """Each fault excuses one twin that is sent after it. A twin that was already on its way is no retry."""
+    faults: Counter[_Signature] = Counter()
+    retries: Counter[_Signature] = Counter()
+    for event in record.schedule:
+        if event.call is None or not (call := record.requests[event.call]).writes:
+            continue
+        signature = _signature(call)
+        if event.kind == "answer" and (call.status or 0) >= 400:
+            faults[signature] += 1
+        elif event.kind == "request" and faults[signature] > retries[signature]:
+            retries[signature] += 1
+    return retries
 
 
 def _miscount(signature: _Signature, control: int, subject: int) -> Difference:
@@ -80,12 +88,14 @@ def _header_differences(signature: _Signature, control: ApiCall, subject: ApiCal
 
 
 def _order_differences(
-    control: Sequence[ApiCall], subject: Sequence[ApiCall], is_virtual: bool
+    control: Sequence[ApiCall], subject: Sequence[ApiCall], miscounted: Collection[_Signature], is_virtual: bool
 ) -> Iterator[Difference]:
     def lanes(calls: Sequence[ApiCall]) -> dict[str | None, list[_Signature]]:
         """The sequences in which order counts: writes to one resource, and on the virtual clock all after the load."""
         found: dict[str | None, list[_Signature]] = defaultdict(list)
         for call in calls:
+            if _signature(call) in miscounted:
+                continue
             if call.writes:
                 found[call.resource].append(_signature(call))
             if is_virtual and not call.during_load:
@@ -94,9 +104,15 @@ def _order_differences(
 
     theirs = lanes(subject)
     for lane, ours in lanes(control).items():
-        if len(ours) != len(theirs[lane]):
-            continue  # One page sent the same call a moment before its load ended, the other a moment after.
-        for first, second in zip(ours, theirs[lane], strict=True):
+        for first, second in zip(_shared(ours, theirs[lane]), _shared(theirs[lane], ours), strict=True):
             if first != second:
                 yield difference("request", f"{first.route}.order", f"next {first.text}", f"next {second.text}")
                 break
+
+
+def _shared(lane: list[_Signature], other: list[_Signature]) -> list[_Signature]:
+    """Without the calls that this page sent just after its load ended, and the other just before."""
+    kept = list(lane)
+    for surplus in (Counter(lane) - Counter(other)).elements():
+        kept.remove(surplus)
+    return kept

@@ -1,9 +1,9 @@
 """All that a summary needs of one group, small enough to keep for a whole run."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from compatctl.judge.attempts import Resolution
-from compatctl.judge.facts import has_slipped, replaced_by_subject
+from compatctl.judge.facts import has_slipped, replaced_by_subject, why_idle
 from compatctl.judge.group import GroupJudge, Question
 from compatctl.judge.oracle import what_is_wrong
 from compatctl.judge.requests import added_headers
@@ -20,10 +20,18 @@ class PairResult:
     resolution: Resolution
     evidence: Evidence | None
     control_wrong: bool | None = None
-    """None unless both sides completed."""
+    """None unless both sides completed on time, under the cell's conditions, with the subject at work."""
     subject_wrong: bool | None = None
     probe: ProbeReport | None = None
     unmeasured_checks: tuple[str, ...] = ()
+    both_completed: bool = False
+    has_oracle: bool = False
+    introduced_bug: bool = False
+
+    @property
+    def counts(self) -> bool:
+        """Whether it belongs in a rate. A subject that could not act would make every rate look its best."""
+        return self.control_wrong is not None
 
 
 @dataclass(slots=True)
@@ -51,7 +59,8 @@ def group_result(judge: GroupJudge) -> GroupResult:
     scenario = judge.plan.scenarios[group.row.scenario].definition
     for record in sorted(records, key=lambda r: (r.ending == "completed" and not has_slipped(r), -r.attempt)):
         judged = "wrong" if what_is_wrong(scenario, record) else "right"
-        result.endings[record.id] = judged if record.ending == "completed" else record.ending
+        ending = judged if record.ending == "completed" else record.ending
+        result.endings[record.id] = "harness-error" if has_slipped(record) else ending
     seen = {("browser", record.browser) for record in records if record.browser}
     if group.kind != "sample":
         result.pairs = [_pair_result(judge, question, seen) for question in judge.questions]
@@ -90,20 +99,26 @@ def _pair_result(judge: GroupJudge, question: Question, seen: set[tuple[str, str
         )
     control = judge.records.get((question.pair.controls[0].id, resolution.attempt or 0))
     subject = judge.records.get((trial.id, resolution.attempt or 0))
-    if not (control and subject and control.ending == subject.ending == "completed"):
-        return PairResult(trial, question.check, question.cell, resolution, evidence)
-    seen |= _seen(trial, control, subject)
     scenario = judge.plan.scenarios[group.row.scenario].definition
-    return PairResult(
-        trial,
-        question.check,
-        question.cell,
-        resolution,
-        evidence,
-        control_wrong=what_is_wrong(scenario, control) is not None,
-        subject_wrong=what_is_wrong(scenario, subject) is not None,
+    result = PairResult(trial, question.check, question.cell, resolution, evidence, has_oracle=bool(scenario.oracle))
+    if not (control and subject and control.ending == "completed"):
+        return result
+    has_failed = resolution.verdict == "fail"
+    control_wrong, subject_wrong = (what_is_wrong(scenario, record) is not None for record in (control, subject))
+    if subject.ending != "completed":
+        ran = subject.ending != "build-failed"
+        return replace(result, introduced_bug=has_failed and ran and result.has_oracle and not control_wrong)
+    seen |= _seen(trial, control, subject)
+    is_fair = not any(has_slipped(record) or record.conditions_unmet for record in (control, subject))
+    counts = has_failed or (is_fair and not why_idle(judge.plan, trial, control, subject))
+    return replace(
+        result,
+        control_wrong=control_wrong if counts else None,
+        subject_wrong=subject_wrong if counts else None,
         probe=subject.probe if subject.probe and subject.probe.state == "ready" else None,
         unmeasured_checks=tuple(check.name for check in control.checks if check.status == "unsupported"),
+        both_completed=True,
+        introduced_bug=has_failed and subject_wrong and not control_wrong,
     )
 
 

@@ -9,7 +9,7 @@ from compatctl.judge import probe_totals
 from compatctl.judge.facts import covers
 from compatctl.judge.probe_totals import bug_went, total
 from compatctl.judge.results import GroupResult, PairResult
-from compatctl.matrix.subject import KnownDifference
+from compatctl.matrix.subject import ActiveWhen, KnownDifference
 from compatctl.records import summary as stored
 from compatctl.records.base import Verdict
 from compatctl.records.plan import Plan
@@ -76,7 +76,7 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
             stored.BuildFailure(app=b.app, with_subject=b.with_subject, log=b.log) for b in builds if b.failure
         ),
         clock_sample=_clock_sample(results),
-        activity=_activity(plan, seen, has_compared=any(p.control_wrong is not None for p in pairs + boot_pairs)),
+        activity=_activity(plan, seen, has_compared=any(pair.both_completed for pair in pairs + boot_pairs)),
         modes=probe_totals.mode_totals(plan, pairs),
         findings=probe_totals.finding_counts(plan, pairs),
         actions=probe_totals.action_counts(plan, pairs),
@@ -94,7 +94,8 @@ def _cell(pairs: list[PairResult]) -> stored.Cell:
     trial = pairs[0].trial
     verdicts = Counter(pair.resolution.verdict for pair in pairs)
     verdict = worst(verdicts)
-    judged = [pair for pair in pairs if pair.control_wrong is not None]
+    judged = [pair for pair in pairs if pair.counts]
+    has_endings = bool(judged) and pairs[0].has_oracle
     went = Counter(map(bug_went, pairs))
     seeds = {
         pair.trial.seed: stored.SeedResult(
@@ -114,16 +115,14 @@ def _cell(pairs: list[PairResult]) -> stored.Cell:
         verdict=verdict,
         runs=len(pairs),
         pairs=stored.PairCounts.model_validate(verdicts),
-        control_buggy=sum(bool(pair.control_wrong) for pair in judged) if judged else None,
-        subject_buggy=sum(bool(pair.subject_wrong) for pair in judged) if judged else None,
+        control_buggy=sum(bool(pair.control_wrong) for pair in judged) if has_endings else None,
+        subject_buggy=sum(bool(pair.subject_wrong) for pair in judged) if has_endings else None,
         actions=total(seed.actions for seed in seeds.values()),
         findings=total(seed.findings for seed in seeds.values()),
         differences=tuple(sorted({name for seed in seeds.values() for name in seed.differences})),
         known=tuple(sorted({found.name for pair in pairs for found in pair.resolution.known})),
         judged=len(judged),
-        introduced=sum(
-            p.resolution.verdict == "fail" and not p.control_wrong and bool(p.subject_wrong) for p in judged
-        ),
+        introduced=sum(pair.introduced_bug for pair in pairs),
         fixed=went["fixed"],
         shifted=went["shifted"],
         not_measured=verdict == "inconclusive" and all(pair.resolution.not_measured for pair in telling),
@@ -191,16 +190,18 @@ def _named(seen: set[tuple[str, str]], kind: str) -> tuple[str, ...]:
 
 def _activity(plan: Plan, seen: set[tuple[str, str]], *, has_compared: bool) -> stored.SubjectActivity:
     is_quiet = not any(kind in ("replaced", "collector", "refused", "header") for kind, _ in seen)
+    is_watched = plan.subject.active_when not in (None, ActiveWhen()) or plan.subject.probe is not None
     return stored.SubjectActivity(
         replaced=_named(seen, "replaced"),
         added_headers=_named(seen, "header"),
         added_nodes=_named(seen, "node"),
         refused=_named(seen, "refused"),
         collector_apps=_named(seen, "collector"),
-        none_seen=has_compared and is_quiet and plan.subject.active_when is None and plan.subject.probe is None,
+        none_seen=has_compared and is_quiet and not is_watched,
     )
 
 
 def _is_stale(entry: KnownDifference, pairs: Sequence[PairResult]) -> bool:
-    judged = [p for p in pairs if p.resolution.verdict != "inconclusive" and fnmatchcase(p.cell, entry.cells)]
-    return bool(judged) and not any(covers(entry, p.cell, found.name) for p in judged for found in p.resolution.known)
+    matching = [pair for pair in pairs if fnmatchcase(pair.cell, entry.cells)]
+    could_show = any(pair.both_completed and pair.resolution.verdict != "inconclusive" for pair in matching)
+    return could_show and not any(covers(entry, p.cell, found.name) for p in matching for found in p.resolution.known)

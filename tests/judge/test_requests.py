@@ -1,0 +1,70 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from compatctl.judge.requests import repeated_writes, request_differences
+from tests.judge.made import names, read, record, traffic, write
+
+A, B, POLL = read("a"), read("b"), read("status", poll=True)
+TEA, JAM, OTHER = write(body="tea"), write(body="jam"), write("like", resource="likes")
+FAULTED = write(body="tea", status=500)
+LOADING_A = read("a", during_load=True)
+
+
+def differences(clock, control, subject):
+    return names(request_differences(record(clock=clock, requests=control), record(clock=clock, requests=subject)))
+
+
+@pytest.mark.parametrize(
+    ("control", "subject", "on_virtual", "on_real"),
+    [
+        ([A, B], [A], ["request:b"], ["request:b"]),
+        ([A], [A, A], ["request:a"], ["request:a"]),
+        ([A], [read("a", method="HEAD")], ["request:a"], ["request:a"]),
+        ([TEA], [JAM], ["request:create"], ["request:create"]),
+        ([A, B], [B, A], ["request:a.order"], []),
+        ([TEA, OTHER], [OTHER, TEA], ["request:create.order"], []),
+        ([TEA, JAM], [JAM, TEA], ["request:create.order"], ["request:create.order"]),
+        ([POLL, POLL], [POLL], ["request:status"], []),
+        ([POLL], [], ["request:status"], ["request:status"]),
+        ([], [POLL], ["request:status"], ["request:status"]),
+        ([LOADING_A, read("b", during_load=True)], [read("b", during_load=True), LOADING_A], [], []),
+        ([LOADING_A, B, OTHER], [A, B, OTHER], [], []),
+        ([LOADING_A, B, OTHER], [A, OTHER, B], ["request:b.order"], []),
+        ([A, TEA, JAM], [JAM, TEA], ["request:a", "request:create.order"], ["request:a", "request:create.order"]),
+    ],
+)
+def test_calls_are_compared_as_each_clock_allows(control, subject, on_virtual, on_real):
+    assert differences("virtual", control, subject) == on_virtual
+    assert differences("real", control, subject) == on_real
+
+
+def test_a_query_that_was_escaped_once_more_differs():
+    control, subject = read(query=(("q", "a"), ("page", "2"))), read(query=(("q", "a&page=2"),))
+    assert differences("real", [control], [subject]) == ["request:search"]
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(*[st.lists(st.sampled_from([A, B, POLL, TEA, JAM, OTHER]), max_size=4)] * 2)
+def test_the_virtual_clock_sees_every_change_and_all_that_the_real_one_sees(control, subject):
+    assert bool(differences("virtual", control, subject)) == (control != subject)
+    assert not differences("real", control, subject) or control != subject
+
+
+@pytest.mark.parametrize(
+    ("control", "subject", "is_repeated"),
+    [
+        (traffic(TEA), traffic(TEA, A, A), False),
+        (traffic(TEA, TEA), traffic(TEA), False),
+        (traffic(TEA), traffic(TEA, TEA), True),
+        (traffic(TEA), traffic(JAM), True),
+        (traffic(), traffic(FAULTED), True),
+        (traffic(FAULTED), traffic(FAULTED, FAULTED, TEA), False),
+        (traffic(FAULTED), traffic(FAULTED, TEA, TEA), True),
+        (traffic(FAULTED), traffic(FAULTED, FAULTED, overlapping=True), True),
+        (traffic(FAULTED, FAULTED), traffic(FAULTED, FAULTED, overlapping=True), False),
+        (traffic(FAULTED, JAM), traffic(FAULTED, JAM, JAM), True),
+    ],
+)
+def test_only_a_fault_that_came_first_excuses_another_write(control, subject, is_repeated):
+    assert names(repeated_writes(record(**control), record(**subject))) == ["request:create"] * is_repeated
