@@ -47,6 +47,8 @@ class Site:
     refused: list[str] = field(default_factory=list)
     failures: list[BaseException] = field(default_factory=list)
     """Bugs in the harness's own handlers."""
+    on_response: Callable[[web.Request, web.StreamResponse], None] | None = None
+    """For a study that counts what is served."""
 
 
 class Front:
@@ -59,6 +61,7 @@ class Front:
         application = web.Application(client_max_size=MOST_BODY_BYTES)
         application.router.add_route("*", "/{path:.*}", self._handle)
         application.on_response_prepare.append(self._add_csp)
+        application.on_response_prepare.append(self._tell_of_response)
         self._runner = web.AppRunner(application, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
         await self._runner.setup()
         self.port, tls_port = await self._listen(None), await self._listen(self._tls)
@@ -88,6 +91,10 @@ class Front:
         site = self.site
         if site and site.csp and not request.secure and (site.csp_everywhere or _asks_for_a_page(request)):
             response.headers.add("Content-Security-Policy", site.csp)
+
+    async def _tell_of_response(self, request: web.Request, response: web.StreamResponse) -> None:
+        if self.site and self.site.on_response:
+            self.site.on_response(request, response)
 
     async def _handle(self, request: web.Request) -> web.StreamResponse:
         if request.path == BLANK_PATH:
