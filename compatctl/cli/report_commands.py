@@ -31,9 +31,12 @@ def report(
     from compatctl.judge.fitness import unfit_reasons
     from compatctl.run.report_inputs import keep_inputs, report_folder
     from compatctl.run.reporting import load_summary, write_reports
+    from compatctl.studies.measure.reporting import is_measurement, report_again
 
     if subject_hash is not None and not check:
         raise UsageError("--subject-hash goes with --check.")
+    if not (check or baseline or notes or measured) and is_measurement(run):
+        raise typer.Exit(report_again(run, into, show))
     summary = load_summary(run)
     if check:
         reasons = unfit_reasons(summary, subject_hash)

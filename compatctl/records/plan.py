@@ -71,6 +71,12 @@ class Plan(StoredFile):
     shard: Shard | None = None
 
     @property
+    def measurement(self) -> str | None:
+        """The name of the measurement that this plan is for. No preset of a matrix can have a space in its name."""
+        kind, _, name = self.selection.preset.partition(" ")
+        return name if kind == "measure" and name else None
+
+    @property
     def id(self) -> str:
         """Equal for plans that test the same thing, whichever shard they are and wherever they were made."""
         content = self.model_dump(mode="json", exclude={"shard", "browsers", "subject_flags"}, exclude_defaults=True)

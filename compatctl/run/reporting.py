@@ -27,6 +27,11 @@ SECTIONS_FOLDER = "sections"
 
 def judge_run(plan: Plan, journal: Journal, done: Mapping[str, GroupResult] | None = None) -> Summary:
     """Holds one group's records at a time. `done` spares judging again what a live run already has."""
+    if plan.measurement:
+        raise UsageError(
+            f"{journal.path.parent} holds `measure {plan.measurement}`, not a run of the matrix. "
+            "Add it to a run with `compatctl report RUN --measured DIR`."
+        )
     results = [
         (done or {}).get(group.id)
         or group_result(GroupJudge(plan, group, journal.records(group.id), journal.server_import))

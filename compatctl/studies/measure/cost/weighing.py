@@ -1,0 +1,52 @@
+"""What a response weighs on the wire, and what a renderer weighs in memory."""
+
+import gzip
+import hashlib
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+import psutil
+from aiohttp import web
+
+_COMPRESSIBLE = re.compile(r"^text/|script|json|xml|wasm")
+_gzipped_sizes: dict[bytes, int] = {}
+
+
+@dataclass(frozen=True)
+class Served:
+    url: str
+    is_script: bool
+    body: bytes
+    needs_gzip: bool
+
+    @staticmethod
+    def of(request: web.Request, response: web.StreamResponse) -> "Served":
+        body = response.body if isinstance(response, web.Response) and isinstance(response.body, bytes) else b""
+        kind = response.headers.get("Content-Type", "")
+        return Served(
+            url=f"{request.scheme}://{request.host}{request.raw_path}",
+            is_script="script" in kind,
+            body=body,
+            needs_gzip=bool(body and _COMPRESSIBLE.search(kind)) and "Content-Encoding" not in response.headers,
+        )
+
+    @property
+    def size(self) -> int:
+        """As a production server would send it. Slow for a large body, so ask once the timing is over."""
+        if not self.needs_gzip:
+            return len(self.body)
+        key = hashlib.sha256(self.body).digest()
+        if key not in _gzipped_sizes:
+            _gzipped_sizes[key] = min(len(self.body), len(gzip.compress(self.body)))
+        return _gzipped_sizes[key]
+
+
+def renderer_bytes() -> int | None:
+    """The resident size of the one open page's renderer. An idle one beside it has used less of the CPU."""
+    renderers = []
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if "--type=renderer" in " ".join(process.cmdline()):
+                renderers.append((sum(process.cpu_times()[:2]), process.memory_info().rss))
+    return int(max(renderers)[1]) if renderers else None
