@@ -62,9 +62,10 @@ class Addition:
             copy_files({CLASSIC_SCRIPT: self._classic_script(on_log)}, built / self._app.static)
 
     def _edit_entry(self, workspace: Workspace, staged: Path, edit: Callable[[str], str]) -> None:
-        entry = staged / self._app.entry
-        entry.write_bytes(edit(entry.read_bytes().decode(errors="surrogateescape")).encode(errors="surrogateescape"))
-        workspace.put(entry, self._app.entry)
+        for name in dict.fromkeys(map(posixpath.normpath, (self._app.entry, *self._app.pages))):
+            file = staged / name
+            file.write_bytes(edit(file.read_bytes().decode(errors="surrogateescape")).encode(errors="surrogateescape"))
+            workspace.put(file, name)
 
     def _put_folder(self, workspace: Workspace, on_log: OnLog) -> None:
         with scratch_folder() as scratch:

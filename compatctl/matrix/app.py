@@ -39,6 +39,8 @@ class App(Definition):
     server_rendered: bool = False
     entry: InnerPath
     """The client's entry module, or an HTML file. The subject's install line goes first in it."""
+    pages: tuple[InnerPath, ...] = ()
+    """With an HTML entry: the other HTML pages that get the subject."""
     url: UrlPath = "/"
     """The page to open. {layer} and {view} are filled in."""
     root: Selector = "body"
@@ -71,6 +73,8 @@ class App(Definition):
     def _is_served_one_way(self) -> Self:
         if (self.static is None) == (self.start is None):
             raise ValueError("give either `static` (a folder) or `start` (a command)")
+        if not all(page.lower().endswith((".html", ".htm")) for page in (self.entry, *self.pages) if self.pages):
+            raise ValueError("with `pages`, make `entry` and each page an HTML file")
         return self
 
 

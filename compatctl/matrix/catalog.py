@@ -171,6 +171,8 @@ def _load_app(name: str, document: Document, apps: dict[str, AppSource]) -> AppS
     folder = parent.folder if parent and inherits_source else folder
     _require_path(folder, document.where("source"), is_folder=True)
     _require_path(folder / app.entry, document.where("entry"), is_folder=False)
+    for index, page in enumerate(app.pages):
+        _require_path(folder / page, document.where("pages", index), is_folder=False)
     for target, relative in app.files.items():
         _require_path(folder / relative, document.where("files", target), is_folder=False)
     # The stored definition must hold no path of the user's machine.
