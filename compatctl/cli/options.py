@@ -1,6 +1,7 @@
 """Flags that several commands share."""
 
 import inspect
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
@@ -70,7 +71,7 @@ class SubjectFlags:
 
 @dataclass(frozen=True)
 class SelectionFlags:
-    preset: Annotated[str | None, flag("Selection", "NAME", "smoke, pr, reference or full (the default).")] = None
+    preset: Annotated[str | None, flag("Selection", "NAME", "smoke, pr, reference, full (default) or yours.")] = None
     apps: Annotated[list[str] | None, flag("Selection", "A,B", "Only these apps.")] = None
     layers: Annotated[list[str] | None, flag("Selection", "A,B", "Only these layers.")] = None
     scenarios: Annotated[list[str] | None, flag("Selection", "A,B", "Only these scenarios.")] = None
@@ -102,6 +103,8 @@ class SelectionFlags:
             require_known(self.clock, ("virtual", "real"), "clock", "--clock")
         if self.browser is not None:
             require_known(self.browser, ("chromium", "firefox", "webkit"), "browser", "--browser")
+        if self.trial_timeout is not None and math.isnan(self.trial_timeout):
+            raise UsageError("--trial-timeout: give a number of seconds.")
         axes: dict[str, Any] = {}
         for name, _, values in (item.partition("=") for item in self.axis or ()):
             axes[name] = "all" if not values or axes.get(name) == "all" else (*axes.get(name, ()), *_split([values]))

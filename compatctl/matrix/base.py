@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}"
 LONGEST_WAIT_MS = 600_000
@@ -37,10 +37,17 @@ def _check_range(bounds: tuple[int, int]) -> tuple[int, int]:
     return bounds
 
 
+def _check_number(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+NOT_A_BOOLEAN = BeforeValidator(_check_number)
 Name = Annotated[str, AfterValidator(check_name)]
 InnerPath = Annotated[str, AfterValidator(_check_inside)]
 UrlPath = Annotated[str, AfterValidator(_check_url_path)]
-Milliseconds = Annotated[int, Field(ge=0, le=LONGEST_WAIT_MS)]
+Milliseconds = Annotated[int, Field(ge=0, le=LONGEST_WAIT_MS), NOT_A_BOOLEAN]
 MillisecondRange = Annotated[tuple[Milliseconds, Milliseconds], AfterValidator(_check_range)]
 JsonObject = dict[str, JsonValue]
 Clock = Literal["virtual", "real"]

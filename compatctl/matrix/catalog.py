@@ -75,7 +75,7 @@ class Catalog:
             path = inside
         elif not (path.is_file() or path.suffix.lower() in YAML_SUFFIXES or "/" in name_or_file):
             require_known(name_or_file, self.subject_files, "subject", where)
-        _require_path(path, where, is_folder=False)
+        require_path(path, where, is_folder=False)
         return self._load_subject(path, ())
 
     def _load_subject(self, path: Path, children: tuple[Path, ...]) -> SubjectSource:
@@ -99,7 +99,7 @@ class Catalog:
         named += [("collector", reply) for reply in (subject.collector.replies.values() if subject.collector else ())]
         for key, relative in named:
             if relative is not None:
-                _require_path(source.path(key, relative), document.where(key), is_folder=False)
+                require_path(source.path(key, relative), document.where(key), is_folder=False)
         return source
 
 
@@ -169,12 +169,12 @@ def _load_app(name: str, document: Document, apps: dict[str, AppSource]) -> AppS
     inherits_source = parent is not None and document.data.get("source") is None
     folder = (document.path.parent / os.path.expanduser(app.source)).resolve()
     folder = parent.folder if parent and inherits_source else folder
-    _require_path(folder, document.where("source"), is_folder=True)
-    _require_path(folder / app.entry, document.where("entry"), is_folder=False)
+    require_path(folder, document.where("source"), is_folder=True)
+    require_path(folder / app.entry, document.where("entry"), is_folder=False)
     for index, page in enumerate(app.pages):
-        _require_path(folder / page, document.where("pages", index), is_folder=False)
+        require_path(folder / page, document.where("pages", index), is_folder=False)
     for target, relative in app.files.items():
-        _require_path(folder / relative, document.where("files", target), is_folder=False)
+        require_path(folder / relative, document.where("files", target), is_folder=False)
     # The stored definition must hold no path of the user's machine.
     source = AppSource(name, app.model_copy(update={"source": "."}), folder)
     return replace(source, layers=dict(parent.layers), ancestors=(parent.id, *parent.ancestors)) if parent else source
@@ -208,12 +208,12 @@ def _load_scenario(path: Path, apps: dict[str, AppSource], *, is_own: bool) -> S
         # A copy of a built-in scenario may go on using the built-in files.
         builtin = builtin_root() / "scenarios" / name
         file = builtin if builtin.is_file() and not (path.parent / name).exists() else path.parent / name
-        _require_path(file, document.where("graphql" if name == scenario.graphql else "files"), is_folder=False)
+        require_path(file, document.where("graphql" if name == scenario.graphql else "files"), is_folder=False)
         files[name] = read_text(file)
     return ScenarioSource(scenario, files, is_own)
 
 
-def _require_path(path: Path, where: str, *, is_folder: bool) -> None:
+def require_path(path: Path, where: str, *, is_folder: bool) -> None:
     if not (path.is_dir() if is_folder else path.is_file()):
         raise UsageError(f"{where}: there is no {'folder' if is_folder else 'file'} {path}. Correct the path.")
 

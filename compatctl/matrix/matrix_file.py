@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from compatctl.matrix.axes import Overlay
-from compatctl.matrix.base import BrowserName, Clock, Definition, Name
+from compatctl.matrix.base import NOT_A_BOOLEAN, BrowserName, Clock, Definition, Name
 
 MOST_SEEDS = 10_000
 
@@ -23,8 +23,8 @@ class Preset(Definition):
     modes: Names | None = None
     boot_apps: Names | None = None
     """Apps to boot-check, beside those that have cells."""
-    seeds: Annotated[int, Field(ge=1, le=MOST_SEEDS)] | None = None
-    seed_start: Annotated[int, Field(ge=0, lt=2**53)] | None = None
+    seeds: Annotated[int, Field(ge=1, le=MOST_SEEDS), NOT_A_BOOLEAN] | None = None
+    seed_start: Annotated[int, Field(ge=0, lt=2**53), NOT_A_BOOLEAN] | None = None
     axes: dict[Name, Names | dict[Name, Overlay]] | None = None
     """Overlays by name, or the names of a ready-made axis's values."""
     clock: Clock | None = None

@@ -19,6 +19,7 @@ MOST_MERGE_DEPTH = 4
 
 Model = TypeVar("Model", bound=BaseModel)
 
+_TOO_DEEP = f"nested deeper than the limit of {MOST_DEPTH} levels. Flatten it."
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})")
 _FLOAT = re.compile(r"[-+]?([0-9]{0,17}\.[0-9]{1,17})([eE][-+]?[0-9]{1,2})?")
@@ -50,6 +51,8 @@ def read_document(path: Path) -> Document:
         root = yaml.compose(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
+        if "nesting depth" in (error.problem or ""):  # libyaml scans ahead, and can meet its own limit first
+            raise UsageError(f"{path}:{line}: {_TOO_DEEP}") from None
         problem = " ".join(filter(None, (error.context, error.problem)))
         raise UsageError(
             f"{path}:{line}: not valid YAML ({problem}). Indent with spaces, and quote text that starts with "
@@ -76,7 +79,7 @@ def _check_events(path: Path, text: str) -> None:
             raise UsageError(f"{where}: YAML tags ({tag}) are not read. Remove it, and put text in quotes.")
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MOST_DEPTH:
-            raise UsageError(f"{where}: nested deeper than the limit of {MOST_DEPTH} levels. Flatten it.")
+            raise UsageError(f"{where}: {_TOO_DEEP}")
 
 
 def _convert(document: Document, node: yaml.Node, location: Location, line: int) -> Any:

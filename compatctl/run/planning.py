@@ -14,7 +14,7 @@ from compatctl.builders.builder import Builder
 from compatctl.builders.registry import fetch_package
 from compatctl.builders.subject import PackedSubject, pack_subject
 from compatctl.errors import UsageError
-from compatctl.matrix.catalog import Catalog, SubjectSource, load_catalog
+from compatctl.matrix.catalog import Catalog, SubjectSource, load_catalog, require_path
 from compatctl.matrix.draws import Latencies
 from compatctl.matrix.known import read_known
 from compatctl.matrix.subject import KnownDifference, Subject
@@ -80,6 +80,7 @@ def load_definitions(sources: Sources) -> Definitions:
         if subject is None and file.subject:
             subject = catalog.subject(file.subject, document.where("subject"), document.path.parent)
         if known is None and file.known:
+            require_path(document.path.parent / file.known, document.where("known"), is_folder=False)
             known = read_known(document.path.parent / file.known)
     assert subject is not None, "the built-in matrix names a subject"
     return Definitions(sources, catalog, subject, subject.definition.known + (known or ()))
