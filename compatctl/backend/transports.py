@@ -19,6 +19,8 @@ from compatctl.records.trial import ApiCall
 
 _NEVER_CACHED = {"Cache-Control": "no-store"}
 _WITHOUT_BODY = (204, 205, 304)
+# When a kept-alive connection closes without a word, browsers silently send the request again.
+_BROKEN_ANSWER = b"HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n"
 
 
 def is_api_call(scenario: Scenario, method: str, target: str) -> bool:
@@ -29,11 +31,14 @@ def is_api_call(scenario: Scenario, method: str, target: str) -> bool:
 class Transports:
     def __init__(self, api: Api, graphql_schema: str | None) -> None:
         self._api, self._schema = api, graphql_schema
-        self._connections: set[asyncio.BaseTransport] = set()
+        self._connections: set[asyncio.Transport] = set()
+        self._unanswered: set[asyncio.Transport] = set()
 
     def drop_connections(self) -> None:
         """Going offline in the browser cuts nothing that is open, so the server must."""
         for connection in self._connections:
+            if connection in self._unanswered and not connection.is_closing():
+                connection.write(_BROKEN_ANSWER)
             connection.close()
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
@@ -47,8 +52,9 @@ class Transports:
             return await self._http(request, connection)
         finally:
             self._connections.discard(connection)
+            self._unanswered.discard(connection)
 
-    async def _http(self, request: web.Request, connection: asyncio.BaseTransport) -> web.StreamResponse:
+    async def _http(self, request: web.Request, connection: asyncio.Transport) -> web.StreamResponse:
         api, raw = self._api, await request.read()
         received = _received(request, request.method, raw)
         wire = Wire(request.method, request.raw_path, _comparable(raw))
@@ -73,6 +79,7 @@ class Transports:
         def send() -> Sent | None:
             # A write takes effect even if its caller has gone, as on a real server.
             answer = respond()
+            self._unanswered.discard(connection)
             api.answered(call, answer.status)
             if not answered.done():
                 answered.set_result(answer)
@@ -82,6 +89,7 @@ class Transports:
             api.hold(api.timeline.now() + api.slow_bodies_ms, call, send_body)
             return Sent("headers", wire)
 
+        self._unanswered.add(connection)
         api.receive(call, send)
         answer = await answered
         body = b"" if answer.status in _WITHOUT_BODY else json.dumps(answer.data).encode()
@@ -97,7 +105,7 @@ class Transports:
         return response
 
     async def _stream(
-        self, request: web.Request, connection: asyncio.BaseTransport, call: Call, stream: Stream
+        self, request: web.Request, connection: asyncio.Transport, call: Call, stream: Stream
     ) -> web.StreamResponse:
         api = self._api
         messages: asyncio.Queue[str] = asyncio.Queue()

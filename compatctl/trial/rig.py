@@ -1,6 +1,7 @@
 """What the trials of one process share: browsers, app servers, and the CDN's certificate."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -17,15 +18,17 @@ from compatctl.backend.front import Handler
 from compatctl.builders.node import host_environment
 from compatctl.matrix.base import BrowserName
 from compatctl.matrix.trials import Setup
-from compatctl.records.plan import Plan
+from compatctl.records.plan import Plan, Row
 from compatctl.trial.browsers import find_browser
 from compatctl.trial.devtools.browser import DevtoolsBrowser
+from compatctl.trial.devtools.foresight import Habits
 from compatctl.trial.materials import BuiltApp, Materials
 from compatctl.trial.tab import Tab
 
 if TYPE_CHECKING:
     from playwright.async_api import Playwright
 
+LONGEST_TURN_TO_LOAD_S = 2
 TRIALS_PER_BROWSER = 600
 """A browser grows as it is used, so it is replaced after this many."""
 
@@ -67,10 +70,8 @@ class Rig:
         self.certificate = make_certificate([mount.host for mount in self.mounts])
         probe = plan.subject.probe
         self.probe = (materials.subject / probe).read_text(encoding="utf-8-sig") if probe else None
-        self.careful_ms: dict[tuple[str, ...], int] = {}
-        """What the virtual clock has learnt about timers that send requests."""
-        self.loading = asyncio.Lock()
-        """On the real clock pages load one at a time, which leaves the CPU to those that are being timed."""
+        self.habits: dict[Row, Habits] = defaultdict(Habits)
+        self._loading = asyncio.Semaphore()
         self._playwright: Playwright | None = None
         self._current: dict[Driver, SharedBrowser] = {}
         self._browsers: list[SharedBrowser] = []
@@ -117,6 +118,17 @@ class Rig:
 
         self._playwright = self._playwright or await async_playwright().start()
         return PlaywrightBrowser(self._playwright, installed, self.certificate.spki, headed=self._headed)
+
+    @asynccontextmanager
+    async def turn_to_load(self) -> AsyncIterator[None]:
+        """On the real clock pages load one at a time, which leaves the CPU to those that are being timed."""
+        await self._loading.acquire()
+        turn = asyncio.ensure_future(asyncio.sleep(LONGEST_TURN_TO_LOAD_S))
+        turn.add_done_callback(lambda _: self._loading.release())
+        try:
+            yield
+        finally:
+            turn.cancel()
 
     @asynccontextmanager
     async def serve(self, build: BuiltApp) -> AsyncIterator[Handler]:

@@ -89,11 +89,9 @@ class Station:
             async with self.rig.serve(build) as app:
                 while True:
                     tab = await self._ready_tab(setup, fresh=fresh or not is_reusable)
-                    try:
+                    with suppress(JumpedTooFar):
                         fields = await self._supervise(self._visit(trial, setup, tab, origin, app), photograph)
                         break
-                    except JumpedTooFar as jump:
-                        self.rig.careful_ms[_timers_key(trial)] = jump.careful_ms
         except BrowserMissing as missing:
             fields = {"ending": "unsupported", "detail": f"{missing.name} is not installed"}
         except _HARNESS_FAULTS as error:
@@ -159,7 +157,7 @@ class Station:
         bounds = subject.worker_ms if trial.with_subject else None
         pace = Pace(
             step_ms=scenario.least_latency_ms,
-            careful_ms=self.rig.careful_ms.get(_timers_key(trial), 0),
+            habits=self.rig.habits[trial.row],
             worker_ms=bounds and (lambda nth: draw(bounds, trial.seed, "worker", nth)),
         )
         return VirtualClock(tab, pace, is_call, is_the_apps)
@@ -195,7 +193,7 @@ class Station:
         ending: tuple[Ending, str] = "completed", ""
         try:
             try:
-                await visit.run(self.rig.loading if visit.setup.clock == "real" else nullcontext())
+                await visit.run(self.rig.turn_to_load() if visit.setup.clock == "real" else nullcontext())
             except Unfinished as error:
                 ending = error.ending, str(error)
             except (MissedStep, ScriptFailed, PageReplaced) as error:
@@ -212,10 +210,6 @@ class Station:
         except Unsupported as error:
             return "unsupported", str(error)
         return ending
-
-
-def _timers_key(trial: Trial) -> tuple[str, ...]:
-    return trial.row.app, trial.row.layer, trial.row.scenario, trial.mode if trial.with_subject else ""
 
 
 def _fields(visit: Visit) -> dict[str, Any]:

@@ -38,7 +38,9 @@ _FLAGS = (
     "--force-color-profile=srgb",
     # A tab keeps one renderer and one frame from trial to trial, which is most of what makes a reload cheap.
     "--disable-features=RenderDocument,PaintHolding,OriginKeyedProcessesByDefault,HttpsUpgrades,Translate,"
-    "MediaRouter,OptimizationHints,SpareRendererForSitePerProcess",
+    "MediaRouter,OptimizationHints,SpareRendererForSitePerProcess,"
+    # After an input Chromium would put off timers until the next frame, which comes in real time.
+    "DeferRendererTasksAfterInput",
 )
 _PIPE_ON_3_AND_4 = 'exec "$@" 3<&0 4>&0 </dev/null'
 

@@ -26,7 +26,9 @@ class Arrival:
 
 
 class Courier:
-    def __init__(self, tab: DevtoolsTab, is_api_call: Callable[[PageRequest], bool], tick: Callable[[], Awaitable[None]]) -> None:
+    def __init__(
+        self, tab: DevtoolsTab, is_api_call: Callable[[PageRequest], bool], tick: Callable[[], Awaitable[None]]
+    ) -> None:
         self._tab, self._is_api_call, self._tick = tab, is_api_call, tick
         self._arrivals: list[Arrival] = []
         self._expected: list[PageRequest] = []
@@ -67,7 +69,7 @@ class Courier:
         self._arrivals = []
         return calls, loaded
 
-    async def deliver(self, send: Callable[[], Sent | None]) -> None:
+    async def deliver(self, send: Callable[[], Sent | None]) -> Sent | None:
         """Sends one thing and waits until the page has it, since two sent together arrive in either order."""
         traffic = self._tab.traffic
         self._held = [request for request in self._held if not request.is_finished]
@@ -75,21 +77,22 @@ class Courier:
         awaiting_headers = [request for request in self._held if not request.has_headers]
         sent = send()
         if sent is None:
-            return
+            return None
         if sent.part == "frame":
             await self._wait(lambda: traffic.frames_received > frames or not traffic.open_sockets)
-            return
+            return sent
         # Identical requests cannot be told apart, so any of them will do.
         twins = [request for request in self._held if request.wire.matches(sent.request)]
         if sent.part == "event" and all(request.kind == "EventSource" for request in twins):
             await self._wait(lambda: not twins or any(r.is_finished or r.events > events[r] for r in twins))
-            return
+            return sent
         if waiting := [request for request in twins if request in awaiting_headers]:
             await self._wait(lambda: any(r.has_headers or r.is_finished for r in waiting))
             twins = [request for request in waiting if request.has_headers or request.is_finished]
         await self._read_bodies(twins)
         if sent.part == "answer":
             self._held = [request for request in self._held if request not in twins[:1]]
+        return sent
 
     async def await_dropped(self) -> None:
         """After the backend has cut its connections."""

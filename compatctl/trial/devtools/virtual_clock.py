@@ -1,7 +1,7 @@
 """The virtual clock: one scheduler owns the page's time, and jumps from event to event.
 
 The scheduler cannot see the page's timers, so a jump may pass the time at which a request that a timer sent on the
-way was due. It then raises JumpedTooFar, and the trial is done again in steps of the least latency for that stretch.
+way was due. It then raises JumpedTooFar, and the trial is done again with a stop there (see foresight.py).
 Requests carry the page's own time, so the outcome does not depend on the size of the steps.
 """
 
@@ -18,6 +18,7 @@ from compatctl.backend.timeline import Sent, Wire
 from compatctl.trial.clock import POLL_MS, Condition, holds
 from compatctl.trial.devtools.connection import Params
 from compatctl.trial.devtools.courier import Arrival, Courier
+from compatctl.trial.devtools.foresight import Foresight, Habits
 from compatctl.trial.devtools.tab import DevtoolsTab
 from compatctl.trial.devtools.traffic import PageRequest
 from compatctl.trial.scripts import script_call
@@ -31,16 +32,14 @@ _REAL_WAIT_S = 0.01
 
 
 class JumpedTooFar(Exception):
-    def __init__(self, careful_ms: int) -> None:
-        self.careful_ms = careful_ms
+    pass
 
 
 @dataclass(frozen=True)
 class Pace:
     step_ms: int
     """The scenario's least latency."""
-    careful_ms: int
-    """How long after each event to keep to small steps."""
+    habits: Habits
     worker_ms: Callable[[int], int] | None
     """The duration of a worker's nth piece of work."""
 
@@ -67,7 +66,7 @@ class VirtualClock:
         self._page_us = 0
         self._zero_us: int | None = None
         self._failures = 0
-        self._last_event_ms = 0
+        self._foresight = Foresight(pace.habits)
         self._due: list[tuple[int, int, Callable[[], Sent | None]]] = []
         self._order = count()
         self._worker_messages = count()
@@ -98,12 +97,13 @@ class VirtualClock:
 
     def begin(self) -> None:
         self._has_begun = True
-        self._last_event_ms = self._now_ms
+        self._foresight.note(self._now_ms)
 
     async def sleep_until(self, due_ms: float) -> None:
         while True:
             if self._due and self._due[0][0] <= self._now_ms:
-                await self._courier.deliver(heapq.heappop(self._due)[2])
+                if sent := await self._courier.deliver(heapq.heappop(self._due)[2]):
+                    self._foresight.note(self._now_ms, ("answered", sent.request))
                 await self.acted()
             elif self._now_ms < due_ms:
                 await self._advance(min(round(due_ms + 0.499), self._next_stop()))
@@ -113,7 +113,7 @@ class VirtualClock:
     step_at = sleep_until
 
     async def acted(self) -> None:
-        self._last_event_ms = self._now_ms
+        self._foresight.note(self._now_ms)
         await self._tick()
         await self._settle(self._now_ms)
 
@@ -137,10 +137,11 @@ class VirtualClock:
         self._due.clear()
 
     def _next_stop(self) -> int:
-        careful_ms = max(self._pace.careful_ms, WATCH_WORKERS_MS if self._tab.workers else 0)
-        is_careful = self._now_ms < self._last_event_ms + careful_ms
-        stop = self._now_ms + (self._pace.step_ms if is_careful else self.longest_ending_ms)
-        return min(stop, self._due[0][0]) if self._due else stop
+        foresight = self._foresight
+        careful_ms = max(foresight.habits.careful_ms, WATCH_WORKERS_MS if self._tab.workers else 0)
+        is_careful = self._now_ms < foresight.last_event_ms + careful_ms
+        longest = self._now_ms + (self._pace.step_ms if is_careful else self.longest_ending_ms)
+        return min(longest, self._due[0][0] if self._due else longest, foresight.next_stop(self._now_ms) or longest)
 
     async def _advance(self, to_ms: int) -> None:
         start, self._now_ms = self._now_ms, to_ms
@@ -164,17 +165,16 @@ class VirtualClock:
             if self._tab.workers:
                 await self._drain_workers()
             calls, loaded = await self._courier.collect()
-            quiet_since = self._last_event_ms
             for arrival, request in calls:
                 sent_ms = self._sent_ms(request, since_ms)
-                self._last_event_ms = max(self._last_event_ms, sent_ms)
                 arrival.admit(sent_ms)
                 if has_jumped and self._due and self._due[0][0] < self._now_ms:
-                    raise self._too_far(sent_ms - quiet_since)
+                    raise self._too_far(arrival.wire, sent_ms)
+                self._foresight.note(sent_ms, ("asked", arrival.wire))
             for request in filter(self._is_app_asset, loaded):
                 sent_ms = self._sent_ms(request, since_ms)
                 if has_jumped and sent_ms + self._pace.step_ms < self._now_ms:
-                    raise self._too_far(sent_ms - quiet_since)
+                    raise self._too_far(request.wire, sent_ms)
             if not loaded and self._failures == self._tab.traffic.failures:
                 return
             since_ms, has_jumped, self._failures = self._now_ms, False, self._tab.traffic.failures
@@ -187,8 +187,9 @@ class VirtualClock:
             self._page_us = await self._tab.time_us() - self._zero_us
             self._now_ms = max(self._now_ms, round((self._page_us - self._drift_us) / 1000))
 
-    def _too_far(self, unseen_for_ms: int) -> JumpedTooFar:
-        return JumpedTooFar(max(unseen_for_ms, self._pace.careful_ms) * 3 // 2 + self._pace.step_ms)
+    def _too_far(self, request: Wire, sent_ms: int) -> JumpedTooFar:
+        self._foresight.learn(request, sent_ms, self._pace.step_ms)
+        return JumpedTooFar()
 
     def _sent_ms(self, request: PageRequest | None, since_ms: int) -> int:
         if request is None or self._zero_us is None:

@@ -1,0 +1,63 @@
+"""All seven apps, really built and run."""
+
+import pytest
+
+from tests.support import compatctl, run
+
+AVOID_THE_STALE_ANSWER = {"react-vite/tanstack", "react-vite/apollo", "next-app/swr", "solid-vite/signals"}
+
+
+@pytest.fixture(scope="module")
+def ran(tmp_path_factory):
+    scenarios = "a,b,c,d,e,f,g,h,navigation"
+    flags = "--preset", "reference", "--scenarios", scenarios, "--seeds", 1, "--modes", "heal"
+    return run(tmp_path_factory.mktemp("apps") / "run", *flags)
+
+
+def test_every_cell_and_boot_check_passes_with_identical_controls(ran):
+    assert ran.code == 0, ran.output
+    assert len(ran.cells) == 117 + 7
+    assert len(ran.boot) == 7 * 5 + 3
+    assert (ran.summary["determinism"]["identical"], ran.summary["determinism"]["pairs"]) == (124, 124)
+
+
+def test_the_controls_are_buggy_in_the_published_pattern(ran):
+    def is_buggy(cell):
+        stale_wins = f"{cell['app']}/{cell['layer']}" not in AVOID_THE_STALE_ANSWER
+        return cell["scenario"] == "b" or (cell["scenario"] == "a" and stale_wins)
+
+    buggy = {name for name, cell in ran.cells.items() if cell["control_buggy"]}
+    assert buggy == {name for name, cell in ran.cells.items() if is_buggy(cell)}
+    assert len(buggy) == 25
+
+
+def test_the_stand_in_fixes_bugs_and_leaves_correct_apps_alone(ran):
+    (heal,) = ran.summary["modes"]
+    assert heal["fixed"] >= 20
+    assert (heal["false_actions"], heal["correct_runs"]) == (0, 88 + 7)
+
+
+def test_stores_are_discovered_as_the_layers_declare(ran):
+    assert {
+        f"{found['app']}/{found['layer']}": found["as_declared"] for found in ran.summary["discovery"]
+    } == dict.fromkeys(
+        ["react-vite/state", "react-vite/zustand", "react-vite/zustand-on", "react-vite/redux", "next-app/state"], True
+    )
+
+
+def test_the_reports_are_made_again_byte_for_byte(ran):
+    names = "RESULTS.md", "summary.json", "report.html"
+    before = [(ran.folder / name).read_bytes() for name in names]
+    (ran.folder / "RESULTS.md").unlink()
+    assert compatctl("report", ran.folder).returncode == 0
+    assert [(ran.folder / name).read_bytes() for name in names] == before
+
+
+def test_bench_times_each_method_on_both_sides():
+    flags = "--apps", "plain-html", "--scenarios", "c", "--workers", 1, "--methods", "baseline,virtual,floor"
+    rows = [line.split() for line in compatctl("bench", *flags).stdout.splitlines()[4:]]
+    assert [(method, side, int(timed) + int(wasted)) for method, side, timed, wasted, *_ in rows] == [
+        (method, side, rounds)
+        for method, rounds in (("baseline", 1), ("virtual", 6), ("floor", 4))
+        for side in ("control", "subject")
+    ]
