@@ -1,0 +1,84 @@
+# Repository variables choose what is tested: COMPAT_SUBJECT, and COMPAT_PACKAGE with COMPAT_VERSION.
+name: Nightly
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+  actions: read
+
+concurrency: nightly
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  fixed-seeds:
+    uses: ./.github/workflows/sharded-run.yml
+    with:
+      name: fixed-seeds
+      subject: ${{ vars.COMPAT_SUBJECT || 'standin' }}
+      package: ${{ vars.COMPAT_PACKAGE }}
+      version: ${{ vars.COMPAT_VERSION }}
+      preset: full
+
+  tonight:
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    outputs:
+      seed: ${{ steps.seed.outputs.seed }}
+    steps:
+      - id: seed
+        name: Choose seeds that no other night has
+        run: echo "seed=$(date -u +%Y%m%d)00" >> "$GITHUB_OUTPUT"
+
+  new-seeds:
+    needs: tonight
+    uses: ./.github/workflows/sharded-run.yml
+    with:
+      name: new-seeds
+      subject: ${{ vars.COMPAT_SUBJECT || 'standin' }}
+      package: ${{ vars.COMPAT_PACKAGE }}
+      version: ${{ vars.COMPAT_VERSION }}
+      preset: full
+      seeds: "5"
+      seed-start: ${{ needs.tonight.outputs.seed }}
+      shards: "2"
+
+  compare:
+    needs: fixed-seeds
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/setup
+      - uses: actions/download-artifact@v7
+        with:
+          name: fixed-seeds-report
+          path: report
+      - name: Fetch the last night that has a report
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          runs=$(gh run list --workflow nightly.yml --branch "$GITHUB_REF_NAME" --status completed --limit 14 \
+            --json databaseId --jq '.[].databaseId')
+          for run in $runs; do
+            if gh run download "$run" --name fixed-seeds-report --dir last-night; then break; fi
+          done
+      - name: Compare
+        run: |
+          if [[ ! -f last-night/summary.json ]]; then
+            echo "No earlier night has a report, so nothing was compared." | tee -a "$GITHUB_STEP_SUMMARY"
+            exit 0
+          fi
+          exec compatctl diff last-night/summary.json report/summary.json --markdown > changes.md
+      - name: Summarise
+        if: ${{ !cancelled() && hashFiles('changes.md') != '' }}
+        run: head -c 500000 changes.md | tee -a "$GITHUB_STEP_SUMMARY"

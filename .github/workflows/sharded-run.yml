@@ -1,0 +1,151 @@
+# Plans once, runs the shards side by side and merges them into the artifact NAME-report.
+name: Sharded run
+
+on:
+  workflow_call:
+    inputs:
+      name: {type: string, required: true, description: Starts each artifact's name. Unique in the workflow run.}
+      subject: {type: string, required: true}
+      package: {type: string, default: "", description: The subject's package to replace.}
+      version: {type: string, default: "", description: Its version or tag.}
+      tarball-artifact: {type: string, default: "", description: Or an artifact that holds its one .tgz file.}
+      tarball-run-id: {type: string, default: "", description: "The run that uploaded it, if not this one."}
+      preset: {type: string, required: true}
+      seeds: {type: string, default: ""}
+      seed-start: {type: string, default: ""}
+      shards: {type: string, default: "4"}
+      compatctl-repository: {type: string, default: ""}
+      compatctl-ref: {type: string, default: ""}
+    outputs:
+      tarball-sha256:
+        value: ${{ jobs.plan.outputs.tarball-sha256 }}
+
+defaults:
+  run:
+    shell: bash
+
+env:
+  COMPATCTL_BUILDER: local
+
+jobs:
+  plan:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    outputs:
+      shards: ${{ steps.plan.outputs.shards }}
+      tarball-sha256: ${{ steps.plan.outputs.tarball-sha256 }}
+      commit: ${{ steps.checkout.outputs.commit }}
+    steps:
+      - id: checkout
+        uses: actions/checkout@v5
+        with:
+          repository: ${{ inputs.compatctl-repository || github.repository }}
+          ref: ${{ inputs.compatctl-ref }}
+          persist-credentials: false
+      - uses: ./.github/actions/setup
+      - if: inputs.tarball-artifact != ''
+        uses: actions/download-artifact@v7
+        with:
+          name: ${{ inputs.tarball-artifact }}
+          path: tarball
+          run-id: ${{ inputs.tarball-run-id || github.run_id }}
+          github-token: ${{ inputs.tarball-run-id && github.token || '' }}
+      - id: plan
+        name: Plan
+        env:
+          SUBJECT: ${{ inputs.subject }}
+          PACKAGE: ${{ inputs.package }}
+          SPEC: ${{ inputs.version }}
+          TARBALL_ARTIFACT: ${{ inputs.tarball-artifact }}
+          PRESET: ${{ inputs.preset }}
+          SEEDS: ${{ inputs.seeds }}
+          SEED_START: ${{ inputs.seed-start }}
+          SHARDS: ${{ inputs.shards }}
+        run: |
+          refuse() { echo "::error::$1"; exit 2; }
+          [[ $SHARDS =~ ^[1-9][0-9]{0,2}$ && $SHARDS -le 256 ]] || refuse "shards must be from 1 to 256."
+          echo "shards=[$(seq -s , "$SHARDS")]" >> "$GITHUB_OUTPUT"
+          if [[ $TARBALL_ARTIFACT ]]; then
+            [[ -z $SPEC ]] || refuse "Give a version or a tarball, not both."
+            tarballs=(./tarball/*.tgz)
+            [[ ${#tarballs[@]} = 1 && -f ${tarballs[0]} ]] || refuse "The artifact must hold exactly one .tgz file."
+            SPEC=${tarballs[0]}
+            echo "tarball-sha256=$(sha256sum < "$SPEC" | cut -d ' ' -f 1)" >> "$GITHUB_OUTPUT"
+          fi
+          exec compatctl plan --out plan --subject "$SUBJECT" --preset "$PRESET" \
+            ${SPEC:+--package "$PACKAGE=$SPEC"} ${SEEDS:+--seeds "$SEEDS"} ${SEED_START:+--seed-start "$SEED_START"}
+      # An artifact would lose the subject's file modes.
+      - name: Pack the plan
+        run: tar -cf plan.tar plan
+      - uses: actions/upload-artifact@v7
+        with:
+          name: ${{ inputs.name }}-plan
+          path: plan.tar
+          overwrite: true
+
+  shard:
+    needs: plan
+    runs-on: ubuntu-latest
+    timeout-minutes: 350
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: ${{ fromJSON(needs.plan.outputs.shards) }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          repository: ${{ inputs.compatctl-repository || github.repository }}
+          ref: ${{ needs.plan.outputs.commit }}
+          persist-credentials: false
+      - uses: ./.github/actions/setup
+        with:
+          browser: "true"
+      - uses: actions/download-artifact@v7
+        with:
+          name: ${{ inputs.name }}-plan
+      - name: Run the shard
+        timeout-minutes: 330
+        env:
+          SHARD: ${{ matrix.shard }}
+          SHARDS: ${{ inputs.shards }}
+        run: |
+          tar -xf plan.tar
+          exec compatctl run --plan plan --shard "$SHARD/$SHARDS" --out "shards/$SHARD"
+      - if: always()
+        uses: actions/upload-artifact@v7
+        with:
+          name: ${{ inputs.name }}-shard-${{ matrix.shard }}
+          path: shards
+          include-hidden-files: true
+          overwrite: true
+          retention-days: 7
+
+  merge:
+    needs: [plan, shard]
+    if: ${{ !cancelled() && needs.plan.result == 'success' }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          repository: ${{ inputs.compatctl-repository || github.repository }}
+          ref: ${{ needs.plan.outputs.commit }}
+          persist-credentials: false
+      - uses: ./.github/actions/setup
+      - uses: actions/download-artifact@v7
+        with:
+          pattern: ${{ inputs.name }}-shard-*
+          merge-multiple: true
+          path: shards
+      - name: Merge
+        run: exec compatctl merge shards/* --out report
+      - name: Summarise
+        if: ${{ !cancelled() && hashFiles('report/job-summary.md') != '' }}
+        run: cat report/job-summary.md >> "$GITHUB_STEP_SUMMARY"
+      - if: always()
+        uses: actions/upload-artifact@v7
+        with:
+          name: ${{ inputs.name }}-report
+          path: report
+          include-hidden-files: true
+          overwrite: true

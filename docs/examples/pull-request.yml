@@ -1,0 +1,65 @@
+# For a library's own repository: copy to .github/workflows/compat.yml and set the three values under `env`.
+name: Compatibility
+
+on: pull_request
+
+permissions:
+  contents: read
+
+concurrency:
+  group: compat-${{ github.ref }}
+  cancel-in-progress: true
+
+defaults:
+  run:
+    shell: bash
+
+env:
+  COMPATCTL_SOURCE: git+https://github.com/OWNER/compatctl@COMMIT
+  SUBJECT: compat/subject.yaml
+  PACKAGE: my-library
+  COMPATCTL_BUILDER: local
+
+jobs:
+  compat:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - name: Install compatctl and Chromium
+        run: |
+          python -m pip install "$COMPATCTL_SOURCE"
+          python -m playwright install --with-deps --only-shell chromium
+      # The controls and every app's dependencies are the same from one pull request to the next.
+      - uses: actions/cache@v5
+        with:
+          path: ~/.cache/compatctl/entries
+          key: compatctl-${{ runner.os }}-${{ env.COMPATCTL_SOURCE }}
+      - name: Build and pack the library
+        run: |
+          npm ci
+          npm run build --if-present
+          mkdir "$RUNNER_TEMP/packed"
+          npm pack --pack-destination "$RUNNER_TEMP/packed"
+      - name: Test it
+        run: |
+          tarballs=("$RUNNER_TEMP"/packed/*.tgz)
+          exec compatctl run --preset pr --subject "$SUBJECT" --package "$PACKAGE=${tarballs[0]}" --out compat-report
+      - name: Summarise
+        if: ${{ !cancelled() && hashFiles('compat-report/job-summary.md') != '' }}
+        run: cat compat-report/job-summary.md >> "$GITHUB_STEP_SUMMARY"
+      - if: always()
+        uses: actions/upload-artifact@v7
+        with:
+          name: compat-report
+          path: compat-report
+          include-hidden-files: true
+          overwrite: true
