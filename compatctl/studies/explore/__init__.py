@@ -1,0 +1,1 @@
+"""Runs scenarios under seeded answer orders, and looks for signs of a race."""

@@ -1,0 +1,1 @@
+"""Repeats a recorded trial beside its control."""

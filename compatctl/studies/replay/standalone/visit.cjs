@@ -1,0 +1,136 @@
+// One visit of the page: load it, take the recorded steps, wait for quiet, and read the outcome.
+const { join, posix } = require("node:path");
+const { setTimeout: sleep } = require("node:timers/promises");
+const { findFile, recording } = require("./files.cjs");
+
+/** @typedef {import("./api.cjs").Api} Api */
+/** @typedef {import("./site.cjs").Side} Side */
+/** @typedef {{ name: string, status: string, value: any }} CheckResult */
+
+const QUIET_MS = 900;
+const PATIENCE_MS = 30_000;
+const VISIT_TIMEOUT_MS = 120_000;
+
+/** @param {any} page @param {string} question @param {unknown[]} values */
+async function ask(page, question, ...values) {
+  return JSON.parse(await page.evaluate(`__compat.json(__compat.${question}(...${JSON.stringify(values)}))`));
+}
+
+/** @template T @param {string} what @param {() => Promise<T>} condition */
+async function until(what, condition) {
+  for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await sleep(20)) {
+    const answer = await condition();
+    if (answer) return answer;
+  }
+  throw new Error(`Waited ${PATIENCE_MS / 1000} s for ${what}.`);
+}
+
+/** @param {any} page @param {string} file @returns {Promise<CheckResult[]>} */
+async function runChecks(page, file) {
+  const chosen = JSON.stringify(`/__compat/chosen.js?from=${encodeURIComponent(file)}`);
+  const run = `(await import("/__compat/checks.js")).run(${chosen})`;
+  const results = `Object.keys((await import(${chosen})).default).length ? await ${run} : []`;
+  return JSON.parse(await page.evaluate(`(async () => __compat.json(${results}))()`));
+}
+
+/** @param {any} page @param {Api} api @param {CheckResult[]} checks */
+async function takeSteps(page, api, checks) {
+  // Steps keep to their planned times, so that one that ran late does not delay the rest.
+  let planned = performance.now();
+  const pause = (/** @type {number} */ ms) => sleep(Math.max(0, (planned += ms) - performance.now()));
+  const find = async (/** @type {string} */ question, /** @type {string} */ selector) => {
+    const atOnce = await ask(page, question, selector);
+    const found = atOnce || (await until(selector, () => ask(page, question, selector)));
+    if (!atOnce) planned = performance.now();
+    return found;
+  };
+  for (const step of recording.steps) {
+    await pause(step.wait ?? step.after_ms);
+    if (step.into) {
+      await page.mouse.click(...(await find("locate", step.into)));
+      await pause(step.every_ms);
+    }
+    const point = step.click && (await find("locate", step.click));
+    const inputs = step.type === undefined ? [step.press ?? point].filter(Boolean) : [...step.type];
+    for (const [index, input] of Array.from({ length: step.times }, () => inputs).flat().entries()) {
+      if (index) await pause(step.every_ms);
+      if (point) await page.mouse.click(...point);
+      else await ([...input].length === 1 ? page.keyboard.type(input) : page.keyboard.press(input));
+    }
+    if (step.hover) await page.mouse.move(...(await find("locate", step.hover)));
+    if (step.wait_for) await find("shows", step.wait_for);
+    if (step.offline !== undefined) await page.context().setOffline(step.offline);
+    if (step.offline) api.dropConnections();
+    if (step.check) checks.push({ name: step.check, status: "done", value: await ask(page, "place", step.read ?? null) });
+    if (step.run_checks) {
+      checks.push(...(await runChecks(page, step.run_checks)));
+      planned = performance.now();
+    }
+  }
+}
+
+/** @param {any} page @param {string} origin @param {Api} api @param {CheckResult[]} checks */
+async function use(page, origin, api, checks) {
+  await page.goto(origin + recording.url);
+  await until(recording.ready, () => ask(page, "exists", recording.ready).catch(() => false));
+  await until("the library to start", async () => (await ask(page, "subjectState")) !== "starting");
+  await sleep(recording.warmUpMs);
+  await until("the first answers", async () => api.open === 0);
+  await ask(page, "watchChanges");
+  api.hasBegun = true;
+  await takeSteps(page, api, checks);
+  api.lastActivity = performance.now();
+  await until("the page and its requests to stop changing", async () => {
+    if (api.open || performance.now() - api.lastActivity < QUIET_MS) return false;
+    const [unchangedMs, isBusy] = JSON.parse(await page.evaluate("__compat.quiet()"));
+    return unchangedMs >= QUIET_MS && !isBusy;
+  });
+  return ask(page, "read");
+}
+
+/** Only for a library that needs a CDN, because routing makes Playwright answer CORS preflights itself. @param {any} context @param {Side} side */
+async function serveCdn(context, { other }) {
+  for (const [index, mount] of recording.cdn.entries()) {
+    const folder = other && mount.package ? join(other.packages, mount.package) : join(__dirname, "cdn", `${index}`);
+    const inside = (/** @type {URL} */ { origin, pathname }) =>
+      (origin + pathname).startsWith(mount.url) && /^(?:@[^/]+)?(?:\/(.*))?$/.exec((origin + pathname).slice(mount.url.length));
+    await context.route(
+      (/** @type {URL} */ url) => Boolean(inside(url)),
+      (/** @type {any} */ route) => {
+        const path = (inside(new URL(route.request().url())) || [])[1] || mount.main || "";
+        const file = findFile(folder, posix.relative(`/${mount.inner}`, `/${path}`));
+        const headers = { "access-control-allow-origin": "*", "cross-origin-resource-policy": "cross-origin" };
+        return route.fulfill(file ? { body: file.body, contentType: file.type, headers } : { status: 404, headers });
+      },
+    );
+  }
+}
+
+/** @param {any} browser @param {Awaited<ReturnType<typeof import("./site.cjs").startSite>>} site @param {Side} side */
+async function visit(browser, site, side) {
+  const api = await site.begin(side);
+  const context = await browser.newContext({ viewport: { width: 800, height: 600 } });
+  /** @type {string[]} */
+  const errors = [];
+  /** @type {CheckResult[]} */
+  const checks = [];
+  const deadline = setTimeout(() => context.close({ reason: "The page hung." }), VISIT_TIMEOUT_MS);
+  try {
+    await serveCdn(context, side);
+    const page = await context.newPage();
+    const noteError = (/** @type {string} */ text) => errors.push(text.replace(/\n\s+at \S.*/g, ""));
+    page.on("pageerror", (/** @type {Error} */ error) => noteError(`${error.name}: ${error.message}`));
+    // The browser's own lines, such as those for failed requests, have no arguments.
+    page.on("console", (/** @type {any} */ line) => /^(error|assert)$/.test(line.type()) && line.args().length && noteError(line.text()));
+    await page.addInitScript({ path: join(__dirname, "page", `init-${side.name}.js`) });
+    const read = await use(page, site.origin, api, checks).catch((error) => ({ problem: String(error.message) }));
+    for (const { name, message } of read.violations ?? []) errors.push(`${name} blocked ${message}`);
+    const { problem, dom, screen, activity } = read;
+    return { problem, dom, screen, isLoaded: activity?.loaded, errors: [...errors], checks, calls: [...api.calls] };
+  } finally {
+    clearTimeout(deadline);
+    await context.close();
+  }
+}
+
+module.exports = { visit };
