@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,6 +10,7 @@ from playwright.async_api import Browser, BrowserContext, CDPSession, ConsoleMes
 
 from compatctl.records.trial import PageError
 from compatctl.trial.browsers import Installed, chromium_flags
+from compatctl.trial.firefox import SocksDoor, closed_port, firefox_preferences, is_own_line
 from compatctl.trial.tab import VIEWPORT, BrowserGone, PageCrashed, PageLog, PageReplaced, ScriptFailed, Unsupported
 
 CLOSE_TIMEOUT_S = 10
@@ -19,20 +20,24 @@ class PlaywrightBrowser:
     def __init__(self, playwright: Playwright, installed: Installed, spki: str, *, headed: bool = False) -> None:
         self._playwright, self._installed, self._spki, self._headed = playwright, installed, spki, headed
         self.context_options: dict[str, Any] = {}
+        self._resources = ExitStack()
 
     async def start(self) -> None:
         installed = self._installed
         options: dict[str, Any] = {"executable_path": installed.executable, "headless": not self._headed}
         if installed.name == "chromium":
             options["args"] = chromium_flags(self._spki)
-        elif installed.name == "firefox" and not installed.from_playwright:
-            options["channel"] = "moz-firefox"
+        elif installed.name == "firefox":
+            dead_port = self._resources.enter_context(closed_port()).getsockname()[1]
+            options["firefox_user_prefs"] = firefox_preferences(dead_port)
+            options["channel"] = None if installed.from_playwright else "moz-firefox"
         try:
             self._browser: Browser = await self._playwright[installed.name].launch(
                 handle_sigint=False, handle_sigterm=False, **options
             )
-        except Error as error:
-            raise BrowserGone(f"{installed.name} did not start: {error.message[:500]}") from None
+        except Exception as error:  # A dead driver raises a bare Exception.
+            self._resources.close()
+            raise BrowserGone(f"{installed.name} did not start: {str(error)[:500]}") from None
 
     @property
     def is_alive(self) -> bool:
@@ -46,24 +51,32 @@ class PlaywrightBrowser:
             # Chromium would then cache nothing from the CDN; it trusts our key by its hash instead.
             "ignore_https_errors": not is_chromium,
         }
+        door = SocksDoor(proxy_port, direct_hosts) if self._installed.name == "firefox" else None
+        if door:
+            options["proxy"] = {"server": await door.start()}
         try:
             context = await self._browser.new_context(**options | self.context_options)
             context.set_default_timeout(0)
             page = await context.new_page()
             session = await context.new_cdp_session(page) if is_chromium else None
-        except Error as error:
-            raise BrowserGone(error.message[:500]) from None
-        return PlaywrightTab(context, page, session, f"{self._installed.name} {self._browser.version}")
+        except Exception as error:
+            if door:
+                door.stop()
+            raise BrowserGone(str(error)[:500]) from None
+        return PlaywrightTab(context, page, session, f"{self._installed.name} {self._browser.version}", door)
 
     async def stop(self) -> None:
         await _briefly(self._browser.close())
+        self._resources.close()
 
 
 class PlaywrightTab:
-    def __init__(self, context: BrowserContext, page: Page, session: CDPSession | None, browser: str) -> None:
+    def __init__(
+        self, context: BrowserContext, page: Page, session: CDPSession | None, browser: str, door: SocksDoor | None
+    ) -> None:
         self.browser, self.context, self.page = browser, context, page
         self.log = PageLog()
-        self._session = session
+        self._session, self._door = session, door
         self._script: Any = None
         self._origin: str | None = None
         self._has_crashed = self._is_offline = False
@@ -142,6 +155,8 @@ class PlaywrightTab:
 
     async def close(self) -> None:
         await _briefly(self.context.close())
+        if self._door:
+            self._door.stop()
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
@@ -158,6 +173,8 @@ class PlaywrightTab:
             raise ScriptFailed(reason) from None
 
     def _on_page_error(self, error: Error) -> None:
+        if self._door and is_own_line(error.name or "", error.message):
+            return
         self.log.add(PageError(kind="uncaught", name=error.name or "", message=error.message))
 
     def _on_console(self, message: ConsoleMessage) -> None:
