@@ -1,4 +1,4 @@
-"""Turns pydantic's list of problems into one message with the file, the line and the next step."""
+"""Turns the parser's or pydantic's problems into one message with the file, the line and the next step."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,31 @@ from typing import Any, get_args
 
 from pydantic import BaseModel
 from pydantic_core import ErrorDetails
+from yaml import MarkedYAMLError
 
 from compatctl.errors import suggest
 from compatctl.matrix.document import Document, Location
+
+NO_BREAK_SPACE = "there is a no-break space, as in text copied from a web page. Type a plain space."
+_LIKELY_CAUSES = {
+    r"^ *\t": "the line is indented with a tab. Indent with spaces.",
+    r"^```": "this is a Markdown fence. Remove the lines of backticks.",
+    r"(^ *-?|:)\u00a0": NO_BREAK_SPACE,
+}
+
+
+def describe_syntax(document: Document, error: MarkedYAMLError, line: int) -> str:
+    # The parser often notices a line after the mistake.
+    for number in (line, line - 1):
+        text = document.text_lines[number - 1] if 0 < number <= len(document.text_lines) else ""
+        for pattern, cause in _LIKELY_CAUSES.items():
+            if re.search(pattern, text):
+                return f"{document.path}:{number}: not valid YAML: {cause}"
+    problem = " ".join(filter(None, (error.context, error.problem)))
+    return (
+        f"{document.path}:{line}: not valid YAML ({problem}). Check the indentation, and quote text that starts "
+        "with @, *, [ or { or holds ': '."
+    )
 
 
 def describe(document: Document, model: type[BaseModel], problems: list[ErrorDetails]) -> str:

@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from compatctl.errors import UsageError
 from compatctl.matrix.document import MOST_VALUES, Document, Location
-from compatctl.matrix.yaml_errors import describe
+from compatctl.matrix.yaml_errors import NO_BREAK_SPACE, describe, describe_syntax
 
 MOST_BYTES = 1_000_000
 MOST_DEPTH = 32
@@ -53,11 +53,7 @@ def read_document(path: Path) -> Document:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         if "nesting depth" in (error.problem or ""):  # libyaml scans ahead, and can meet its own limit first
             raise UsageError(f"{path}:{line}: {_TOO_DEEP}") from None
-        problem = " ".join(filter(None, (error.context, error.problem)))
-        raise UsageError(
-            f"{path}:{line}: not valid YAML ({problem}). Indent with spaces, and quote text that starts with "
-            "@, *, [ or { or holds ': '."
-        ) from None
+        raise UsageError(describe_syntax(document, error, line)) from None
     except yaml.YAMLError as error:
         raise UsageError(f"{path}: not valid YAML ({str(error).splitlines()[0]}). Remove that character.") from None
     if root is not None:
@@ -121,6 +117,8 @@ def _entries(document: Document, node: yaml.Node, depth: int) -> Iterator[tuple[
         document.charge(key)
         if not isinstance(key, yaml.ScalarNode):
             raise UsageError(f"{where}: a key must be plain text. Quote values that start with {{ or [.")
+        if "\u00a0" in key.value and not key.style:
+            raise UsageError(f"{where}: {NO_BREAK_SPACE}")
         if key.value in own:
             raise UsageError(f"{where}: {key.value!r} appears twice. Remove one.")
         own[key.value] = key, value

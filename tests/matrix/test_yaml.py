@@ -60,7 +60,10 @@ def test_own_keys_win_over_merged_ones_and_earlier_merges_over_later(saved):
     ("content", "message"),
     [
         ("name: a\nentry: b\nname: c", ":3: 'name' appears twice"),
-        ("name: a\nconfig:\n\tb: 1", ":3: not valid YAML .*Indent with spaces"),
+        ("name: a\nconfig:\n\tb: 1", ":3: not valid YAML: .*a tab. Indent with spaces"),
+        ("```yaml\nname: a\n```", ":1: not valid YAML: this is a Markdown fence"),
+        ("name:\u00a0a\nentry: b", ":1: not valid YAML: there is a no-break space"),
+        (SUBJECT + "  \u00a0\u00a0rate: 1", ":8: there is a no-break space"),
         ("name: a\nEntry: b", ":2: unknown key 'Entry'. Did you mean 'entry'"),
         (SUBJECT + "modes:\n  a: {promise: Transparent}", ":9: .*Did you mean 'transparent'"),
         (SUBJECT + "modes: {off: {}}", ":8: modes: 'off' is reserved"),
