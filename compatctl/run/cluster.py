@@ -22,7 +22,7 @@ from compatctl.run.scratch import scratch_folder
 from compatctl.run.supervisor import Supervisor
 
 CONNECT_TIMEOUT_S = 5
-FIRST_WORKER_TIMEOUT_S = 10
+FIRST_WORKER_TIMEOUT_S = 5
 NEXT_WORKER_TIMEOUT_S = 60
 ROLL_CALL_S = 0.5
 CLOSE_TIMEOUT_S = 3

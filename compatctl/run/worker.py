@@ -16,6 +16,8 @@ from compatctl.run.job import Assignment, Job
 from compatctl.run.lanes import work
 
 _LONGEST_LINE = 1 << 30
+_DRIVER_DIED = "Connection closed while reading from the driver"
+"""Playwright has no type for it, and cannot go on after it."""
 
 
 async def _serve(output: int) -> None:
@@ -49,7 +51,9 @@ async def _serve(output: int) -> None:
     try:
         with suppress(asyncio.CancelledError):
             await working
-    except Exception:
+    except Exception as error:
+        if _DRIVER_DIED in str(error):
+            os._exit(1)  # The run replaces this worker, as after any other crash.
         send("bug", json.dumps(traceback.format_exc()).encode() + b"\n")
 
 

@@ -35,9 +35,9 @@ class PlaywrightBrowser:
             self._browser: Browser = await self._playwright[installed.name].launch(
                 handle_sigint=False, handle_sigterm=False, **options
             )
-        except Exception as error:  # A dead driver raises a bare Exception.
+        except Error as error:
             self._resources.close()
-            raise BrowserGone(f"{installed.name} did not start: {str(error)[:500]}") from None
+            raise BrowserGone(f"{installed.name} did not start: {error.message[:500]}") from None
 
     @property
     def is_alive(self) -> bool:
@@ -59,10 +59,10 @@ class PlaywrightBrowser:
             context.set_default_timeout(0)
             page = await context.new_page()
             session = await context.new_cdp_session(page) if is_chromium else None
-        except Exception as error:
+        except Error as error:
             if door:
                 door.stop()
-            raise BrowserGone(str(error)[:500]) from None
+            raise BrowserGone(error.message[:500]) from None
         return PlaywrightTab(context, page, session, f"{self._installed.name} {self._browser.version}", door)
 
     async def stop(self) -> None:
