@@ -26,8 +26,9 @@ from compatctl.studies.measure.measurement import (
 NO_CHANGE = "no measurable change"
 _METHOD = (
     "Control and subject are medians. Added is the median of all differences between a load with the subject and one "
-    "without, with its 95% interval. Noise is twice the median difference between two controls, and at least the "
-    f'figure\'s resolution. Inside the noise, or with zero in the interval, it is "{NO_CHANGE}".',
+    "without, with its 95% interval (94% at 3 repeats). Noise is twice the median difference between two controls, "
+    f'and at least the figure\'s resolution. Inside the noise there is "{NO_CHANGE}"; outside it, a figure whose '
+    "interval holds zero is uncertain.",
     "Bytes are response bodies after gzip, and 1 KB is 1,000 bytes. Times are since the navigation began, over "
     "loopback: they hold the work of a load and none of a real network's delay.",
 )
@@ -55,7 +56,8 @@ class Figure:
             return NOT_MEASURED
         if not found.is_measurable:
             return NO_CHANGE
-        return f"{shown(found.added, '+' * self.metric.has_control)} {self.metric.unit}"
+        doubt = "" if found.is_certain else " (uncertain)"
+        return f"{shown(found.added, '+' * self.metric.has_control)} {self.metric.unit}{doubt}"
 
 
 def figures(plan: Plan, records: Records) -> tuple[list[Figure], list[str]]:

@@ -24,7 +24,12 @@ class Shift:
 
     @property
     def is_measurable(self) -> bool:
-        return abs(self.added) > self.noise and not self.low <= 0 <= self.high
+        return abs(self.added) > self.noise
+
+    @property
+    def is_certain(self) -> bool:
+        """One slow run of a few is enough to stretch the interval over zero, which must not hide a change."""
+        return self.is_measurable and not self.low <= 0 <= self.high
 
 
 def shift(controls: Sequence[float], subjects: Sequence[float], resolution: float) -> Shift | None:
