@@ -67,7 +67,7 @@ def _check_events(path: Path, text: str) -> None:
     """Refuses what is too deep or too long before a tree of it is built."""
     depth = values = 0
     for event in yaml.parse(text, _Loader):
-        where = f"{path}:{event.start_mark.line + 1}"
+        where = f"{path}:{event.start_mark.line + 1 if event.start_mark else 1}"
         values += isinstance(event, yaml.NodeEvent)
         if values > MOST_VALUES:
             raise UsageError(f"{where}: past the limit of {MOST_VALUES:,} keys and values. Shorten it.")
