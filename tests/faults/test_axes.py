@@ -5,8 +5,9 @@ import pytest
 from tests.faults.runs import cell_of, run_plain
 from tests.support import write_files, write_subject
 
-SLOW_START = """const readyAt = performance.now() + 3000;
-const state = () => (performance.now() < readyAt ? "starting" : "ready");
+# Ready only for a caller that keeps asking, however slow the machine is.
+SLOW_START = """let asked = 0;
+const state = () => (++asked < 6 ? "starting" : "ready");
 globalThis.__compatProbe = {state, busy: () => false, report: () => ({state: state()})};"""
 # What it sees goes outside the app's root, where the record lists it and nothing compares it.
 WITNESS = """const note = (id) => document.body.append(Object.assign(document.createElement("i"), {id}));
