@@ -75,7 +75,7 @@ class Front:
     @property
     def direct_hosts(self) -> str:
         """What the browser may reach without the gate. Chromium exempts all of loopback unless told not to."""
-        return f"<-loopback>,*.localhost:{self.port}"
+        return f"<-loopback>,*.localhost:{self.port},127.0.0.1:{self.port}"
 
     async def _listen(self, tls: ssl.SSLContext | None) -> int:
         listener = socket.create_server(("127.0.0.1", 0))

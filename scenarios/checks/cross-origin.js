@@ -2,8 +2,8 @@
 import { TEXT, each, echoed, ending, form, lab, labCookies, next, plain, redirect, seen, summary } from "./lab.js";
 import { xhr, xhrEchoed } from "./lab.js";
 
-// In capitals because tracing libraries take any address containing "localhost" for the app's own backend.
-const OTHER = `${location.protocol}//other.LOCALHOST:${location.port}`;
+// By address, because tracing libraries take any address containing "localhost" for the app's own backend.
+const OTHER = `${location.protocol}//127.0.0.1:${location.port}`;
 const ALLOWED = { authorization: "Bearer lab", "content-type": "application/json", "x-lab-allowed": "1" };
 
 /** @param {string} endpoint @param {Record<string, string | number | string[]>} [options] */
