@@ -91,5 +91,9 @@ def _conclusions(cell: ExploredCell, reorder: bool) -> Iterator[str]:
     if cell.is_clear:
         yield f"no race in the {cell.reordered} orders that were reordered."
     elif cell.judged and not cell.reordered:
-        cause = "No two calls on the same data were open at once; try a wider --delay" if reorder else "It was off"
+        cause = (
+            "No two calls on the same data were open at once; try a wider --delay"
+            if reorder
+            else "Leave out --no-reorder"
+        )
         yield f"reordering never happened, so nothing is known of races between answers. {cause}."

@@ -9,7 +9,7 @@ const { Lab } = require("./lab.cjs");
 
 /** @typedef {import("node:http").IncomingMessage} Incoming */
 /** @typedef {{ name: string, app: string, other?: import("./subject.cjs").OtherSubject }} Side */
-/** @typedef {{ side: Side, api: Api, lab: Lab, app: import("./app.cjs").App }} Serving */
+/** @typedef {{ side: Side, api: InstanceType<typeof Api>, lab: InstanceType<typeof Lab>, app: import("./app.cjs").App }} Serving */
 
 const OTHER_SUBJECT = "/__compat/subject.js";
 

@@ -3,7 +3,7 @@ const { join, posix } = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { findFile, recording } = require("./files.cjs");
 
-/** @typedef {import("./api.cjs").Api} Api */
+/** @typedef {InstanceType<typeof import("./api.cjs").Api>} Api */
 /** @typedef {import("./site.cjs").Side} Side */
 /** @typedef {{ name: string, status: string, value: any }} CheckResult */
 
