@@ -5,10 +5,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TypeVar
 
-from graphql import GraphQLError
-
 from compatctl import __version__
-from compatctl.backend.graph import schema_of
 from compatctl.builders.apps import resolve_app
 from compatctl.builders.builder import Builder
 from compatctl.builders.registry import fetch_package
@@ -154,9 +151,11 @@ def _scenario(catalog: Catalog, name: str, selection: Selection) -> PlannedScena
     source = defined(catalog.scenarios, name, "scenario")
     for seed in selection.seed_range:
         Latencies(name, source.definition, seed)
-    if schema := source.definition.graphql:
+    if source.is_own and (schema := source.definition.graphql):
+        from graphql import GraphQLError, build_schema  # slow to import
+
         try:
-            schema_of(source.files[schema])
+            build_schema(source.files[schema])
         except (GraphQLError, TypeError) as error:
             raise UsageError(f"{schema}, of scenario {name}: not a GraphQL schema. {error}") from None
     return PlannedScenario(definition=source.definition, files=source.files)

@@ -130,8 +130,15 @@ def test_upstreams_other_flags_work(command):
     assert "3 trials" in output
 
 
-def test_help_imports_nothing_heavy():
-    ran = subprocess.run([sys.executable, "-Ximporttime", "-m", "compatctl", "--help"], capture_output=True, text=True)
+def test_a_damaged_graphql_schema_is_refused(refused):
+    files = {"matrix.yaml": "", "scenarios/x.yaml": "{view: search, graphql: x.graphql}", "scenarios/x.graphql": "type"}
+    refused("--apps plain-html --scenarios x", "x.graphql, of scenario x: not a GraphQL schema", files)
+
+
+@pytest.mark.parametrize("words", ["--help", "build --apps plain-html"])
+def test_a_quick_command_imports_nothing_heavy(words):
+    call = [sys.executable, "-Ximporttime", "-m", "compatctl", *words.split()]
+    ran = subprocess.run(call, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"playwright", "aiohttp", "docker", "onnxruntime", "numpy", "graphql", "distributed"}
