@@ -62,8 +62,9 @@ def _measure(name: str, subject: SubjectFlags, flags: MeasureFlags, build: Build
     from compatctl.studies.measure.command import measure
     from compatctl.studies.measure.selecting import MeasuredPages
 
-    shared = {"apps": flags.apps, "modes": flags.mode and [flags.mode], "trial_timeout": flags.trial_timeout}
-    raise typer.Exit(measure(name, subject, MeasuredPages(**shared | chosen), build, flags.out, flags.into))
+    chosen.setdefault("trial_timeout", flags.trial_timeout)
+    pages = MeasuredPages(apps=flags.apps, modes=[flags.mode] if flags.mode else None, **chosen)
+    raise typer.Exit(measure(name, subject, pages, build, flags.out, flags.into))
 
 
 def register(app: typer.Typer) -> None:

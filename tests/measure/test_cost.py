@@ -38,7 +38,7 @@ def test_known_costs_are_measured_within_a_tenth(heavy):
     assert found["first_visit_kb"].added == pytest.approx(50, rel=0.1)
     assert not found["later_visit_kb"].is_measurable
     assert found["heap_mb"].added == pytest.approx(20, rel=0.1)
-    assert 15 < found["renderer_mb"].added < 40
+    assert found["renderer_mb"].added == pytest.approx(20, rel=0.2)
     # A busy machine makes long tasks of its own. On an idle one the interval is a millisecond or two wide.
     tasks = found["long_tasks_ms"]
     assert tasks.subject >= 90

@@ -15,6 +15,8 @@ OVERLAY = """
 addEventListener("load", () => {
   const badge = document.createElement("div");
   badge.style.cssText = "position: fixed; right: 0; bottom: 0; width: 20px; height: 10px; background: red";
+  const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
+  if (isDark) Object.assign(badge.style, { width: "100%", height: "100%" }); // It blocks the scenario's click too.
   if (innerWidth < 500) document.body.append(badge);
 });
 """
@@ -65,7 +67,10 @@ def test_an_overlay_is_found_where_it_shows(tmp_path):
     changed = rows(measured.section("visual-pixels"))
     assert measured.code == Exit.FAILED
     assert [name.rpartition("=")[2] for name in changed] == ["phone", "phone"]
-    assert {(row["pixels"], row["where"]) for row in changed.values()} == {("200", "20x10 at 370,834")}
+    assert {(row["pixels"], row["where"]) for row in changed.values()} == {
+        ("200", "20x10 at 370,834"),
+        ("329,160", "390x844 at 0,0"),
+    }
     assert (measured.folder / "screenshots" / "plain-html-c-dark-phone-subject.png").exists()
 
 

@@ -48,5 +48,7 @@ def renderer_bytes() -> int | None:
     for process in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             if "--type=renderer" in " ".join(process.cmdline()):
-                renderers.append((sum(process.cpu_times()[:2]), process.memory_info().rss))
+                # Shared pages are mostly Chromium's own code, of which a busier page merely touches more.
+                memory = process.memory_info()
+                renderers.append((sum(process.cpu_times()[:2]), memory.rss - getattr(memory, "shared", 0)))
     return int(max(renderers)[1]) if renderers else None

@@ -64,8 +64,8 @@ def outcome(plan: Plan, trial: Trial, record: TrialRecord | None) -> Outcome:
 
 def _best_outcome(plan: Plan, trial: Trial, records: Records) -> Outcome:
     """A false report stays counted even if that attempt's break did not take."""
-    outcomes = [outcome(plan, trial, record) for record in records.get(trial.id) or [None]]
-    return max(reversed(outcomes), key=lambda each: len(each.false))
+    outcomes = [outcome(plan, trial, record) for record in records.get(trial.id, ())]
+    return max(reversed(outcomes), key=lambda each: len(each.false), default=outcome(plan, trial, None))
 
 
 def judge(plan: Plan, records: Records) -> Judged:

@@ -27,6 +27,7 @@ FAULTS = (
 class VisualReading(Stored):
     shots: dict[str, str] = {}
     """PNGs in base64, by look."""
+    missed_step: str | None = None
     took_effect: bool | None = None
     """For a planted fault."""
     on_fault: tuple[str, ...] = ()

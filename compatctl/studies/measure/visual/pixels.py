@@ -43,7 +43,7 @@ def compare(plan: Plan, view: Trial, records: Records) -> Comparison:
         return Comparison(view, gap=reason or "no attempt was sound")
     changed = [(control, change) for control, subject in attempts if (change := _first_change(control, subject))]
     if not changed:
-        return Comparison(view)
+        return Comparison(view, gap=VisualReading.model_validate(attempts[-1][1].measured).missed_step)
     for index, (control, change) in enumerate(changed):
         if any(other.look == change.look and not _first_change(control, again) for again, other in changed[:index]):
             return Comparison(view, change)

@@ -6,6 +6,7 @@ from typing import Any
 
 from compatctl.studies.measure.scripts import call
 from compatctl.studies.measure.visual.design import VIEWPORTS, VisualReading, fault_of
+from compatctl.trial.steps import MissedStep
 from compatctl.trial.visit import Visit
 
 LINGER_MS = 2000
@@ -14,6 +15,9 @@ FAULT_TIMEOUT_MS = 1000
 
 
 class VisualVisit(Visit):
+    _reading: VisualReading | None = None
+    _missed_step: str | None = None
+
     async def prepare(self) -> None:
         await super().prepare()
         axes, command = dict(self.trial.axes), self.tab.command
@@ -24,7 +28,15 @@ class VisualVisit(Visit):
         await command(
             "Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": axes["scheme"]}]
         )
-        self._reading: VisualReading | None = None
+
+    async def act(self) -> None:
+        try:
+            await super().act()
+        except MissedStep as missed:
+            if not self.trial.with_subject or fault_of(self.trial):
+                raise
+            # The subject may be covering the control, which the screenshots will show.
+            self._missed_step = str(missed)
 
     async def await_quiet(self) -> None:
         await super().await_quiet()
@@ -32,11 +44,11 @@ class VisualVisit(Visit):
         took_effect = await self._plant(fault) if fault else None
         shots = await self._look_over(photograph=fault is None)
         await super().await_quiet()
-        self._reading = VisualReading(shots=shots, took_effect=took_effect)
+        self._reading = VisualReading(shots=shots, missed_step=self._missed_step, took_effect=took_effect)
 
     async def read(self) -> None:
         await super().read()
-        if (reading := getattr(self, "_reading", None)) is None:
+        if (reading := self._reading) is None:
             return
         if reading.took_effect and (probe := self.seen["probe"]) and probe.visual:
             targets = [notice.target for notice in probe.visual]
