@@ -38,10 +38,11 @@ def stop_on_signals() -> None:
     def resend_if_swallowed(unraisable: "sys.UnraisableHookArgs") -> None:
         # Python drops what is raised inside a finaliser, which would leave us deaf to every later signal.
         if not isinstance(stopped := unraisable.exc_value, Stopped):
-            return sys.__unraisablehook__(unraisable)
+            sys.__unraisablehook__(unraisable)
+            return
         _State.has_stopped = False
         number = signal.SIGINT if stopped.exit_code == Exit.INTERRUPTED else signal.SIGTERM
-        return threading.Timer(RESEND_AFTER_S, os.kill, (os.getpid(), number)).start()
+        threading.Timer(RESEND_AFTER_S, os.kill, (os.getpid(), number)).start()
 
     sys.unraisablehook = resend_if_swallowed
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -24,6 +24,8 @@ CLEAN_UP_S = 30
 STOP_WITHIN_S = 5
 SIGNALS = (signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT)
 SHARE_DURING_START = 0.2
+NPM_CACHE = "node-compile-cache"
+"""npm keeps this in TMPDIR for all its uses on the machine."""
 
 
 def until(condition: Callable[[], object], timeout_s: float) -> bool:
@@ -49,7 +51,7 @@ def leftovers(temporary: Path) -> list[str]:
     """What is still there once everything has had time to end."""
 
     def listed() -> list[str]:
-        return [*map(str, processes_using(temporary)), *os.listdir(temporary)]
+        return [*map(str, processes_using(temporary)), *(set(os.listdir(temporary)) - {NPM_CACHE})]
 
     return [] if until(lambda: not listed(), CLEAN_UP_S) else listed()
 
