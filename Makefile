@@ -2,7 +2,7 @@ PYTHON ?= python3
 export PYTHON
 BIN := .venv/bin
 # A new enough Node and npm, whatever the system has.
-WITH_NODE = PATH="$$($(BIN)/python -m compatctl.builders.node):$$PATH"
+WITH_NODE = PATH="$$($(BIN)/python -m compatctl.builders.node):$(CURDIR)/$(BIN):$$PATH"
 
 .PHONY: demo test lint setup setup-tests
 
@@ -17,7 +17,7 @@ demo: setup
 	@echo "  $(BIN)/compatctl list"
 
 test: lint
-	$(WITH_NODE) $(BIN)/pytest
+	$(WITH_NODE) $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: setup-tests
 	$(BIN)/ruff check

@@ -15,7 +15,7 @@ _V8_FRAME = (
 # A long message is cut short, often in the middle of its last frame.
 _STACK = re.compile(rf"(?:{_V8_FRAME})+(?:\n *(?:at?(?: [^\n]*)?)?\Z)?|\n[^\n@]*@\w+://\S+")
 _BOUNDARY = re.compile(r"boundary=\S+")
-_HYDRATION_ATTRIBUTE = re.compile(
+HYDRATION_ATTRIBUTE = re.compile(
     r"ngh|ng-version|ng-server-context|_nghost-.*|_ngcontent-.*|jsaction"
     r"|data-reactroot|data-v-app|data-v-[0-9a-f]{8}|data-hk|data-svelte-h"
 )
@@ -75,7 +75,7 @@ def dom(element: Element) -> Node:
     attributes = sorted(
         (name, mask_origin(value))
         for name, value in element.attributes.items()
-        if not _HYDRATION_ATTRIBUTE.fullmatch(name)
+        if not HYDRATION_ATTRIBUTE.fullmatch(name)
     )
     masked = tuple(mask_origin(child) if isinstance(child, str) else child for child in children)
     value = element.value and mask_origin(element.value)

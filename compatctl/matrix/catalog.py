@@ -123,7 +123,9 @@ def load_catalog(matrix: Path | None = None) -> Catalog:
         if path.suffix.lower() in YAML_SUFFIXES
     }
     for document in layer_files:
-        _check_layer(document, scenarios)
+        # A built-in layer may offer a view whose scenario the user has replaced.
+        if document.path.parents[3] != roots[0]:
+            _check_layer(document, scenarios)
     subjects = {name: path for root in roots for name, path in _definitions(root / "subjects", "subject").items()}
     return Catalog(matrices, apps, scenarios, subjects)
 

@@ -80,4 +80,6 @@ class Plan(StoredFile):
     def id(self) -> str:
         """Equal for plans that test the same thing, whichever shard they are and wherever they were made."""
         content = self.model_dump(mode="json", exclude={"shard", "browsers", "subject_flags"}, exclude_defaults=True)
+        # The hash covers the packages' content; the commit that a folder was packed at changes nothing in it.
+        content["subject_info"] = self.subject_info.hash
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]

@@ -78,7 +78,8 @@ def difference_row(difference: Difference, known: Sequence[str] = ()) -> list[Te
 def cell_blocks(summary: Summary, cell: Cell, notes: Mapping[str, str]) -> list[Block]:
     """Why it did not pass, and how to see that again."""
     seed = f"Seed {cell.evidence.seed}: " if cell.evidence else "Reason: "
-    blocks: list[Block] = [Paragraph(f"{seed}{reason_of(cell).rstrip('.')}. Seeds: {tally_of(cell)}.")]
+    reason = reason_of(cell) if reason_of(cell).endswith((".", "?")) else f"{reason_of(cell)}."
+    blocks: list[Block] = [Paragraph(f"{seed}{reason} Seeds: {tally_of(cell)}.")]
     shown = differences_of(cell)[:MOST_DIFFERENCES]
     if shown:
         blocks.append(Table(("Difference", "Control", "Subject"), [difference_row(each, cell.known) for each in shown]))

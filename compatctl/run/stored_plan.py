@@ -40,7 +40,7 @@ def open_plan(folder: RunFolder, sources: Sources, builder: Builder) -> Prepared
 
 
 def changes(old: Plan, new: Plan) -> Iterator[str]:
-    if old.subject_info != new.subject_info or old.subject != new.subject:
+    if old.subject_info.hash != new.subject_info.hash or old.subject != new.subject:
         yield "the subject"
     if old.model != new.model:
         yield "the model"

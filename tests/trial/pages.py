@@ -7,7 +7,8 @@ from tests.support import run, write_files, write_subject
 PAGE = """<!doctype html><link rel="icon" href="data:,">
 <main id="app"><button>Go</button><input><ul></ul></main>
 <script type="module">
-const show = (text) => document.querySelector("ul").append(Object.assign(document.createElement("li"), {textContent: text}));
+const show = (text) =>
+  document.querySelector("ul").append(Object.assign(document.createElement("li"), {textContent: text}));
 const onClick = (handler) => document.querySelector("button").addEventListener("click", handler);
 const ask = (name, init) => fetch(`/api/${name}`, init).then((answer) => answer.json());
 %s

@@ -7,8 +7,13 @@ from tests.trial.pages import run_page, trial
 LEAVES_TRACES = """
 const found = {
   local: localStorage.length, session: sessionStorage.length, cookie: document.cookie, name: window.name,
-  history: history.length, caches: await caches.keys(), workers: (await navigator.serviceWorker.getRegistrations()).length,
-  database: await new Promise((resolve) => { const opened = indexedDB.open("store"); opened.onupgradeneeded = () => resolve("new"); opened.onsuccess = () => resolve("old"); }),
+  history: history.length, caches: await caches.keys(),
+  workers: (await navigator.serviceWorker.getRegistrations()).length,
+  database: await new Promise((resolve) => {
+    const opened = indexedDB.open("store");
+    opened.onupgradeneeded = () => resolve("new");
+    opened.onsuccess = () => resolve("old");
+  }),
   files: await Array.fromAsync((await navigator.storage.getDirectory()).keys()), online: navigator.onLine,
 };
 show(JSON.stringify(found));
@@ -47,7 +52,8 @@ def test_a_page_reaches_nothing_but_the_harness(tmp_path, clock):
         port = bystander.getsockname()[1]
         addresses = [f"http://{host}:{port}/" for host in ("127.0.0.1", "localhost", "other.localhost")]
         entry = f"""
-            for (const address of {addresses}) fetch(address, {{mode: "no-cors"}}).then(() => console.error("reached"), () => {{}});
+            for (const address of {addresses})
+              fetch(address, {{mode: "no-cors"}}).then(() => console.error("reached"), () => {{}});
             new WebSocket("ws://127.0.0.1:{port}/");
             new Worker(URL.createObjectURL(new Blob([`fetch("http://127.0.0.1:{port}/worker").catch(() => {{}})`])));
         """
@@ -69,7 +75,8 @@ def test_input_is_trusted_and_the_pages_apis_stay_native(tmp_path, clock):
         onClick(() => {
           show([...seen].sort().join());
           show(document.querySelector("input").value);
-          show([fetch, setTimeout, Date, WebSocket, performance.now].every((api) => `${api}`.includes("[native code]")));
+          const apis = [fetch, setTimeout, Date, WebSocket, performance.now];
+          show(apis.every((api) => `${api}`.includes("[native code]")));
         });
     """
     steps = [{"type": "Aé 1x", "into": "input"}, {"press": "Backspace"}, {"click": "button"}]

@@ -51,7 +51,8 @@ def test_going_offline_cuts_an_open_request(tmp_path):
 THINKS_IN_A_WORKER = """
 const code = `onmessage = () => { let sum = 0; for (let i = 0; i < 5e7; i++) sum = (sum + i) | 0; postMessage(sum); }`;
 const worker = new Worker(URL.createObjectURL(new Blob([code])));
-const show = (text) => document.querySelector("ul").append(Object.assign(document.createElement("li"), {textContent: text}));
+const show = (text) =>
+  document.querySelector("ul").append(Object.assign(document.createElement("li"), {textContent: text}));
 addEventListener("click", () => {
   const start = performance.now();
   worker.onmessage = () => show(`worker ${Math.round(performance.now() - start)}`);

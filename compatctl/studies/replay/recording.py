@@ -6,7 +6,7 @@ from typing import Any
 
 from compatctl.backend import graph
 from compatctl.backend.world import NOT_FOUND
-from compatctl.judge.normalise import _HYDRATION_ATTRIBUTE
+from compatctl.judge.normalise import HYDRATION_ATTRIBUTE
 from compatctl.judge.oracle import listed_ending, what_is_wrong
 from compatctl.matrix.trials import setup_of
 from compatctl.records.plan import Plan, PlannedScenario
@@ -53,7 +53,7 @@ def recording(plan: Plan, pair: Judged, assertions: list[dict[str, str]]) -> dic
         "assertions": assertions,
         "transparent": is_transparent,
         "acceptedScreens": [] if listed_ending(scenario, pair.subject) else [e.screen for e in endings if e.screen],
-        "ignoredAttributes": _HYDRATION_ATTRIBUTE.pattern,
+        "ignoredAttributes": HYDRATION_ATTRIBUTE.pattern,
         # The control's come first: they are what an unharmed app is told.
         "exchanges": [each for record in (pair.control, pair.subject) for each in _exchanges(planned, record)],
     }

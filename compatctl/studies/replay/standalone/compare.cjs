@@ -10,7 +10,7 @@ const { recording } = require("./files.cjs");
 
 const launchOptions = {
   executablePath: process.env.CHROMIUM || undefined,
-  args: ["--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND"],
+  args: ["--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
 };
 const ignoredAttribute = new RegExp(`^(?:${recording.ignoredAttributes})$`);
 
