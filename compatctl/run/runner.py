@@ -14,8 +14,8 @@ from compatctl.run.progress import Progress
 from compatctl.signals import uninterrupted
 from compatctl.trial.materials import Materials
 
-VIRTUAL_LANES = 2
-"""While one tab waits for a frame or a server, the other has the core."""
+VIRTUAL_LANES = 1
+"""One tab's processes already keep more than a core busy."""
 REAL_LANES = 5
 LANES_WITH_MODEL = 1
 """Inference takes a whole core, and a subject that is kept waiting acts less."""

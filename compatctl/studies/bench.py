@@ -49,7 +49,7 @@ class Method:
 METHODS = {
     "baseline": Method("real", lanes=1, rounds=1, fresh=True),
     "real": Method("real", REAL_LANES, rounds=3),
-    "virtual": Method("virtual", VIRTUAL_LANES, rounds=6),
+    "virtual": Method("virtual", VIRTUAL_LANES, rounds=10),
     "floor": Method("virtual", VIRTUAL_LANES, rounds=4, visit=BareLoad),
 }
 

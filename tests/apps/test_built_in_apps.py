@@ -58,6 +58,6 @@ def test_bench_times_each_method_on_both_sides():
     rows = [line.split() for line in compatctl("bench", *flags).stdout.splitlines()[4:]]
     assert [(method, side, int(timed) + int(wasted)) for method, side, timed, wasted, *_ in rows] == [
         (method, side, rounds)
-        for method, rounds in (("baseline", 1), ("virtual", 6), ("floor", 4))
+        for method, rounds in (("baseline", 1), ("virtual", 10), ("floor", 4))
         for side in ("control", "subject")
     ]
