@@ -29,7 +29,7 @@ def report(
     """Make a run's reports again from its plan and records. The exit code is the run's."""
     from compatctl.cli.verdicts import announce
     from compatctl.judge.fitness import unfit_reasons
-    from compatctl.run.report_inputs import keep_inputs, report_folder
+    from compatctl.run.report_inputs import keep_inputs, report_folder, unmatched_notes
     from compatctl.run.reporting import load_summary, write_reports
     from compatctl.studies.measure.reporting import is_measurement, report_again
 
@@ -44,6 +44,8 @@ def report(
         raise typer.Exit(Exit.FAILED if reasons else Exit.PASSED)
     source, target = report_folder(run, into)
     keep_inputs(source, target, summary, baseline, notes, measured or ())
+    if notes and (unmatched := unmatched_notes(notes, summary)):
+        say(f"{notes}: no cell for {', '.join(unmatched[:10])}. A key is app-layer-scenario-mode.")
     write_reports(target, summary, source)
     raise typer.Exit(announce(summary, target))
 

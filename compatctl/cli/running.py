@@ -13,6 +13,7 @@ from compatctl.cli.preparing import browser_versions, describe_work, planned
 from compatctl.cli.verdicts import announce
 from compatctl.errors import Exit, UsageError
 from compatctl.judge.results import GroupResult
+from compatctl.matrix.shards import as_shard
 from compatctl.records.plan import Plan, Shard
 from compatctl.records.summary import Summary
 from compatctl.run.building import build_materials
@@ -46,8 +47,12 @@ def run_matrix(request: RunRequest) -> Exit:
         raise UsageError("--workers is for this machine. With --cluster, set `dask worker --nthreads N` instead.")
     earlier = _earlier_plan(request)
     with _prepared(request, earlier) as (prepared, builder), _executor(request, prepared.plan) as executor:
-        plan = prepared.plan.model_copy(update={"shard": request.shard or (earlier and earlier.shard)})
-        if earlier and (earlier.id != plan.id or earlier.shard != plan.shard):
+        plan, shard = prepared.plan, request.shard
+        if shard:
+            plan = as_shard(plan, shard.index, shard.count)
+        was = earlier.shard if earlier else None
+        is_other_shard = shard and (not was or (was.index, was.count) != (shard.index, shard.count))
+        if earlier and (earlier.id != plan.id or is_other_shard):
             raise UsageError(
                 f"{request.out} cannot be continued, because this has changed: "
                 f"{', '.join(changes(earlier, plan)) or 'the shard'}. Undo that, or start a run with another --out."
@@ -71,7 +76,9 @@ def _earlier_plan(request: RunRequest) -> Plan | None:
     # With its flags given again, a run that was killed before it had a plan simply starts.
     can_start = request.resume and (request.selection.are_given or request.plan)
     if continues and (folder.plan_file.exists() or not can_start):
-        return folder.read_plan()
+        if (plan := folder.read_plan()).measurement:
+            raise UsageError(f"{request.out} holds a measurement, which cannot be continued. Measure again.")
+        return plan
     folder.require_unused()
     return None
 
@@ -89,11 +96,11 @@ def _prepared(request: RunRequest, earlier: Plan | None) -> Iterator[tuple[Prepa
     if request.selection.are_given or fixed != SubjectFlags():
         raise UsageError("--plan fixes the subject and the selection. Give those flags to `compatctl plan` instead.")
     source = RunFolder(request.plan)
-    if is_local:
-        browser_versions(source.read_plan().selection)
+    browsers = browser_versions(source.read_plan().selection) if is_local else {}
     builder = request.build.open(say)
     try:
-        yield open_plan(source, request.subject.sources(), builder), builder
+        prepared = open_plan(source, request.subject.sources(), builder)
+        yield replace(prepared, plan=prepared.plan.model_copy(update={"browsers": browsers, "shard": None})), builder
     finally:
         builder.stop()
 

@@ -1,10 +1,11 @@
 """Expected durations, and shards balanced by them."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from compatctl.matrix.scenario import Scenario
 from compatctl.matrix.trials import Group, all_groups, setup_of
-from compatctl.records.plan import Plan
+from compatctl.records.plan import Plan, Shard
 
 # Seconds of one worker for one trial, from `compatctl bench` on the machine that docs/speed.md describes.
 VIRTUAL_LOAD_S = 0.14
@@ -42,10 +43,13 @@ def _inputs(scenario: Scenario) -> int:
 def planned_groups(plan: Plan) -> list[Group]:
     """The groups of this run: all of them, or its shard's."""
     groups = all_groups(plan)
-    if plan.shard is None:
-        return groups
-    indexes = assign_shards(expected_seconds(plan, groups), plan.shard.count)
-    return [group for group, index in zip(groups, indexes, strict=True) if index == plan.shard.index]
+    return groups[slice(*plan.shard.groups)] if plan.shard else groups
+
+
+def as_shard(plan: Plan, index: int, count: int) -> Plan:
+    indexes = assign_shards(expected_seconds(plan, all_groups(plan)), count)
+    groups = bisect_left(indexes, index), bisect_right(indexes, index)
+    return plan.model_copy(update={"shard": Shard(index=index, count=count, groups=groups)})
 
 
 def assign_shards(seconds: Sequence[float], count: int) -> list[int]:

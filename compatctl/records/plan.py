@@ -53,6 +53,8 @@ class Shard(Stored):
     index: int
     """From 1."""
     count: int
+    groups: tuple[int, int] = (0, 0)
+    """Its slice of the plan's groups, frozen so that later estimates of their durations cannot move it."""
 
 
 class Plan(StoredFile):
@@ -65,7 +67,7 @@ class Plan(StoredFile):
     scenarios: dict[str, PlannedScenario]
     known: tuple[KnownDifference, ...] = ()
     browsers: dict[str, str] = {}
-    """Versions on the machine that planned. Each trial records its own."""
+    """Versions on the machine that began the run. Each trial records its own."""
     subject_flags: tuple[str, ...] = ()
     """The flags that name the subject and the definitions again, for commands that repeat a cell."""
     shard: Shard | None = None

@@ -47,6 +47,11 @@ def keep_inputs(
     target.path.mkdir(parents=True, exist_ok=True)
 
 
+def unmatched_notes(notes: Path, summary: Summary) -> list[str]:
+    valid = {f"{cell.app}-{cell.layer}-{cell.scenario}-{cell.mode}" for cell in summary.cells}
+    return sorted(set(read_notes(notes)) - valid - {f"discovery-{cell.app}-{cell.layer}" for cell in summary.cells})
+
+
 def _sections(folder: Path, summary: Summary) -> dict[str, str]:
     paths = sorted(folder.glob(f"{SECTIONS_FOLDER}/*.json"))
     if not paths:

@@ -11,9 +11,9 @@ from compatctl.matrix.draws import LEAST_GAP_MS, Latencies, draw
 from compatctl.matrix.matrix_file import Preset
 from compatctl.matrix.scenario import Scenario
 from compatctl.matrix.selection import select
-from compatctl.matrix.shards import assign_shards, planned_groups
+from compatctl.matrix.shards import as_shard, assign_shards, planned_groups
 from compatctl.matrix.trials import all_groups, count_trials, setup_of
-from compatctl.records.plan import Plan, PlannedApp, PlannedScenario, Shard
+from compatctl.records.plan import Plan, PlannedApp, PlannedScenario
 
 quick = settings(derandomize=True, deadline=None, max_examples=30)
 SEEDS = st.integers(0, 2**52)
@@ -70,7 +70,7 @@ def test_the_announced_count_is_the_number_of_distinct_trials(axes, seeds):
 @given(count=st.integers(1, 40))
 def test_shards_together_hold_each_group_once(count):
     plan = plan_of()
-    shards = [plan.model_copy(update={"shard": Shard(index=index + 1, count=count)}) for index in range(count)]
+    shards = [as_shard(plan, index + 1, count) for index in range(count)]
     assert [group.id for shard in shards for group in planned_groups(shard)] == [g.id for g in all_groups(plan)]
 
 
