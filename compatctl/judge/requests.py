@@ -98,7 +98,8 @@ def _order_differences(
                 continue
             if call.writes:
                 found[call.resource].append(_signature(call))
-            if is_virtual and not call.during_load:
+            # A poll keeps its own time, which a few milliseconds can move past an unrelated call.
+            if is_virtual and not call.during_load and not call.poll:
                 found[None].append(_signature(call))
         return found
 

@@ -114,8 +114,10 @@ class VirtualClock:
 
     async def acted(self) -> None:
         self._foresight.note(self._now_ms)
+        since_ms = self._now_ms
         await self._tick()
-        await self._settle(self._now_ms)
+        await self._follow_the_page()
+        await self._settle(since_ms, has_jumped=False)
 
     async def went_offline(self) -> None:
         await self._courier.await_dropped()
@@ -146,7 +148,7 @@ class VirtualClock:
     async def _advance(self, to_ms: int) -> None:
         start, self._now_ms = self._now_ms, to_ms
         await self._spend(to_ms * 1000 + self._drift_us - self._page_us)
-        await self._settle(start)
+        await self._settle(start, has_jumped=to_ms - start > self._pace.step_ms)
 
     async def _tick(self) -> None:
         """Runs the page until it is idle, in no time to speak of."""
@@ -159,8 +161,7 @@ class VirtualClock:
         await _grant(tab, microseconds)
         await tab.wait_until(lambda: tab.budgets_expired > expired)
 
-    async def _settle(self, since_ms: int) -> None:
-        has_jumped = self._now_ms - since_ms > self._pace.step_ms
+    async def _settle(self, since_ms: int, *, has_jumped: bool) -> None:
         while True:
             if self._tab.workers:
                 await self._drain_workers()
@@ -182,7 +183,7 @@ class VirtualClock:
             await self._follow_the_page()
 
     async def _follow_the_page(self) -> None:
-        """Paused or not, Chromium moves time on so that no load ends sooner than 10 ms after it began."""
+        """Paused or not, Chromium moves time on by up to 10 ms for each load, and for some other work."""
         if self._zero_us is not None:
             self._page_us = await self._tab.time_us() - self._zero_us
             self._now_ms = max(self._now_ms, round((self._page_us - self._drift_us) / 1000))
