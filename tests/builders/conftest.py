@@ -28,7 +28,8 @@ def empty_cache(_own_cache_and_no_engine, tmp_path, monkeypatch):
     return tmp_path / "cache"
 
 
-@pytest.fixture(scope="session")
+# By module, since another test process waits for the lock.
+@pytest.fixture(scope="module")
 def running_engine():
     if host := os.environ.get("DOCKER_HOST"):
         yield Engine(host, os.environ.get("COMPATCTL_TEST_IMAGE"))

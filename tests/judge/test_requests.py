@@ -27,6 +27,7 @@ def differences(clock, control, subject):
         ([TEA, JAM], [JAM, TEA], ["request:create.order"], ["request:create.order"]),
         ([POLL, POLL], [POLL], ["request:status"], []),
         ([POLL], [], ["request:status"], ["request:status"]),
+        ([A, POLL], [POLL, A], [], []),
         ([], [POLL], ["request:status"], ["request:status"]),
         ([LOADING_A, read("b", during_load=True)], [read("b", during_load=True), LOADING_A], [], []),
         ([LOADING_A, B, OTHER], [A, B, OTHER], [], []),
