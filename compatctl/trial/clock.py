@@ -53,7 +53,7 @@ async def holds(condition: Condition) -> bool:
 class RealClock:
     quiet_ms = 900
     longest_ending_ms = 20_000
-    absorbs_jitter_ms = 100.0
+    absorbs_jitter_ms = 250.0
 
     def __init__(self, tab: Tab) -> None:
         self.slip_ms = 0.0

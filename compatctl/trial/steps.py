@@ -13,6 +13,7 @@ from compatctl.trial.scripts import arguments
 from compatctl.trial.tab import Tab, ask
 
 ELEMENT_TIMEOUT_MS = 5000
+MOST_CATCH_UP_MS = 30
 
 
 class MissedStep(Exception):
@@ -23,7 +24,7 @@ class User:
     def __init__(self, tab: Tab, clock: TrialClock, api: Api, cut_connections: Callable[[], Awaitable[None]]) -> None:
         self.checks: list[CheckResult] = []
         self._tab, self._clock, self._api, self._cut_connections = tab, clock, api, cut_connections
-        # Steps keep to the planned times, so that one that ran late does not delay the rest.
+        # Steps keep to the planned times, so that the usual cost of an input does not add up.
         self._planned_ms = clock.now()
 
     async def perform(self, steps: Sequence[Step]) -> None:
@@ -74,6 +75,8 @@ class User:
         self._api.log("step", label)
         await send()
         await self._clock.acted()
+        # Catching up after a slow input would bunch the next ones, and make a double click of two clicks.
+        self._planned_ms = max(self._planned_ms, self._clock.now() - MOST_CATCH_UP_MS)
 
     async def _set_offline(self, offline: bool) -> None:
         await self._tab.set_offline(offline)
