@@ -48,7 +48,10 @@ def test_a_query_that_was_escaped_once_more_differs():
 @settings(derandomize=True, database=None, deadline=None)
 @given(*[st.lists(st.sampled_from([A, B, POLL, TEA, JAM, OTHER]), max_size=4)] * 2)
 def test_the_virtual_clock_sees_every_change_and_the_real_one_invents_none(control, subject):
-    assert bool(differences("virtual", control, subject)) == (control != subject)
+    def polls_last(calls):
+        return sorted(calls, key=lambda call: call.poll)
+
+    assert bool(differences("virtual", control, subject)) == (polls_last(control) != polls_last(subject))
     assert not differences("real", control, subject) or control != subject
 
 
