@@ -31,6 +31,7 @@ model:
   package: "@genclass/runtime-model@0.2.0"
   folder: files
   url: https://cdn.jsdelivr.net/npm/@genclass/runtime-model
+  config: {standinModel: true} # for the stand-in's tarball under --runtime; no key of GenClass's
 
 kill_switch: {query: genclass=off}
 devtools: {config: {devtools: true}, selector: genclass-devtools}

@@ -1,0 +1,16 @@
+import pytest
+
+from compatctl.matrix.catalog import builtin_root
+from tests.support import run
+from tools.make_test_model import make_test_model
+
+
+@pytest.mark.parametrize("subject", [(), ("--runtime", builtin_root() / "subjects/standin/package")])
+def test_the_stand_in_runs_the_given_model_in_a_worker_however_it_is_named(tmp_path, subject):
+    make_test_model(tmp_path / "model")
+    selection = "--apps", "plain-html", "--boot-only", "--clock", "virtual"
+    ran = run(tmp_path / "run", *subject, "--model", tmp_path / "model", *selection)
+    assert ran.code == 0, ran.output
+    (booted, *_) = [record for record in ran.trials if "observe+boot=boot/" in record["id"]]
+    assert (booted["probe"]["worker"], booted["activity"]["workers"]) == (True, 1)
+    assert ran.summary["subject"]["stand_in"]
