@@ -31,7 +31,8 @@ model:
   package: "@genclass/runtime-model@0.2.0"
   folder: files
   url: https://cdn.jsdelivr.net/npm/@genclass/runtime-model
-  config: {standinModel: true} # for the stand-in's tarball under --runtime; no key of GenClass's
+  config:
+    model: {baseUrl: "https://cdn.jsdelivr.net/npm/@genclass/runtime-model@0.2.0/files/"}
 
 kill_switch: {query: genclass=off}
 devtools: {config: {devtools: true}, selector: genclass-devtools}

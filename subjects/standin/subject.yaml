@@ -7,6 +7,7 @@ clock: virtual
 model:
   folder: files
   url: https://cdn.jsdelivr.net/npm/@genclass/runtime-model
-  config: {standinModel: true}
+  config:
+    model: {baseUrl: "https://cdn.jsdelivr.net/npm/@genclass/runtime-model@0.2.0/files/"}
 measures:
   flows: {learn: {expectations: true}}

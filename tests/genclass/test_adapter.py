@@ -103,7 +103,7 @@ async def test_the_overlay_loads_lazily(visit, path):
 
 
 async def test_a_failed_model_load_is_only_logged_as_info(visit):
-    page = await visit(config=MODEL | {"model": {"baseUrl": f"{SUBJECT.model.url}/absent/"}})
+    page = await visit(config={"model": {"baseUrl": f"{SUBJECT.model.url}/absent/"}})
     report = await page.report()
     assert report.state == "failed"
     assert "model.json answered 404" in report.reason
@@ -124,7 +124,7 @@ async def test_without_a_model_it_is_failed_not_starting_for_ever(visit):
     ],
 )
 async def test_inference_runs_with_and_without_a_worker_under_the_csp(visit, site, path, model, worker):
-    page = await visit("guard", MODEL | {"model": model, "policy": {"holdBudgetMs": 60_000}}, path=path)
+    page = await visit("guard", {"model": MODEL["model"] | model, "policy": {"holdBudgetMs": 60_000}}, path=path)
     await overtake(page, site)
     report = await decided(page)
     assert (report.worker, report.holds, report.dropped, report.config_held) == (worker, 1, 0, True)

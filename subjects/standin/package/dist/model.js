@@ -4,7 +4,6 @@
 import { download, inform, later } from "./native.js";
 import { serveModel } from "./worker.js";
 
-const MODEL_URL = "https://cdn.jsdelivr.net/npm/@genclass/runtime-model@0.2.0/files/";
 const ORT_URL = "https://cdn.jsdelivr.net/npm/onnxruntime-web@1.30.0/dist/";
 const ORT_LOADED = "genclass-ort";
 
@@ -50,10 +49,10 @@ function startInline(ort) {
   });
 }
 
-/** @param {ModelOptions} options @param {(status: Status) => void} setStatus */
-async function connect(options, setStatus) {
+/** @param {string} baseUrl @param {ModelOptions} options @param {(status: Status) => void} setStatus */
+async function connect(baseUrl, options, setStatus) {
   const ortUrl = new URL(options.ortWasmPaths ?? ORT_URL, document.baseURI).href;
-  const modelUrl = new URL(options.baseUrl ?? MODEL_URL, document.baseURI).href;
+  const modelUrl = new URL(baseUrl, document.baseURI).href;
   const ort = await ortSource(ortUrl);
   const worker = options.worker === false ? null : await startWorker(ort).catch(() => null);
   if (!worker && options.worker !== false && options.inlineFallback === false) {
@@ -101,9 +100,9 @@ export function createModel(config, mode, bus) {
     warmupMs: () => Number(status.warmupMs ?? 0) + delayMs,
     start() {
       if (config.model === false) return;
-      if (!config.standinModel) return setStatus({ state: "ready", model: "stand-in rules" });
+      if (!config.model?.baseUrl) return setStatus({ state: "ready", model: "stand-in rules" });
       setStatus({ state: "loading" });
-      connect(config.model ?? {}, setStatus).then(
+      connect(config.model.baseUrl, config.model, setStatus).then(
         (connected) => (infer = connected),
         (error) => setStatus({ state: "error", error: String(error) }),
       );

@@ -18,8 +18,6 @@ export interface Config {
   model?: false | ModelOptions;
   policy?: { holdBudgetMs?: "auto" | number };
   learn?: { expectations?: boolean; persist?: boolean };
-  /** Stand-in only: load the model and run it for each decision. */
-  standinModel?: boolean;
   /** Stand-in only: added to each decision's time. */
   standinDelayMs?: number;
 }
