@@ -7,4 +7,4 @@ url: /{layer}/{view}
 root: "#app"
 ready: main[data-ready]
 layers_dir: src/layers
-files: {src/base.css: ../base.css}
+files: {src/base.css: ../base.css, src/api.ts: ../api.ts}
