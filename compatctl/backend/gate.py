@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 
+from compatctl.backend.relay import relay
+
 MOST_ADDRESS_CHARACTERS = 300
 
 
@@ -35,7 +37,7 @@ class Gate:
                 inner_reader, inner_writer = await asyncio.open_connection("127.0.0.1", self._tunnels[target])
                 writers.append(inner_writer)
                 writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
-                await asyncio.gather(_copy(reader, inner_writer), _copy(inner_reader, writer))
+                await relay((reader, writer), (inner_reader, inner_writer))
         except asyncio.CancelledError:
             pass  # asyncio's server logs a handler that ends cancelled as an error.
         finally:
@@ -46,11 +48,3 @@ class Gate:
 def _abort(writers: Collection[asyncio.StreamWriter]) -> None:
     for writer in writers:
         writer.transport.abort()
-
-
-async def _copy(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    with suppress(OSError):
-        while chunk := await reader.read(1 << 20):
-            writer.write(chunk)
-            await writer.drain()
-    writer.close()

@@ -7,6 +7,8 @@ import socket
 from contextlib import suppress
 from fnmatch import fnmatchcase
 
+from compatctl.backend.relay import relay
+
 _IPV4, _NAME, _IPV6 = 1, 3, 4
 _NO_AUTHENTICATION = b"\x05\x00"
 _CONNECTED, _REFUSED = (bytes([5, status, 0, _IPV4, *[0] * 6]) for status in (0, 5))
@@ -77,7 +79,7 @@ class SocksDoor:
             try:
                 if is_direct or await _passes_gate(inner_reader, inner, f"{host}:{port}"):
                     writer.write(_CONNECTED)
-                    await asyncio.gather(_copy(reader, inner), _copy(inner_reader, writer))
+                    await relay((reader, writer), (inner_reader, inner))
                 else:
                     writer.write(_REFUSED)
             finally:
@@ -102,11 +104,3 @@ async def _passes_gate(reader: asyncio.StreamReader, writer: asyncio.StreamWrite
     with suppress(OSError, EOFError):
         return b" 200 " in await reader.readuntil(b"\r\n\r\n")
     return False
-
-
-async def _copy(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    with suppress(OSError):
-        while chunk := await reader.read(1 << 20):
-            writer.write(chunk)
-            await writer.drain()
-    writer.close()

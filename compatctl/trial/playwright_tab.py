@@ -11,6 +11,7 @@ from playwright.async_api import Browser, BrowserContext, CDPSession, ConsoleMes
 from compatctl.records.trial import PageError
 from compatctl.trial.browsers import Installed, chromium_flags
 from compatctl.trial.firefox import SocksDoor, closed_port, firefox_preferences, is_own_line
+from compatctl.trial.scripts import script_call
 from compatctl.trial.tab import VIEWPORT, BrowserGone, PageCrashed, PageLog, PageReplaced, ScriptFailed, Unsupported
 
 CLOSE_TIMEOUT_S = 10
@@ -103,6 +104,8 @@ class PlaywrightTab:
                 for used in {self._origin, origin}:
                     await self.command("Storage.clearDataForOrigin", origin=used, storageTypes="all")
             self._origin = origin
+            if self._door:
+                init_script = f"{script_call('logged-errors', 'spellOutLoggedErrors')};\n{init_script}"
             self._script = await self.page.add_init_script(init_script)
         self.log = PageLog()
 

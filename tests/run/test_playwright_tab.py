@@ -113,8 +113,7 @@ async def test_errors_are_logged_with_their_messages(scene):
     errors = await errors_after(scene.tab, script)
     said = [message for kind, _, message in errors if kind == "console"]
     assert len(said) == 3, errors
-    # Playwright does not get a logged Error's message from Firefox.
-    for words in ("said 1", "Error" if scene.name == "firefox" else "RangeError: held", "code: 7"):
+    for words in ("said 1", "RangeError: held", "code: 7"):
         assert any(words in message for message in said), errors
     uncaught = {(name, message) for kind, name, message in errors if kind == "uncaught"}
     assert uncaught == {("TypeError", "thrown: twice"), ("Error", "rejected")}
