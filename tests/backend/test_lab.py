@@ -1,4 +1,9 @@
+"""The harness's lab, and its port in emitted tests, which must answer alike."""
+
 import asyncio
+import shutil
+import subprocess
+from pathlib import Path
 
 import aiohttp
 import pytest
@@ -8,18 +13,42 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compatctl.backend.lab import MOST_BYTES, MOST_REQUESTS_PER_CHANNEL, Lab, describe_body
+from compatctl.builders.local import LocalBuilder
+from compatctl.builders.node import host_environment
+from compatctl.builders.registry import fetch_package
+from compatctl.studies.replay import emitting
 
 PAGE = "http://b1.app.localhost:8000"
 
 
 @pytest.fixture
-async def client():
+async def own_client():
     lab = Lab()
     app = web.Application()
     app.router.add_route("*", "/lab/{rest:.*}", lab.handle)
     async with TestClient(TestServer(app)) as client:
         yield client
         await lab.close()
+
+
+@pytest.fixture(scope="module")
+def standalone_server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("standalone")
+    shutil.copytree(Path(emitting.__file__).with_name("standalone"), folder, dirs_exist_ok=True)
+    shutil.copytree(fetch_package(f"ws@{emitting.WS_VERSION}", LocalBuilder()), folder / "node_modules/ws")
+    (folder / "recording.json").write_text("{}")
+    return shutil.copy(Path(__file__).with_name("serve-standalone-lab.cjs"), folder)
+
+
+@pytest.fixture(params=["own", "standalone"])
+async def client(request, own_client, standalone_server):
+    if request.param == "own":
+        yield own_client
+        return
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(["node", standalone_server], env=host_environment(), **pipes) as server:
+        async with aiohttp.ClientSession(f"http://127.0.0.1:{int(server.stdout.readline())}") as session:
+            yield session
 
 
 async def ask(client, path):
@@ -46,8 +75,15 @@ def test_a_part_is_described_by_its_bytes_whatever_the_boundary(data):
         assert [part["body"] for part in described["parts"]] == [describe_body("", data)]
 
 
-def test_a_wrong_boundary_is_unreadable():
-    assert "unreadable" in describe_body("multipart/form-data; boundary=one", multipart("two", b"data"))
+@pytest.mark.parametrize("boundary", ["one", "two"])
+async def test_a_form_is_read_only_under_its_own_boundary(client, boundary):
+    headers = {"Content-Type": "multipart/form-data; boundary=one"}
+    answer = await client.post("/lab/echo/a", data=multipart(boundary, b"data"), headers=headers)
+    body = (await answer.json())["body"]
+    if boundary == "one":
+        assert body["parts"] == [{"name": "f", "filename": "a.bin", "type": "text/plain", "body": "data"}]
+    else:
+        assert "unreadable" in body
 
 
 async def test_reply_is_as_asked(client):
@@ -128,14 +164,14 @@ async def test_a_preflight_allows_only_its_list(client, policy, origin, allowed)
         ("/lab/order/a", 400),
     ],
 )
-async def test_bad_requests_are_refused(client, path, status):
-    assert (await client.get(path)).status == status
+async def test_bad_requests_are_refused(own_client, path, status):
+    assert (await own_client.get(path)).status == status
 
 
-async def test_what_is_kept_is_bounded(client):
+async def test_what_is_kept_is_bounded(own_client):
     async def too_much():
         yield bytes(MOST_BYTES + 1)
 
-    assert (await client.post("/lab/echo/large", data=too_much())).status == 413
-    statuses = [(await client.get("/lab/echo/a")).status for _ in range(MOST_REQUESTS_PER_CHANNEL + 1)]
+    assert (await own_client.post("/lab/echo/large", data=too_much())).status == 413
+    statuses = [(await own_client.get("/lab/echo/a")).status for _ in range(MOST_REQUESTS_PER_CHANNEL + 1)]
     assert statuses == [200] * MOST_REQUESTS_PER_CHANNEL + [429]

@@ -185,4 +185,7 @@ class Lab {
   }
 }
 
-module.exports = { Lab };
+/** @param {Set<string>} asked */
+const chooseProtocol = (asked) => [...asked].find((name) => /^lab\.v[12]$/.test(name)) ?? false;
+
+module.exports = { Lab, chooseProtocol };

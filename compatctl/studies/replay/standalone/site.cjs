@@ -5,7 +5,7 @@ const { WebSocketServer } = require("ws");
 const { Api } = require("./api.cjs");
 const { asksForPage, listen, startApp } = require("./app.cjs");
 const { findFile, readAll, recording } = require("./files.cjs");
-const { Lab } = require("./lab.cjs");
+const { Lab, chooseProtocol } = require("./lab.cjs");
 
 /** @typedef {import("node:http").IncomingMessage} Incoming */
 /** @typedef {{ name: string, app: string, other?: import("./subject.cjs").OtherSubject }} Side */
@@ -59,8 +59,7 @@ async function startSite() {
     if (serving) answer(serving, request, urlOf(request), response).catch(() => response.destroy());
     else response.destroy();
   });
-  const handleProtocols = (/** @type {Set<string>} */ asked) => [...asked].find((name) => /^lab\.v[12]$/.test(name)) ?? false;
-  const sockets = new WebSocketServer({ noServer: true, handleProtocols });
+  const sockets = new WebSocketServer({ noServer: true, handleProtocols: chooseProtocol });
   server.on("upgrade", (request, connection, head) => {
     const url = urlOf(request);
     const isLab = url.pathname.startsWith("/lab/socket/");
