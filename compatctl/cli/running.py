@@ -120,7 +120,7 @@ def _executor(request: RunRequest, plan: Plan) -> Iterator[Executor]:
 
 def _run(request: RunRequest, prepared: Prepared, builder: Builder, executor: Executor, folder: RunFolder) -> Exit:
     plan, journal = prepared.plan, Journal(folder.journal_file)
-    done: dict[str, GroupResult] = {}
+    done: dict[str, GroupResult] | None = None
     cut_short: Exit | None = None
     try:
         run = Run(plan, journal, TerminalProgress(), retry_inconclusive=request.retry_inconclusive)
@@ -131,6 +131,10 @@ def _run(request: RunRequest, prepared: Prepared, builder: Builder, executor: Ex
             apps = dict.fromkeys(group.row.app for group in run.remaining)
             run.execute(build_materials(prepared, apps, builder, say, say if request.build.verbose else None), executor)
     except Stopped as stopped:
+        if done is None and journal.builds:
+            # No trial is new, and judging the old ones again would outlast the promise to stop at once.
+            say(f"Stopped while reading the records. To continue: {_resume_command(request, folder)}")
+            return stopped.exit_code
         cut_short = stopped.exit_code
     except JournalFull as error:
         say(f"Stopped: {error}. Every finished trial is kept; free some space.")

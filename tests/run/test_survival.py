@@ -71,6 +71,25 @@ def test_signals_and_a_full_disk_leave_a_partial_report_that_resumes(flags, undi
     assert disagreements(undisturbed.folder, out) == []
 
 
+def test_a_resume_stopped_while_reading_does_not_judge_everything_again(copy):
+    program = """
+import signal
+from compatctl.cli.main import main
+from compatctl.run.journal import Journal
+def records(journal, group):
+    print("read", group)
+    signal.raise_signal(signal.SIGINT)
+Journal.records = records
+main()
+"""
+    before = (copy / "RESULTS.md").read_bytes()
+    words = [sys.executable, "-c", program, "run", "--resume", "--out", copy]
+    stopped = subprocess.run(words, capture_output=True, text=True)
+    assert (stopped.returncode, stopped.stdout.count("read ")) == (130, 1), stopped.stderr
+    assert "To continue" in stopped.stderr
+    assert (copy / "RESULTS.md").read_bytes() == before
+
+
 def test_a_killed_renderer_browser_and_worker_are_replaced_and_convict_nobody(flags, undisturbed, start, tmp_path):
     process = start(out := tmp_path / "run", *flags, "--workers", 1)
     # A worker's end comes first, so that no pair can lose two attempts to us.
