@@ -7,13 +7,15 @@ from compatctl.matrix.scenario import Scenario
 from compatctl.matrix.trials import Group, all_groups, setup_of
 from compatctl.records.plan import Plan, Shard
 
-# Seconds of one worker for one trial, from `compatctl bench` on the machine that docs/speed.md describes.
-VIRTUAL_LOAD_S = 0.14
-VIRTUAL_SERVER_RENDER_S = 0.06
-VIRTUAL_INPUT_S = 0.012
-REAL_S = 0.6
-OTHER_BROWSER_S = 2.0
-MODEL_LOAD_S = 1.2
+# Seconds of one worker for one trial, from whole runs on the machine that docs/speed.md describes.
+VIRTUAL_LOAD_S = 0.25
+VIRTUAL_SERVER_RENDER_S = 0.11
+VIRTUAL_INPUT_S = 0.022
+REAL_OVERLAPPED_S = 0.8
+REAL_ALONE_S = 2.4
+OTHER_BROWSER_S = 4.1
+CHECK_MODULE_S = 0.7
+MODEL_LOAD_S = 1.1
 
 
 def expected_seconds(plan: Plan, groups: Sequence[Group]) -> list[float]:
@@ -26,13 +28,16 @@ def expected_seconds(plan: Plan, groups: Sequence[Group]) -> list[float]:
 
 
 def _group_seconds(plan: Plan, group: Group) -> float:
-    virtual = VIRTUAL_LOAD_S + VIRTUAL_INPUT_S * _inputs(plan.scenarios[group.row.scenario].definition)
+    scenario = plan.scenarios[group.row.scenario].definition
+    virtual = VIRTUAL_LOAD_S + VIRTUAL_INPUT_S * _inputs(scenario)
     virtual += VIRTUAL_SERVER_RENDER_S * plan.apps[group.row.app].definition.server_rendered
+    real = REAL_ALONE_S if plan.model else REAL_OVERLAPPED_S
+    checks = CHECK_MODULE_S * sum(step.run_checks is not None for step in scenario.steps)
     total = 0.0
     for trial in group.trials:
         setup = setup_of(plan, trial)
-        total += OTHER_BROWSER_S if setup.browser != "chromium" else REAL_S if setup.clock == "real" else virtual
-        total += MODEL_LOAD_S * (trial.with_subject and plan.model is not None)
+        total += OTHER_BROWSER_S if setup.browser != "chromium" else real if setup.clock == "real" else virtual
+        total += checks + MODEL_LOAD_S * (trial.with_subject and plan.model is not None)
     return total
 
 
