@@ -1,5 +1,7 @@
 PYTHON ?= python3
 export PYTHON
+# pip compiles nothing here. Without kept bytecode each of a run's processes would start 2 s later.
+unexport PYTHONDONTWRITEBYTECODE
 BIN := .venv/bin
 # A new enough Node and npm, whatever the system has.
 WITH_NODE = PATH="$$($(BIN)/python -m compatctl.builders.node):$(CURDIR)/$(BIN):$$PATH"
@@ -16,8 +18,9 @@ demo: setup
 	@echo "See all that there is:"
 	@echo "  $(BIN)/compatctl list"
 
+# Three processes, since many tests wait on the real clock. xdist's own order would leave the slowest files for last.
 test: lint
-	$(WITH_NODE) $(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(WITH_NODE) $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: setup-tests
 	$(BIN)/ruff check

@@ -50,7 +50,9 @@ class Ran:
 
 
 def run(out, *words, **options):
-    finished = compatctl("run", "--out", out, *words, **options)
+    """On one worker unless told, since the other tests keep the remaining cores busy."""
+    workers = () if {"--workers", "--cluster"} & set(words) else ("--workers", 1)
+    finished = compatctl("run", "--out", out, *workers, *words, **options)
     return Ran(Path(out), finished.returncode, finished.stdout + finished.stderr)
 
 

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from compatctl.errors import UsageError
 from compatctl.matrix.catalog import AppSource, builtin_root, load_catalog
 
 TSC = builtin_root() / "node_modules/.bin/tsc"
+APPS_AT_ONCE = 3
 
 
 def check(app: AppSource, builder: Builder, _entry: Path) -> None:
@@ -33,16 +35,24 @@ def check(app: AppSource, builder: Builder, _entry: Path) -> None:
             raise UsageError(finished.log)
 
 
+def problem(app: AppSource, builder: Builder) -> str | None:
+    try:
+        cached("typecheck", cache_key(resolve_app(app, builder).hash), partial(check, app, builder))
+    except UsageError as error:
+        return str(error) or "the check failed"
+    return None
+
+
 def main() -> int:
-    builder, failures = LocalBuilder(), 0
-    for name, app in load_catalog(builtin_root() / "matrix.yaml").apps.items():
+    builder, apps = LocalBuilder(), load_catalog(builtin_root() / "matrix.yaml").apps
+    with ThreadPoolExecutor(APPS_AT_ONCE) as pool:
         try:
-            cached("typecheck", cache_key(resolve_app(app, builder).hash), partial(check, app, builder))
-            print(f"{name}: types are sound")
-        except UsageError as error:
-            failures += 1
-            print(f"{name}: {error}")
-    return int(failures > 0)
+            problems = list(pool.map(partial(problem, builder=builder), apps.values()))
+        finally:
+            builder.stop()
+    for name, found in zip(apps, problems, strict=True):
+        print(f"{name}: {found or 'types are sound'}")
+    return int(any(problems))
 
 
 if __name__ == "__main__":

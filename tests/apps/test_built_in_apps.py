@@ -10,7 +10,7 @@ AVOID_THE_STALE_ANSWER = {"react-vite/tanstack", "react-vite/apollo", "next-app/
 @pytest.fixture(scope="module")
 def ran(tmp_path_factory):
     scenarios = "a,b,c,d,e,f,g,h,navigation"
-    flags = "--preset", "reference", "--scenarios", scenarios, "--seeds", 1, "--modes", "heal"
+    flags = "--preset", "reference", "--scenarios", scenarios, "--seeds", 1, "--modes", "heal", "--workers", 2
     return run(tmp_path_factory.mktemp("apps") / "run", *flags)
 
 
