@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 RUNTIME_SUBJECT = "genclass"
 RUNTIME_PACKAGE = "@genclass/runtime"
 MOST_SHARDS = 10_000
+
+CLOCK_SAMPLE_VARIABLE = "COMPATCTL_CLOCK_SAMPLE"
 
 
 def flag(panel: str, metavar: str | None, text: str, *names: str, **settings: Any) -> Any:
@@ -94,7 +97,10 @@ class SelectionFlags:
         from compatctl.matrix.selection import DEFAULT_PRESET, select
 
         subject = definitions.subject.definition
-        return select(definitions.catalog, subject, self.preset or DEFAULT_PRESET, self._overrides(), self.boot_only)
+        sample = (os.environ.get(CLOCK_SAMPLE_VARIABLE) or "on").lower()
+        require_known(sample, ("on", "off"), "value", CLOCK_SAMPLE_VARIABLE)
+        chosen = select(definitions.catalog, subject, self.preset or DEFAULT_PRESET, self._overrides(), self.boot_only)
+        return chosen.model_copy(update={"clock_sample": sample == "on"})
 
     def _overrides(self) -> "Preset":
         from compatctl.matrix.matrix_file import Preset

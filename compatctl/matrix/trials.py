@@ -147,7 +147,7 @@ def _samples(plan: Plan, matrix: list[Group]) -> dict[str, Group]:
 
     scenarios = {name: scenario.definition for name, scenario in plan.scenarios.items()}
     comparable = {name for name, scenario in scenarios.items() if scenario.oracle and scenario.clock != "real"}
-    if plan.selection.clock == "real":
+    if plan.selection.clock == "real" or not plan.selection.clock_sample:
         return {}
     size = min(MOST_SAMPLE, max(LEAST_SAMPLE, count_trials(plan.selection) // TRIALS_PER_SAMPLE))
     samples = {}

@@ -30,6 +30,8 @@ class Selection(Stored):
     clock: Clock
     browser: BrowserName
     trial_timeout_s: float
+    clock_sample: bool = True
+    """Whether a virtual run repeats some trials on the real clock."""
     covers_reference: bool = False
     """Whether it holds at least the built-in reference preset."""
 

@@ -11,7 +11,7 @@ AVOID_THE_STALE_ANSWER = {"react-vite/tanstack", "react-vite/apollo", "next-app/
 def ran(tmp_path_factory):
     scenarios = "a,b,c,d,e,f,g,h,navigation"
     flags = "--preset", "reference", "--scenarios", scenarios, "--seeds", 1, "--modes", "heal", "--workers", 2
-    return run(tmp_path_factory.mktemp("apps") / "run", *flags)
+    return run(tmp_path_factory.mktemp("apps") / "run", *flags, env={"COMPATCTL_CLOCK_SAMPLE": "on"})
 
 
 def test_every_cell_and_boot_check_passes_with_identical_controls(ran):
@@ -19,6 +19,11 @@ def test_every_cell_and_boot_check_passes_with_identical_controls(ran):
     assert len(ran.cells) == 117 + 7
     assert len(ran.boot) == 7 * 5 + 3
     assert (ran.summary["determinism"]["identical"], ran.summary["determinism"]["pairs"]) == (124, 124)
+
+
+def test_a_sample_is_repeated_on_the_real_clock(ran):
+    repeated = {trial["id"] for trial in ran.trials if trial["clock"] == "real"}
+    assert len(repeated) == ran.summary["clock_sample"]["planned"] == 3
 
 
 def test_the_controls_are_buggy_in_the_published_pattern(ran):

@@ -18,6 +18,7 @@ def test_a_subject_that_does_nothing_passes_with_no_activity_seen(tmp_path):
     ran = run_plain(tmp_path / "run", "--subject", write_subject(tmp_path / "idle", ""), "--scenarios", "c")
     assert ran.code == 0, ran.output
     assert "no activity seen" in (ran.folder / "RESULTS.md").read_text().lower()
+    assert ran.summary["clock_sample"] is None  # It is turned off for these tests.
 
 
 def test_a_subject_that_never_becomes_active_is_inconclusive(tmp_path):

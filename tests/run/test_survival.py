@@ -103,7 +103,8 @@ def test_a_killed_renderer_browser_and_worker_are_replaced_and_convict_nobody(fl
     assert ours == []
 
 
-def test_a_killed_app_server_and_playwright_driver_are_replaced(flags, start, tmp_path):
+def test_a_killed_app_server_and_playwright_driver_are_replaced(flags, start, tmp_path, monkeypatch):
+    monkeypatch.setenv("COMPATCTL_CLOCK_SAMPLE", "on")
     chosen = ("--apps", "sveltekit", "--scenarios", "b", "--seeds", 1, "--workers", 1)
     await_trials(process := start(out := tmp_path / "run", *flags[:2], *chosen), out, 1)
     kill_descendants(process, "build/index.js")
