@@ -6,7 +6,7 @@ BIN := .venv/bin
 # A new enough Node and npm, whatever the system has.
 WITH_NODE = PATH="$$($(BIN)/python -m compatctl.builders.node):$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: demo test lint setup setup-tests
+.PHONY: demo test lint setup setup-tests system-tools
 
 demo: setup
 	@$(BIN)/compatctl run --preset smoke
@@ -34,9 +34,13 @@ lint: setup-tests
 setup: .venv/.installed
 	@tools/install-system browser
 
-setup-tests: .venv/.installed-dev
+setup-tests: | $(BIN)/pip
+	@$(MAKE) --no-print-directory --silent --jobs 2 .venv/.installed-dev system-tools
 	@tools/install-system test
 	@$(MAKE) --no-print-directory node_modules/.package-lock.json
+
+system-tools:
+	@tools/install-system tools
 
 $(BIN)/pip:
 	@tools/install-system base

@@ -6,7 +6,8 @@ CASE = Case(fault="", source="", scenario="calls", difference="check:a", fixed_i
 CAUGHT = Run(1, frozenset({"check:a", "check:b"}))
 
 
-@pytest.mark.parametrize("name", ["sentry-history-same-url", "otel-response-url", "eruda-ws-binary"])
+# A third pair, otel-response-url, runs in tests/studies/test_replay.py.
+@pytest.mark.parametrize("name", ["sentry-history-same-url", "eruda-ws-binary"])
 def test_a_published_fault_is_caught_and_its_fix_is_not(name, tmp_path, capsys):
     assert main([name, "--narrow", "--out", str(tmp_path)]) == 0, capsys.readouterr()
 
