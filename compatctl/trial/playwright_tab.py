@@ -80,7 +80,6 @@ class PlaywrightTab:
         self._session, self._door = session, door
         self._script: Any = None
         self._origin: str | None = None
-        self._pointer: tuple[float, float] | None = None
         self._has_crashed = self._is_offline = False
         page.on("pageerror", self._on_page_error)
         page.on("console", self._on_console)
@@ -128,18 +127,11 @@ class PlaywrightTab:
 
     async def click(self, x: float, y: float) -> None:
         with self._translated():
-            if self._door and self._pointer == (x, y):
-                # Firefox is slow to answer each pointer action, and a needless move would stretch a double click.
-                await self.page.mouse.down()
-                await self.page.mouse.up()
-            else:
-                await self.page.mouse.click(x, y)
-        self._pointer = x, y
+            await self.page.mouse.click(x, y)
 
     async def hover(self, x: float, y: float) -> None:
         with self._translated():
             await self.page.mouse.move(x, y)
-        self._pointer = x, y
 
     async def press(self, key: str) -> None:
         with self._translated():

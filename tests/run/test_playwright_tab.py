@@ -128,14 +128,6 @@ async def test_the_browsers_own_network_lines_are_not_errors(scene):
     assert scene.bystander_visits == 0
 
 
-async def test_clicks_land_where_they_are_aimed_with_or_without_a_move(scene):
-    await scene.tab.evaluate("window.clicks = []; addEventListener('click', e => clicks.push([e.x, e.y, e.isTrusted]))")
-    points = [(20, 20), (20, 20), (40, 30), (20, 20)]
-    for point in points:
-        await scene.tab.click(*point)
-    assert await scene.tab.evaluate("clicks") == [[*point, True] for point in points]
-
-
 async def test_going_offline_and_back(scene):
     for offline, expected in ((True, "failed"), (False, "reached")):
         event = "offline" if offline else "online"
