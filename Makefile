@@ -6,7 +6,7 @@ BIN := .venv/bin
 # A new enough Node and npm, whatever the system has.
 WITH_NODE = PATH="$$($(BIN)/python -m compatctl.builders.node):$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: demo test lint setup setup-tests system-tools
+.PHONY: demo test lint lint-harness lint-apps setup setup-tests system-tools
 
 demo: setup
 	@$(BIN)/compatctl run --preset smoke
@@ -23,12 +23,17 @@ test: lint
 	$(WITH_NODE) $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: setup-tests
+	@$(MAKE) --no-print-directory --jobs 2 lint-harness lint-apps
+
+lint-harness:
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(WITH_NODE) node_modules/.bin/oxlint --deny-warnings
 	$(WITH_NODE) node_modules/.bin/tsc
+
+lint-apps:
 	$(BIN)/python -m tools.typecheck_apps
 
 setup: .venv/.installed

@@ -1,5 +1,9 @@
+import json
+
 import pytest
 
+from compatctl.matrix.catalog import load_catalog
+from tests.support import write_files
 from tools.field_table import FIELD, Case, Run, load_cases, main, problem
 
 CASE = Case(fault="", source="", scenario="calls", difference="check:a", fixed_is_clean=True, confirmed=("check:b",))
@@ -7,9 +11,17 @@ CAUGHT = Run(1, frozenset({"check:a", "check:b"}))
 
 
 # A third pair, otel-response-url, runs in tests/studies/test_replay.py.
-@pytest.mark.parametrize("name", ["sentry-history-same-url", "eruda-ws-binary"])
-def test_a_published_fault_is_caught_and_its_fix_is_not(name, tmp_path, capsys):
-    assert main([name, "--narrow", "--out", str(tmp_path)]) == 0, capsys.readouterr()
+@pytest.mark.parametrize(
+    ("name", "module"), [("sentry-history-same-url", "checks/history.js"), ("eruda-ws-binary", "checks/sockets.js")]
+)
+def test_a_published_fault_is_caught_and_its_fix_is_not(name, module, tmp_path, monkeypatch, capsys):
+    """With one module of the scenario that catches it, to save time."""
+    built_in = load_catalog().scenarios[load_cases()[name].scenario]
+    assert module in [step.run_checks for step in built_in.definition.steps]
+    scenario = {"view": "lab", "clock": "real", "files": [*built_in.files], "steps": [{"run_checks": module}]}
+    write_files(tmp_path / "scenarios", built_in.files | {"part.yaml": json.dumps(scenario)})
+    monkeypatch.chdir(write_files(tmp_path, {"matrix.yaml": "seeds: 1"}))
+    assert main([name, "--scenarios", "part", "--out", str(tmp_path / "runs")]) == 0, capsys.readouterr()
 
 
 def test_each_case_has_both_releases():
