@@ -45,7 +45,7 @@ def run_shop(tmp_path_factory):
 
     def with_subject(name, entry):
         write_subject(folder / "compat/subjects" / name, entry)
-        return run(folder / name, *shlex.split(start)[2:], "--subject", name, "--workers", 1, cwd=folder / "compat")
+        return run(folder / name, *shlex.split(start)[2:], "--subject", name, cwd=folder / "compat")
 
     return with_subject
 
@@ -67,7 +67,7 @@ def test_a_broken_subject_fails_on_a_generated_app(run_shop):
 
 def test_the_guides_scenario_passes_with_the_guides_subject(tmp_path):
     write_files(tmp_path, {"matrix.yaml": "subject: probed"} | files_of("own-scenario") | files_of("own-subject"))
-    ran = run(tmp_path / "out", *shlex.split(commands_of("own-scenario")[0])[2:], "--workers", 1, cwd=tmp_path)
+    ran = run(tmp_path / "out", *shlex.split(commands_of("own-scenario")[0])[2:], cwd=tmp_path)
     assert ran.code == 0, ran.output
     assert list(ran.cells) == ["plain-html/fetch/refused/default"]
     assert "plain-html/csp-page" in ran.boot
@@ -82,7 +82,7 @@ def test_a_scenario_can_follow_a_link_to_a_second_page(tmp_path):
         "scenarios/link.yaml": "{apps: [site], steps: [click: a, wait_for: h1]}",
     }
     write_subject(write_files(tmp_path, files) / "subjects/idle", "export {};")
-    ran = run(tmp_path / "out", "--preset", "smoke", "--workers", 1, cwd=tmp_path)
+    ran = run(tmp_path / "out", "--preset", "smoke", cwd=tmp_path)
     assert (ran.code, list(ran.cells)) == (0, ["site/default/link/default"]), ran.output
 
 

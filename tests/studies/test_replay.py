@@ -15,7 +15,7 @@ from compatctl.trial.browsers import find_browser
 from tests.support import compatctl, run, write_files, write_subject
 
 FIELD = Path(__file__).parent.parent / "field" / "cases"
-PLAIN = ("--apps", "plain-html", "--layers", "fetch", "--seeds", 1, "--workers", 1)
+PLAIN = ("--apps", "plain-html", "--layers", "fetch", "--seeds", 1)
 DOUBLING = """const native = fetch;
 globalThis.fetch = (url, init) => (init?.method === "POST" && native(url, init), native(url, init));"""
 # The built-in checks and lab, cut down to a few to save time.

@@ -35,7 +35,7 @@ def run_page(folder, script, *flags, routes=None, steps=({"click": "button"},), 
         | {f"apps/page/{name}": text for name, text in (files or {}).items()},
     )
     subject_file = write_subject(folder / "subject", entry, **subject)
-    return run(folder / "out", "--matrix", folder / "matrix.yaml", "--subject", subject_file, "--workers", 1, *flags)
+    return run(folder / "out", "--matrix", folder / "matrix.yaml", "--subject", subject_file, *flags)
 
 
 def trial(ran, mode, seed=1):
