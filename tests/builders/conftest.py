@@ -1,13 +1,11 @@
 import os
-import shlex
-import subprocess
 
 import pytest
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 from compatctl.builders.choose import open_builder
-from tests.builders.support import REPOSITORY, Engine
+from tests.builders.support import Engine, podman_up
 
 
 @pytest.fixture(scope="session")
@@ -35,14 +33,8 @@ def running_engine():
         yield Engine(host, os.environ.get("COMPATCTL_TEST_IMAGE"))
         return
     state = user_cache_path("compatctl-test-engine", ensure_exists=True)
-    tool = REPOSITORY / "tools" / "podman-up"
-    with FileLock(state / "in-use.lock"):
-        try:
-            started = subprocess.run([tool, state], stdout=subprocess.PIPE, text=True, check=True)
-            exported = dict(word.split("=", 1) for word in shlex.split(started.stdout)[1:])
-            yield Engine(exported["DOCKER_HOST"], exported["COMPATCTL_TEST_IMAGE"])
-        finally:
-            subprocess.run([tool, "--stop", state], check=True)
+    with FileLock(state / "in-use.lock"), podman_up(state) as started:
+        yield started
 
 
 @pytest.fixture

@@ -1,9 +1,10 @@
 """Small real apps, packages and subjects, written into a test's folder."""
 
 import json
+import shlex
 import subprocess
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +33,17 @@ class Engine:
         with closing(docker.DockerClient(base_url=self.host)) as client:
             found = client.api.containers(all=True, filters={"label": LABEL})
         return [facts for facts in found if facts["Labels"][LABEL].startswith(str(cache_root()))]
+
+
+@contextmanager
+def podman_up(state):
+    tool = REPOSITORY / "tools" / "podman-up"
+    try:
+        started = subprocess.run([tool, state], stdout=subprocess.PIPE, text=True, check=True)
+        exported = dict(word.split("=", 1) for word in shlex.split(started.stdout)[1:])
+        yield Engine(exported["DOCKER_HOST"], exported["COMPATCTL_TEST_IMAGE"])
+    finally:
+        subprocess.run([tool, "--stop", state], check=True)
 
 
 def write(folder, files):
