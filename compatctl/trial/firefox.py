@@ -13,14 +13,14 @@ _IPV4, _NAME, _IPV6 = 1, 3, 4
 _NO_AUTHENTICATION = b"\x05\x00"
 _CONNECTED, _REFUSED = (bytes([5, status, 0, _IPV4, *[0] * 6]) for status in (0, 5))
 _OWN_LINE = re.compile(
-    r"Cross-Origin Request Blocked: |Content-Security-Policy: |downloadable font: "
+    r"Cross-Origin Request Blocked: |Content-Security-Policy: |downloadable font: |XML Parsing Error: "
     r"|\w+ can.t establish a connection to the server at |The connection to \S+ was interrupted while "
     r"|(Loading module|Loading Worker|The resource) from \S+ was blocked "
 )
 
 
 def is_own_line(name: str, message: str) -> bool:
-    """Firefox reports failed requests as if the page had thrown; Chromium's like lines are left out too."""
+    """Firefox reports failed requests and unreadable answers as if the page had thrown; Chromium does not."""
     return bool(_OWN_LINE.match(f"{name}: {message}" if name else message))
 
 

@@ -128,6 +128,13 @@ async def test_the_browsers_own_network_lines_are_not_errors(scene):
     assert scene.bystander_visits == 0
 
 
+async def test_an_answer_that_firefox_fails_to_read_as_xml_is_not_an_error(scene):
+    script = """const request = new XMLHttpRequest();
+        request.open('GET', URL.createObjectURL(new Blob(['untyped text'])));
+        await new Promise(r => { request.onloadend = r; request.send() })"""
+    assert await errors_after(scene.tab, script) == []
+
+
 async def test_going_offline_and_back(scene):
     for offline, expected in ((True, "failed"), (False, "reached")):
         event = "offline" if offline else "online"
