@@ -7,11 +7,13 @@ files:
   - checks/globals.js
   - checks/scheduling.js
   - checks/listeners.js
+  - checks/interactions.js
   - checks/page.js
   - checks/history.js
 steps:
   - run_checks: checks/globals.js
   - run_checks: checks/scheduling.js
   - run_checks: checks/listeners.js
+  - run_checks: checks/interactions.js
   - run_checks: checks/page.js
   - run_checks: checks/history.js

@@ -205,7 +205,8 @@ def _json(request: web.Request, value: object) -> web.Response:
 
 def _answer_headers(request: web.Request) -> list[tuple[str, str]]:
     asked = [header.partition(":")[::2] for header in request.query.getall("header", [])]
-    headers = [("Content-Type", request.query.get("type", "text/plain; charset=utf-8")), *asked]
+    content_type = request.query.get("type", "text/plain; charset=utf-8")
+    headers = [("Content-Type", content_type), *asked] if content_type else asked
     if not all(re.fullmatch(r"[A-Za-z0-9-]+", name) and value.isprintable() for name, value in headers):
         raise ValueError("write a header as name:value, on one line")
     fixed = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", **_cors_headers(request)}

@@ -1,5 +1,6 @@
 // What fetch resolves or rejects with must be the browser's own answer, unread and unchanged.
-import { BYTES_HEX, TEXT, each, echoed, ending, lab, order, plain, reasonOf, redirect, shown, thrown } from "./lab.js";
+import { BYTES_HEX, ODD_JSON, TEXT, each, echoed, ending, lab, order, plain, reasonOf } from "./lab.js";
+import { redirect, shown, thrown } from "./lab.js";
 
 const JSON_TEXT = '{"a": [1, null], "text": "é"}';
 const json = () => lab("reply", { type: "application/json", text: JSON_TEXT });
@@ -57,6 +58,15 @@ export default {
   ...each("response-empty", { 200: 200, 204: 204, 205: 205, 304: 304 }, async (status) =>
     whole(await fetch(lab("reply", { status, type: "application/json" }))),
   ),
+  ...each("response-untyped", { 200: 200, 204: 204, 500: 500 }, async (status) => {
+    const response = await fetch(lab("reply", { status, type: "" }));
+    return { contentType: response.headers.get("content-type"), ...(await whole(response)) };
+  }),
+  ...each("response-json", ODD_JSON, async (text) => {
+    const read = async (/** @type {number} */ status) =>
+      (await fetch(lab("reply", { status, type: "application/json", text }))).text();
+    return { fine: await read(200), failed: await read(500) };
+  }),
   "response-empty-head": async () => whole(await fetch(json(), { method: "HEAD" })),
   "response-data-url": async () => whole(await fetch("data:text/plain,inline")),
   "response-blob-url": async () => (await fetch(URL.createObjectURL(new Blob([TEXT])))).text(),

@@ -1,8 +1,9 @@
 // Every way to call fetch must reach the server as it was written.
-import { BODIES, TEXT, each, echoed, ending, form, hungUp, lab, labCookies } from "./lab.js";
+import { BODIES, ODD_JSON, TEXT, each, echoed, ending, form, hungUp, lab, labCookies } from "./lab.js";
 import { order, plain, reasonOf, seen, summary, withCookie } from "./lab.js";
 
 const post = () => ({ method: "POST", headers: { "x-lab-a": "1" }, body: TEXT });
+const streamed = () => ({ method: "POST", body: new Blob([TEXT]).stream(), duplex: "half" });
 const absolute = (/** @type {string} */ path) => new URL(path, location.href);
 
 /** @type {Record<string, (path: string) => any>} */
@@ -13,6 +14,7 @@ const INPUTS = {
   url: absolute,
   stringable: (path) => ({ toString: () => path }),
   request: (path) => new Request(path),
+  "request-subclass": (path) => new (class extends Request {})(path),
 };
 
 /** @type {Record<string, () => any>} */
@@ -58,6 +60,7 @@ const CALLS = {
   init: (url, init) => fetch(url, init),
   request: (url, init) => fetch(new Request(url, init)),
   "request-init": (url, init) => fetch(new Request(url), init),
+  "request-empty-init": (url, init) => fetch(new Request(url, init), {}),
 };
 
 /** @type {import("./lab.js").Checks} */
@@ -69,15 +72,20 @@ export default {
   ...each("fetch-body", BODIES, (body) => echoed(fetch(lab("echo"), { method: "POST", body: body() }))),
   ...each("fetch-request-body", BODIES, (body) => echoed(fetch(new Request(lab("echo"), { ...post(), body: body() })))),
   ...each("fetch-request-plus", OVERRIDES, (init) => echoed(fetch(new Request(lab("echo"), post()), init))),
+  ...each("fetch-json", ODD_JSON, (body) =>
+    echoed(fetch(lab("echo"), { method: "POST", headers: { "content-type": "application/json" }, body })),
+  ),
   "fetch-request-plus-form-data": () => echoed(fetch(new Request(lab("echo")), { method: "POST", body: form() })),
   "fetch-form-data-with-headers": () => echoed(fetch(lab("echo"), { ...post(), body: form() })),
   "fetch-body-large": () => echoed(fetch(lab("echo"), { method: "POST", body: "0123456789".repeat(110_000) })),
 
   // Browsers upload a stream over HTTP/2 only, which the lab does not speak; a data: URL takes one too.
-  async "fetch-body-stream"() {
-    const init = { method: "POST", body: new Blob([TEXT]).stream(), duplex: "half" };
-    return (await fetch("data:,taken", init)).text();
-  },
+  "fetch-body-stream": async () => (await fetch("data:,taken", streamed())).text(),
+  "fetch-request-body-stream": async () => (await fetch(new Request("data:,taken", streamed()))).text(),
+
+  // A page can tell that keepalive was kept only by its limit of 64 KiB.
+  "fetch-keepalive-too-large": () =>
+    ending(fetch(lab("echo"), { method: "POST", body: "x".repeat(100_000), keepalive: true })),
 
   async "fetch-body-read-at-call"() {
     const init = { method: "POST", headers: { "x-lab-a": "before" }, body: new URLSearchParams("a=before") };
@@ -133,6 +141,13 @@ export default {
     const [fine, failing] = [lab("echo"), lab("reply", { status: 500 })];
     for (const url of [fine, failing]) await (await fetch(url, post())).text();
     return { fine: (await seen(fine)).length, failing: (await seen(failing)).length };
+  },
+
+  async "fetch-sent-again"() {
+    const url = lab("echo");
+    await (await fetch(url)).text();
+    await (await fetch(url)).text();
+    return (await seen(url)).length;
   },
 
   async "fetch-concurrent"() {

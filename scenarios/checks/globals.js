@@ -1,5 +1,5 @@
 // A global that a subject replaced must keep its members, and a replaced constructor must still act as a class.
-import { each, lab, next, thrown } from "./lab.js";
+import { each, lab, next, thrown, withFrame, xhr } from "./lab.js";
 
 const PLAIN_FUNCTION_MEMBERS = new Set(["length", "name", "prototype", "arguments", "caller", "constructor"]);
 
@@ -15,6 +15,12 @@ const CONSTRUCTORS = {
   BroadcastChannel: () => ["lab"],
   Worker: () => [URL.createObjectURL(new Blob([""], { type: "text/javascript" }))],
   MutationObserver: () => [() => {}],
+  IntersectionObserver: () => [() => {}],
+  ResizeObserver: () => [() => {}],
+  PerformanceObserver: () => [() => {}],
+  FormData: () => [],
+  FileReader: () => [],
+  CustomEvent: () => ["lab"],
   Promise: () => [() => {}],
   Date: () => [0],
   Error: () => ["message"],
@@ -51,6 +57,20 @@ function losses(realm, name) {
   return [...lostMembers(native, current), ...onPrototype.map((member) => `prototype.${member}`)];
 }
 
+/**
+ * Goes through a new frame's globals, and has a key only for those with a finding.
+ * @param {(realm: object, name: string) => string[]} find
+ */
+function findingsByGlobal(find) {
+  return withFrame((realm) => {
+    const names = Object.getOwnPropertyNames(realm).filter((name) => !name.startsWith("_"));
+    return Object.fromEntries(names.map((name) => [name, find(realm, name)]).filter(([, found]) => found.length > 0));
+  });
+}
+
+/** Feature tests read a constructor's source to tell the browser's own from a polyfill. @param {string} name */
+const looksNative = (name) => /\{\s*\[native code\]\s*\}\s*$/.test(globalNamed(name).toString());
+
 /** Firefox reports an error for a connection that is closed before it opens. @param {any} instance */
 async function dispose(instance) {
   if (instance.close && instance.readyState === 0) await next(instance, "open");
@@ -79,25 +99,15 @@ const NAMES = Object.keys(CONSTRUCTORS);
 
 /** @type {import("./lab.js").Checks} */
 export default {
-  // Compares with a new frame's globals, and has a key only for a global that lost something.
-  "global-members"() {
-    const frame = document.body.appendChild(document.createElement("iframe"));
-    try {
-      const realm = Object(frame.contentWindow);
-      const names = Object.getOwnPropertyNames(realm).filter((name) => !name.startsWith("_"));
-      return Object.fromEntries(names.map((name) => [name, losses(realm, name)]).filter(([, lost]) => lost.length > 0));
-    } finally {
-      frame.remove();
-    }
-  },
+  "global-members": () => findingsByGlobal(losses),
 
-  // Feature tests read a constructor's source to tell the browser's own from a polyfill.
-  ...Object.fromEntries(
-    NAMES.map((name) => [
-      `native-constructor:${name}`,
-      () => /\{\s*\[native code\]\s*\}\s*$/.test(globalNamed(name).toString()),
-    ]),
-  ),
+  ...Object.fromEntries(NAMES.map((name) => [`native-constructor:${name}`, () => looksNative(name)])),
+  "other-constructors": () =>
+    findingsByGlobal((realm, name) => {
+      const isConstructor = /^[A-Z]/.test(name) && Object.getOwnPropertyDescriptor(realm, name)?.value?.prototype;
+      const isUnlisted = isConstructor && !NAMES.includes(name) && typeof globalNamed(name) === "function";
+      return isUnlisted && !looksNative(name) ? ["not native"] : [];
+    }),
   ...each("class", Object.fromEntries(NAMES.map((name) => [name, name])), actsAsClass),
 
   // A second library, or the app's own tests, must be able to wrap the same APIs.
@@ -129,6 +139,24 @@ export default {
     }
   },
 
+  async "xhr-wrapped-again"() {
+    const { prototype } = XMLHttpRequest;
+    const inner = prototype.open;
+    const url = lab("reply", { text: "answer" });
+    let calls = 0;
+    /** @this {XMLHttpRequest} @param {unknown[]} values */
+    prototype.open = function (...values) {
+      if (values[1] === url) calls += 1;
+      if (calls > 5) throw new RangeError("open calls itself");
+      Reflect.apply(inner, this, values);
+    };
+    try {
+      return { text: (await xhr("GET", url)).responseText, calls };
+    } finally {
+      prototype.open = inner;
+    }
+  },
+
   "for-in"() {
     const keysOf = (/** @type {object} */ object) => {
       const keys = [];
@@ -151,5 +179,18 @@ export default {
     errorCause: new Error("a", { cause: 1 }).cause,
     nativeErrorIsError: new TypeError("a") instanceof Error,
     cloned: structuredClone(new Map([[1, 2]])).get(1),
+  }),
+
+  // Where bundled polyfills have fallen short of the built-ins that they overwrite.
+  polyfills: () => ({
+    arrayFrom: Array.from(new Set([1, 2]), (value) => value * 2),
+    includes: [[NaN].includes(NaN), "ab".includes("a", 1), "ab".startsWith("b", 1)],
+    assign: Object.getOwnPropertySymbols(Object.assign({}, null, { [Symbol("lab")]: 1 })).length,
+    defineOnFrozen: thrown(() => Object.defineProperty(Object.freeze({}), "a", { value: 1 })),
+    boundClass: Reflect.construct(Reflect.apply(Date.bind, Date, [null, 7]), []).getTime(),
+    symbol: typeof Symbol(),
+    map: [...new Map([[NaN, 1]]).set(NaN, 2).values()],
+    query: String(new URLSearchParams({ a: "b c+é" })),
+    url: new URL("../é?a b", "http://LAB.localhost:80/a/b").href,
   }),
 };

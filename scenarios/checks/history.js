@@ -35,6 +35,7 @@ async function travel(move) {
 const WRITES = {
   "new-url": (write) => write({ a: 1 }, "", `${START}/a?b=%2F#c`),
   "url-object": (write) => write({ a: 1 }, "", new URL("?object", location.href)),
+  "stray-percent": (write) => write(null, "", "?a=100%&b=%E9#%"),
   "no-url": (write) => write({ a: 1 }, ""),
   "null-url": (write) => write(null, "", null),
   "same-url": (write) => [1, 2].forEach((step) => write({ step }, "", `${START}?same`)),

@@ -1,6 +1,6 @@
 // Streamed answers must arrive as they are sent and end when the app says so. The lab sends no more until a check
 // orders it, so a subject that waits for the whole body runs into the check's deadline.
-import { each, ending, hungUp, lab, next, order, plain, seen, xhr } from "./lab.js";
+import { each, ending, heardWithOptions, hungUp, lab, next, order, plain, seen, xhr } from "./lab.js";
 
 const FIRST = "data: first\n\n";
 const SECOND = "data: second\n\n";
@@ -132,6 +132,8 @@ export default {
         return got;
       },
     ),
+
+  "event-source-listener-options": () => withSource(events(`${FIRST}data: last\n\n`), heardWithOptions),
 
   "event-source-reconnect"() {
     const url = events("retry: 20\nid: 7\ndata: once\n\n", "reply");

@@ -61,14 +61,28 @@ export const echoed = async (call, alsoHeaders) => summary(await (await call).js
 export const labCookies = (cookies) => (cookies ?? "").split("; ").filter((cookie) => cookie.startsWith("lab"));
 
 /** Runs a task while the page has a cookie. @template T @param {() => Promise<T>} task */
-export async function withCookie(task) {
-  document.cookie = "lab=1; path=/";
+export async function withCookie(task, value = "1") {
+  document.cookie = `lab=${value}; path=/`;
   try {
     return await task();
   } finally {
     document.cookie = "lab=; path=/; max-age=0";
   }
 }
+
+/** @template {Element} E @template T @param {E} element @param {(element: E) => T} use */
+export async function attached(element, use) {
+  document.body.append(element);
+  try {
+    return await use(element);
+  } finally {
+    element.remove();
+  }
+}
+
+/** Runs a task with the globals of a new frame. @template T @param {(realm: typeof globalThis) => T} task */
+export const withFrame = (task) =>
+  attached(document.createElement("iframe"), ({ contentWindow }) => task(Object(contentWindow)));
 
 /** @param {unknown} error */
 const nameOf = (error) => (error instanceof Error ? error.name : `not an error: ${String(error)}`);
@@ -96,6 +110,24 @@ export const reasonOf = (promise) => promise.then(() => "it resolved").catch((re
 
 /** @param {EventTarget} target @param {string} type @returns {Promise<any>} */
 export const next = (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
+
+/**
+ * How often listeners with options hear the messages of a connection, up to the one that says "last".
+ * @param {EventTarget} connection
+ */
+export async function heardWithOptions(connection) {
+  const heard = { once: 0, aborted: 0, addedTwice: 0 };
+  const controller = new AbortController();
+  const twice = () => (heard.addedTwice += 1);
+  connection.addEventListener("message", () => (heard.once += 1), { once: true });
+  connection.addEventListener("message", () => (heard.aborted += 1), { signal: controller.signal });
+  for (const listener of [twice, twice]) connection.addEventListener("message", listener);
+  controller.abort();
+  await new Promise((resolve) =>
+    connection.addEventListener("message", (event) => Reflect.get(event, "data") === "last" && resolve(event)),
+  );
+  return heard;
+}
 
 /** Resolves after the timers that are already due. */
 export const later = (ms = 0) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -141,6 +173,9 @@ export function form() {
   data.append("file", new File([bytes()], "data.bin", { type: "application/x-lab" }));
   return data;
 }
+
+/** Texts labelled as JSON in which a library that looks for fields finds no object. */
+export const ODD_JSON = { null: "null", list: "[null]", broken: '{"a":' };
 
 /** Every type of body that fetch, XMLHttpRequest and sendBeacon all take. @type {Record<string, () => any>} */
 export const BODIES = {

@@ -1,15 +1,5 @@
 // Storage, messaging, the console, and the parts of the DOM that session recorders patch.
-import { TEXT, bytes, each, labCookies, next, thrown, withCookie } from "./lab.js";
-
-/** @template {Element} E @template T @param {E} element @param {(element: E) => T} use */
-async function attached(element, use) {
-  document.body.append(element);
-  try {
-    return await use(element);
-  } finally {
-    element.remove();
-  }
-}
+import { TEXT, attached, bytes, each, labCookies, next, thrown, withCookie } from "./lab.js";
 
 /** @param {Storage} storage */
 function storageRules(storage) {
@@ -37,6 +27,8 @@ function awkwardValues() {
   /** @type {Record<string, unknown>} */
   const circular = { password: "kept" };
   circular.self = circular;
+  const { proxy: revoked, revoke } = Proxy.revocable({}, {});
+  revoke();
   return {
     circular,
     bare: Object.create(null),
@@ -44,6 +36,13 @@ function awkwardValues() {
     bigint: 1n,
     frozen: Object.freeze([{}]),
     none: null,
+    // What a state library leaves behind of a finished draft.
+    revoked,
+    throwing: {
+      get value() {
+        throw new Error("a getter that a check logged was read");
+      },
+    },
   };
 }
 
@@ -106,6 +105,26 @@ export default {
     const results = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, log(value)]));
     return { ...results, unchanged: values.circular.self === values.circular && values.circular.password === "kept" };
   },
+
+  "console-no-arguments": () =>
+    thrown(() => [console.log, console.table, console.dir, console.group, console.groupEnd].map((write) => write())),
+
+  "dom-tree": () =>
+    attached(document.createElement("div"), (parent) => {
+      const [a, b, c] = ["a", "b", "i"].map((tag) => document.createElement(tag));
+      const returned = [
+        parent.appendChild(a),
+        parent.insertBefore(b, a),
+        parent.replaceChild(c, a),
+        parent.removeChild(b),
+      ];
+      return {
+        returned: returned.map((node) => node?.nodeName),
+        children: [...parent.children].map(({ nodeName }) => nodeName),
+        notAChild: thrown(() => parent.removeChild(a)),
+        customised: document.createElement("p", { is: "lab-paragraph" }).outerHTML,
+      };
+    }),
 
   "dom-mutation-observer": () =>
     attached(document.createElement("div"), (element) => {

@@ -1,5 +1,5 @@
 // Timers and promises must run the app's callbacks once, in order, with their arguments, and hide no error.
-import { ending, later, next, reasonOf } from "./lab.js";
+import { each, ending, later, next, reasonOf } from "./lab.js";
 
 /**
  * Throws from a callback and reports whether the window heard of that very error.
@@ -13,6 +13,15 @@ async function surfaces(schedule) {
   });
   return { same: (await heard).error === error, message: error.message };
 }
+
+/** Anything can be thrown. @type {Record<string, () => unknown>} */
+const NOT_PLAIN_ERRORS = {
+  undefined: () => undefined,
+  null: () => null,
+  text: () => "thrown on purpose by a check",
+  bare: () => Object.create(null),
+  frozen: () => Object.freeze(new Error("frozen on purpose by a check")),
+};
 
 /** @type {import("./lab.js").Checks} */
 export default {
@@ -98,6 +107,20 @@ export default {
       target.dispatchEvent(new Event("lab"));
     }),
 
+  ...each("error-value", NOT_PLAIN_ERRORS, async (make) => {
+    const [value, heard] = [make(), next(window, "error")];
+    setTimeout(() => {
+      throw value;
+    });
+    return { same: (await heard).error === value };
+  }),
+
+  ...each("promise-unhandled", NOT_PLAIN_ERRORS, async (make) => {
+    const [value, heard] = [make(), next(window, "unhandledrejection")];
+    void Promise.reject(value);
+    return { same: (await heard).reason === value };
+  }),
+
   async "error-handler"() {
     const before = window.onerror;
     /** @type {unknown[][]} */
@@ -147,6 +170,8 @@ export default {
     return {
       resolveKeeps: Promise.resolve(promise) === promise,
       asyncIsPromise: (async () => {})() instanceof Promise,
+      // Otherwise a method that the app adds to Promise.prototype is missing from these.
+      asyncHasPrototype: Promise.prototype.isPrototypeOf((async () => {})()),
       thenKeepsClass: Derived.resolve().then() instanceof Derived,
     };
   },

@@ -1,5 +1,5 @@
 // A WebSocket must carry every type of message both ways, and report how it opened and closed.
-import { TEXT, bytes, each, lab, next, plain, seen, shown, thrown } from "./lab.js";
+import { TEXT, bytes, each, heardWithOptions, lab, next, plain, seen, shown, thrown } from "./lab.js";
 
 const address = (path = lab("socket")) => `${location.origin.replace("http", "ws")}${path}`;
 
@@ -94,6 +94,29 @@ export default {
     socket.close();
     await next(socket, "close");
     return { calls, data, origin: plain(origin), readBack: typeof socket.onmessage };
+  },
+
+  "socket-listener-options": () =>
+    whileOpen((socket) => {
+      for (const data of ["first", "last"]) socket.send(data);
+      return heardWithOptions(socket);
+    }),
+
+  "socket-large": () =>
+    whileOpen(async (socket) => {
+      socket.send("0123456789".repeat(110_000));
+      return (await next(socket, "message")).data.length;
+    }),
+
+  "socket-two-at-once": () =>
+    whileOpen((one) => whileOpen((other) => Promise.all([roundTrip(one, "one"), roundTrip(other, "other")]))),
+
+  "socket-close-without-code"() {
+    const url = address();
+    return whileOpen(async (socket) => {
+      socket.close();
+      return (await seen(url, 2))[1];
+    }, new WebSocket(url));
   },
 
   "socket-close-by-app"() {

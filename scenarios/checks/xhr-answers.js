@@ -42,20 +42,37 @@ async function story(url, prepare) {
   return { ...fields(request), events };
 }
 
+/** @param {XMLHttpRequestResponseType} responseType @param {Record<string, string | number>} reply */
+async function readAs(responseType, reply) {
+  const request = await xhr("GET", lab("reply", reply), { prepare: (opened) => (opened.responseType = responseType) });
+  return {
+    response: await shown(request.response),
+    responseType: request.responseType,
+    sameEachTime: new Set([request.response, request.response]).size === 1,
+    readText: thrown(() => request.responseText),
+    xml: responseType === "" ? await shown(request.responseXML) : null,
+  };
+}
+
+/** @type {Record<string, (request: XMLHttpRequest) => Promise<unknown>>} */
+const ENDINGS = {
+  load: (request) => xhr("GET", text(), { request }),
+  error: (request) => xhr("GET", lab("cut"), { request }),
+  timeout: (request) => xhr("GET", lab("stream", { hold: 1 }), { request: Object.assign(request, { timeout: 20 }) }),
+  async abort(request) {
+    const url = lab("stream", { hold: 1 });
+    await Promise.all([xhr("GET", url, { request }), seen(url).then(() => request.abort())]);
+  },
+};
+
 /** @type {import("./lab.js").Checks} */
 export default {
-  ...each("xhr-response", TYPES, async ([responseType, reply]) => {
-    const request = await xhr("GET", lab("reply", reply), {
-      prepare: (opened) => (opened.responseType = responseType),
-    });
-    return {
-      response: await shown(request.response),
-      responseType: request.responseType,
-      sameEachTime: new Set([request.response, request.response]).size === 1,
-      readText: thrown(() => request.responseText),
-      xml: responseType === "" ? await shown(request.responseXML) : null,
-    };
-  }),
+  ...each("xhr-response", TYPES, ([responseType, reply]) => readAs(responseType, reply)),
+  // Many libraries read the body of failures only.
+  ...each("xhr-response-failed", TYPES, ([responseType, reply]) => readAs(responseType, { ...reply, status: 500 })),
+  "xhr-response-untyped": () => readAs("", { type: "" }),
+  "xhr-response-large": async () =>
+    (await xhr("GET", lab("reply", { text: "0123456789", repeat: 150_000 }))).responseText.length,
 
   "xhr-events-success": () => story(text()),
   "xhr-events-404": () => story(lab("reply", { status: 404, reason: "Own Words", text: TEXT })),
@@ -119,6 +136,14 @@ export default {
     await xhr("GET", text(), { request });
     return { calls, readBack: typeof request.onload };
   },
+
+  ...each("xhr-handlers-until", ENDINGS, async (end) => {
+    const request = new XMLHttpRequest();
+    const called = new Set();
+    for (const type of EVENTS) Reflect.set(request, `on${type}`, () => called.add(type));
+    await end(request);
+    return { called: [...called] };
+  }),
 
   async "xhr-handler-set-after-send"() {
     const request = new XMLHttpRequest();

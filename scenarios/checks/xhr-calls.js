@@ -1,5 +1,5 @@
 // Every way to send an XMLHttpRequest or a beacon must reach the server as it was written.
-import { BODIES, TEXT, each, hungUp, lab, labCookies, next, seen, summary, thrown } from "./lab.js";
+import { BODIES, ODD_JSON, TEXT, each, hungUp, lab, labCookies, next, seen, summary, thrown } from "./lab.js";
 import { withCookie, xhr, xhrEchoed } from "./lab.js";
 
 const XHR_BODIES = {
@@ -30,6 +30,7 @@ export default {
   ...each("xhr-body", XHR_BODIES, (body) => xhrEchoed(xhr("POST", lab("echo"), { body: body() }))),
   ...each("xhr-open", { "two-arguments": [], async: [true, null, null], sync: [false] }, (rest) => openedWith(...rest)),
   "xhr-input-url": () => xhrEchoed(xhr("put", new URL(lab("echo", { a: TEXT }), location.href), { body: TEXT })),
+  "xhr-large-body": () => xhrEchoed(xhr("POST", lab("echo"), { body: "0123456789".repeat(110_000) })),
   "xhr-get-ignores-body": () => xhrEchoed(xhr("GET", lab("echo"), { body: TEXT })),
 
   "xhr-headers"() {
@@ -42,6 +43,34 @@ export default {
     /** @param {XMLHttpRequest} request */
     const prepare = (request) => headers.forEach(([name, value]) => request.setRequestHeader(name, value));
     return xhrEchoed(xhr("PATCH", lab("echo"), { body: "{}", prepare }), ["accept"]);
+  },
+
+  ...each("xhr-json", ODD_JSON, (body) => {
+    /** @param {XMLHttpRequest} request */
+    const prepare = (request) => request.setRequestHeader("Content-Type", "application/json");
+    return xhrEchoed(xhr("POST", lab("echo"), { body, prepare }));
+  }),
+
+  "xhr-header-values"() {
+    /** @type {any[]} */
+    const values = [1, true, null, undefined, ""];
+    /** @param {XMLHttpRequest} request */
+    const prepare = (request) => values.forEach((value, index) => request.setRequestHeader(`x-lab-${index}`, value));
+    return xhrEchoed(xhr("GET", lab("echo"), { prepare }));
+  },
+
+  async "xhr-set-before-open"() {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "json", timeout: 9000, withCredentials: true });
+    const { response, timeout, withCredentials } = await xhr("GET", lab("echo"), { request });
+    return { method: response.method, timeout, withCredentials };
+  },
+
+  "xhr-interleaved"() {
+    const requests = ["POST", "PUT"].map((method) => ({ method, request: new XMLHttpRequest() }));
+    for (const { method, request } of requests) request.open(method, lab("echo", { method }));
+    for (const { method, request } of requests) request.setRequestHeader("x-lab-a", method);
+    for (const { method, request } of requests) request.send(method);
+    return Promise.all(requests.map(({ request }) => xhrEchoed(next(request, "loadend").then(() => request))));
   },
 
   "xhr-header-set-on-open"() {

@@ -86,6 +86,12 @@ async def test_a_form_is_read_only_under_its_own_boundary(client, boundary):
         assert "unreadable" in body
 
 
+@pytest.mark.parametrize("status", [200, 204, 500])
+async def test_an_empty_reply_can_have_no_type(client, status):
+    answer = await client.get(f"/lab/reply/a?status={status}&type=")
+    assert (answer.status, answer.headers.get("Content-Type")) == (status, None)
+
+
 async def test_reply_is_as_asked(client):
     answer = await client.get("/lab/reply/a?status=404&reason=Gone&text=ab&repeat=2&gzip=1&header=x-a:1&header=x-a:2")
     assert (answer.status, answer.reason, await answer.text()) == (404, "Gone", "abab")

@@ -72,7 +72,7 @@ function allowOrigin({ headers }, query, response) {
 
 /** @param {URLSearchParams} query @param {Outgoing} response */
 function setAskedHeaders(query, response) {
-  response.setHeader("Content-Type", query.get("type") ?? "text/plain; charset=utf-8");
+  if (query.get("type") !== "") response.setHeader("Content-Type", query.get("type") ?? "text/plain; charset=utf-8");
   response.setHeader("X-Content-Type-Options", "nosniff");
   for (const [name, value] of query.getAll("header").map((header) => header.split(/:(.*)/))) response.appendHeader(name, value);
 }
