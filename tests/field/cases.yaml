@@ -41,6 +41,7 @@ posthog-formdata:
     - check:xhr-misuse.badAddress
     - check:fetch-input-*.type
     - check:fetch-init-*.type
+    - check:fetch-from-frame-url.type
     - check:response-redirect-307.type
     - check:fetch-form-data-with-headers.*
     - check:fetch-init-inherited.*
