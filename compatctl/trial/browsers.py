@@ -98,11 +98,13 @@ def _playwright_build(name: BrowserName) -> Path | None:
 
 
 def chromium_flags(spki: str) -> list[str]:
-    """What keeps Chromium on the harness's servers, beside each context's proxy."""
+    """What keeps Chromium on the harness's servers, beside each context's proxy, and its drawing repeatable."""
     return [
         f"--ignore-certificate-errors-spki-list={spki}",
         "--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
         "--disable-quic",
         "--disable-gpu",
+        # A curve redrawn in part gets other edge pixels, so a screenshot would depend on the frames before it.
+        "--disable-partial-raster",
     ]

@@ -135,6 +135,25 @@ async def test_an_answer_that_firefox_fails_to_read_as_xml_is_not_an_error(scene
     assert await errors_after(scene.tab, script) == []
 
 
+async def test_a_screenshot_does_not_depend_on_what_was_drawn_before(scene):
+    """A speck crosses the checkboxes' rounded corners, so each is redrawn in part."""
+    boxes = "<input type=checkbox checked style='width: 24px; height: 24px'>" * 3
+    await scene.tab.evaluate("document.readyState === 'complete' || new Promise(r => onload = () => r(true))")
+    await scene.tab.evaluate(f'void (document.body.innerHTML = "{boxes}")')
+    before = await scene.tab.screenshot()
+    await scene.tab.evaluate("""(async () => {
+        const speck = document.body.appendChild(document.createElement('div'));
+        for (const [down, box] of document.querySelectorAll('input').entries()) {
+            const { left, top } = box.getBoundingClientRect();
+            speck.style.cssText = `position: absolute; left: ${left - 4}px; top: ${top + down + 1}px;
+                width: 32px; height: 1px; background: red`;
+            await new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)));
+        }
+        speck.remove();
+    })()""")
+    assert await scene.tab.screenshot() == before
+
+
 async def test_going_offline_and_back(scene):
     for offline, expected in ((True, "failed"), (False, "reached")):
         event = "offline" if offline else "online"
