@@ -1,5 +1,6 @@
 // Each API that takes an address must resolve it as the browser does, and must not choke on one that the browser accepts.
-import { TEXT, each, echoed, ending, lab, seen, summary, withCookie, withFrame, xhr, xhrEchoed } from "./lab.js";
+import { TEXT, absolute, each, echoed, ending, lab, post, seen, summary } from "./lab.js";
+import { withCookie, withFrame, xhr, xhrEchoed } from "./lab.js";
 
 /** Each sends one request to `address`, which the lab knows as `path`. @type {Record<string, (address: string, path: string) => Promise<unknown>>} */
 const SENDERS = {
@@ -20,15 +21,14 @@ async function withBase(task) {
   }
 }
 
-const absolute = () => new URL(lab("echo"), location.href).href;
-const post = () => ({ method: "POST", headers: { "x-lab-a": "1" }, body: TEXT });
+const echo = () => absolute(lab("echo")).href;
 
 /** None of these is an instance of the page's own classes. @type {Record<string, (realm: typeof globalThis) => Promise<Response>>} */
 const FROM_FRAME = {
-  request: (realm) => fetch(new realm.Request(absolute(), post())),
-  url: (realm) => fetch(new realm.URL(absolute()), post()),
-  headers: (realm) => fetch(absolute(), { headers: new realm.Headers({ "x-lab-a": "1" }) }),
-  body: (realm) => fetch(absolute(), { method: "POST", body: new realm.URLSearchParams({ a: TEXT }) }),
+  request: (realm) => fetch(new realm.Request(echo(), post())),
+  url: (realm) => fetch(new realm.URL(echo()), post()),
+  headers: (realm) => fetch(echo(), { headers: new realm.Headers({ "x-lab-a": "1" }) }),
+  body: (realm) => fetch(echo(), { method: "POST", body: new realm.URLSearchParams({ a: TEXT }) }),
 };
 
 /** @type {import("./lab.js").Checks} */

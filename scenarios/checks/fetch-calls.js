@@ -1,10 +1,8 @@
 // Every way to call fetch must reach the server as it was written.
 import { BODIES, ODD_JSON, TEXT, each, echoed, ending, form, hungUp, lab, labCookies } from "./lab.js";
-import { order, plain, reasonOf, seen, summary, withCookie } from "./lab.js";
+import { absolute, largeText, order, plain, post, reasonOf, seen, summary, withCookie } from "./lab.js";
 
-const post = () => ({ method: "POST", headers: { "x-lab-a": "1" }, body: TEXT });
 const streamed = () => ({ method: "POST", body: new Blob([TEXT]).stream(), duplex: "half" });
-const absolute = (/** @type {string} */ path) => new URL(path, location.href);
 
 /** @type {Record<string, (path: string) => any>} */
 const INPUTS = {
@@ -77,7 +75,7 @@ export default {
   ),
   "fetch-request-plus-form-data": () => echoed(fetch(new Request(lab("echo")), { method: "POST", body: form() })),
   "fetch-form-data-with-headers": () => echoed(fetch(lab("echo"), { ...post(), body: form() })),
-  "fetch-body-large": () => echoed(fetch(lab("echo"), { method: "POST", body: "0123456789".repeat(110_000) })),
+  "fetch-body-large": () => echoed(fetch(lab("echo"), { method: "POST", body: largeText() })),
 
   // Browsers upload a stream over HTTP/2 only, which the lab does not speak; a data: URL takes one too.
   "fetch-body-stream": async () => (await fetch("data:,taken", streamed())).text(),

@@ -7,6 +7,9 @@
 export const bytes = () => new Uint8Array([0, 1, 127, 128, 200, 254, 255, 10]);
 export const BYTES_HEX = "00017f80c8feff0a";
 export const TEXT = "naïve ☃ 𝄞 & a=b+c %20";
+export const largeText = () => "0123456789".repeat(110_000);
+export const post = () => ({ method: "POST", headers: { "x-lab-a": "1" }, body: TEXT });
+export const absolute = (/** @type {string} */ path) => new URL(path, location.href);
 
 let lastId = 0;
 

@@ -14,6 +14,13 @@ async function surfaces(schedule) {
   return { same: (await heard).error === error, message: error.message };
 }
 
+/** Rejects a promise and reports whether the window heard of that very reason. @param {unknown} reason */
+async function goesUnhandled(reason) {
+  const heard = next(window, "unhandledrejection");
+  void Promise.reject(reason);
+  return { same: (await heard).reason === reason };
+}
+
 /** Anything can be thrown. @type {Record<string, () => unknown>} */
 const NOT_PLAIN_ERRORS = {
   undefined: () => undefined,
@@ -115,11 +122,7 @@ export default {
     return { same: (await heard).error === value };
   }),
 
-  ...each("promise-unhandled", NOT_PLAIN_ERRORS, async (make) => {
-    const [value, heard] = [make(), next(window, "unhandledrejection")];
-    void Promise.reject(value);
-    return { same: (await heard).reason === value };
-  }),
+  ...each("promise-unhandled", NOT_PLAIN_ERRORS, (make) => goesUnhandled(make())),
 
   async "error-handler"() {
     const before = window.onerror;
@@ -176,10 +179,5 @@ export default {
     };
   },
 
-  async "promise-unhandled"() {
-    const reason = new Error("rejected on purpose by a check");
-    const heard = next(window, "unhandledrejection");
-    void Promise.reject(reason);
-    return { same: (await heard).reason === reason };
-  },
+  "promise-unhandled": () => goesUnhandled(new Error("rejected on purpose by a check")),
 };

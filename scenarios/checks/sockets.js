@@ -1,5 +1,5 @@
 // A WebSocket must carry every type of message both ways, and report how it opened and closed.
-import { TEXT, bytes, each, heardWithOptions, lab, next, plain, seen, shown, thrown } from "./lab.js";
+import { TEXT, bytes, each, heardWithOptions, lab, largeText, next, plain, seen, shown, thrown } from "./lab.js";
 
 const address = (path = lab("socket")) => `${location.origin.replace("http", "ws")}${path}`;
 
@@ -104,7 +104,7 @@ export default {
 
   "socket-large": () =>
     whileOpen(async (socket) => {
-      socket.send("0123456789".repeat(110_000));
+      socket.send(largeText());
       return (await next(socket, "message")).data.length;
     }),
 

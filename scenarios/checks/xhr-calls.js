@@ -1,6 +1,6 @@
 // Every way to send an XMLHttpRequest or a beacon must reach the server as it was written.
 import { BODIES, ODD_JSON, TEXT, each, hungUp, lab, labCookies, next, seen, summary, thrown } from "./lab.js";
-import { withCookie, xhr, xhrEchoed } from "./lab.js";
+import { largeText, withCookie, xhr, xhrEchoed } from "./lab.js";
 
 const XHR_BODIES = {
   ...BODIES,
@@ -30,7 +30,7 @@ export default {
   ...each("xhr-body", XHR_BODIES, (body) => xhrEchoed(xhr("POST", lab("echo"), { body: body() }))),
   ...each("xhr-open", { "two-arguments": [], async: [true, null, null], sync: [false] }, (rest) => openedWith(...rest)),
   "xhr-input-url": () => xhrEchoed(xhr("put", new URL(lab("echo", { a: TEXT }), location.href), { body: TEXT })),
-  "xhr-large-body": () => xhrEchoed(xhr("POST", lab("echo"), { body: "0123456789".repeat(110_000) })),
+  "xhr-large-body": () => xhrEchoed(xhr("POST", lab("echo"), { body: largeText() })),
   "xhr-get-ignores-body": () => xhrEchoed(xhr("GET", lab("echo"), { body: TEXT })),
 
   "xhr-headers"() {
