@@ -4,6 +4,10 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from enum import IntEnum
 
+from pydantic import ValidationError
+
+from compatctl.values import Verdict
+
 MOST_NAMES_LISTED = 30
 
 
@@ -15,6 +19,20 @@ class Exit(IntEnum):
     BUG = 4
     INTERRUPTED = 130
     TERMINATED = 143
+
+
+EXITS: dict[Verdict, Exit] = {"pass": Exit.PASSED, "fail": Exit.FAILED, "inconclusive": Exit.INCONCLUSIVE}
+
+
+class Stopped(BaseException):
+    """A signal asked the command to stop."""
+
+    def __init__(self, exit_code: Exit) -> None:
+        self.exit_code = exit_code
+
+
+class CutShort(Exception):
+    """The run cannot go on for now. What it has recorded is intact, and --resume continues it."""
 
 
 class UsageError(Exception):
@@ -36,3 +54,9 @@ def require_known(name: str, valid: Iterable[str], kind: str, where: str) -> Non
     choices = list(valid)
     if name not in choices:
         raise UsageError(f"{where}: unknown {kind} {name!r}. {suggest(name, choices)}")
+
+
+def first_problem(error: ValidationError) -> str:
+    problem = error.errors(include_input=False)[0]
+    place, cause = ".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")
+    return f"{place}: {cause}" if place else cause

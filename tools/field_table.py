@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 from tabulate import tabulate
 
-from compatctl.matrix.base import Definition
+from compatctl.definitions.base import Definition
 
 FIELD = Path(__file__).resolve().parent.parent / "tests" / "field"
 

@@ -10,8 +10,8 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from compatctl.model.inputs import MARKERS
-from compatctl.model.manifest import FORMAT, ROLES
+from compatctl.genclass.model.inputs import MARKERS
+from compatctl.genclass.model.manifest import FORMAT, ROLES
 
 NAME = "compatctl-test-model"
 GRAPH_FILE = f"{NAME}-q8.onnx"

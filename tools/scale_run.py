@@ -7,10 +7,10 @@ Usage: python -m tools.scale_run RUN FACTOR OUT, then time `compatctl report OUT
 import sys
 from pathlib import Path
 
-from compatctl.matrix.trials import all_groups
+from compatctl.plan.trials import all_groups
 from compatctl.records.trial import TrialRecord
-from compatctl.run.folder import RunFolder
-from compatctl.run.journal import Journal, line_of
+from compatctl.store.folder import RunFolder
+from compatctl.store.journal import Journal, line_of
 
 
 def main(run: str, factor: str, out: str) -> None:

@@ -13,8 +13,8 @@ from compatctl.builders.cache import cache_key, cached, scratch_folder
 from compatctl.builders.local import LocalBuilder
 from compatctl.builders.node import host_environment
 from compatctl.builders.staging import stage_app
+from compatctl.definitions.catalog import AppSource, builtin_root, load_catalog
 from compatctl.errors import UsageError
-from compatctl.matrix.catalog import AppSource, builtin_root, load_catalog
 
 TSC = builtin_root() / "node_modules/.bin/tsc"
 APPS_AT_ONCE = 3

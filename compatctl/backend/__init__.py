@@ -1,1 +1,1 @@
-"""The seeded server, and the app's same-origin front."""
+"""Each tab's server, and what stands behind it."""

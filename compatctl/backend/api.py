@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from compatctl.backend.timeline import Sent, Timeline, Wire
+from compatctl.backend.clock import BackendClock, Sent, Wire
 from compatctl.backend.world import NOT_FOUND, Answer, World
-from compatctl.matrix.base import JsonObject
-from compatctl.matrix.draws import Latencies, as_text, call_key
-from compatctl.matrix.scenario import Scenario
-from compatctl.records.trial import ApiCall, Event
+from compatctl.definitions.base import LONGEST_WAIT_MS
+from compatctl.definitions.scenario import Scenario
+from compatctl.plan.latencies import MOST_LABEL_CHARACTERS, Latencies, call_key, call_label
+from compatctl.records.trial import ApiCall, Event, EventKind
+from compatctl.values import JsonObject
 
 UNROUTED_LATENCY_MS = 40
 MOST_CALLS = 2000
-MOST_LABEL_CHARACTERS = 200
 
 Operation = tuple[str, JsonObject]
 
@@ -26,59 +26,62 @@ class Call:
     operations: Sequence[Operation]
     """The routes that it invokes: one, none if unknown, or several in a GraphQL request."""
     index: int = 0
-    status: int | None = None
+    answers: list[Answer] = field(default_factory=list)
+    """As they were sent: one, or each message of a stream."""
     label: str = field(init=False)
 
     def __post_init__(self) -> None:
-        named = [" ".join([name, *(f"{k}={as_text(v)}" for k, v in args.items())]) for name, args in self.operations]
+        named = [call_label(*operation) for operation in self.operations]
         self.label = (", ".join(named) or f"{self.wire.method} {self.wire.target}")[:MOST_LABEL_CHARACTERS]
 
 
 class Api:
-    def __init__(self, scenario: Scenario, latencies: Latencies, timeline: Timeline, slow_bodies_ms: int = 0) -> None:
-        self.scenario, self.timeline, self.slow_bodies_ms = scenario, timeline, slow_bodies_ms
+    def __init__(self, scenario: Scenario, latencies: Latencies, clock: BackendClock, slow_bodies_ms: int = 0) -> None:
+        self.scenario, self.clock, self.slow_bodies_ms = scenario, clock, slow_bodies_ms
         self.world = World(scenario)
         self.open_calls = 0
         """Admitted and not yet answered, streams aside."""
-        self.last_activity_ms = timeline.now()
+        self.last_activity_ms = clock.now()
         self.slowed_bodies = 0
         self.origin_ms: float | None = None
         """When the page had loaded and the steps could begin."""
         self._latencies = latencies
-        self._calls: list[Call] = []
+        self.calls: list[Call] = []
         self._events: list[tuple[float, Event]] = []
         self._seen: Counter[tuple[str, str]] = Counter()
         self._race_starts: dict[str, float] = {}
         self._loaded_after = 0
+        self._never_answers = False
 
     def begin(self) -> None:
-        self.origin_ms = self.last_activity_ms = self.timeline.now()
-        self._loaded_after = len(self._calls)
+        self.origin_ms = self.last_activity_ms = self.clock.now()
+        self._loaded_after = len(self.calls)
 
     @property
     def is_flooded(self) -> bool:
-        return len(self._calls) >= MOST_CALLS
+        return len(self.calls) >= MOST_CALLS
 
     def receive(self, call: Call, send: Callable[[], Sent | None]) -> None:
         """Runs `send` when the call's answer is due."""
 
         def admit(sent_ms: float) -> None:
-            call.index = len(self._calls)
-            self._calls.append(call)
+            call.index = len(self.calls)
+            self.calls.append(call)
             self.log("request", call.label, call, sent_ms)
             self.hold(self._due(call, sent_ms), call, send)
 
-        self.timeline.arrive(call.wire, admit)
+        self.clock.arrive(call.wire, admit)
 
     def hold(self, due_ms: float, call: Call, send: Callable[[], Sent | None]) -> None:
         def release() -> Sent | None:
             self.open_calls -= 1
             if not self._is_poll(call):
-                self.last_activity_ms = self.timeline.now()
+                self.last_activity_ms = self.clock.now()
             return send()
 
         self.open_calls += 1
-        self.timeline.at(due_ms, release)
+        if not self._never_answers:
+            self.clock.at(due_ms, release)
 
     def perform(self, operation: Operation | None) -> Answer:
         if operation is None:
@@ -86,28 +89,27 @@ class Api:
         before = repr(self.world.state)
         answer = self.world.answer(*operation)
         if repr(self.world.state) != before:
-            self.last_activity_ms = self.timeline.now()
+            self.last_activity_ms = self.clock.now()
         return answer
 
-    def answered(self, call: Call, status: int) -> None:
-        call.status = status
-        self.log("answer", f"{status} {call.label}", call)
+    def answered(self, call: Call, answer: Answer) -> None:
+        call.answers.append(answer)
+        self.log("answer", f"{answer.status} {call.label}", call)
 
-    def log(
-        self,
-        kind: Literal["step", "request", "answer", "message", "abort", "worker"],
-        what: str,
-        call: Call | None = None,
-        at_ms: float | None = None,
-    ) -> None:
+    def withhold(self, part: Literal["answer", "body"]) -> None:
+        """From now on that part of an answer never comes."""
+        self._never_answers = part == "answer"
+        self.slow_bodies_ms = LONGEST_WAIT_MS
+
+    def log(self, kind: EventKind, what: str, call: Call | None = None, at_ms: float | None = None) -> None:
         event = Event(at_ms=0, kind=kind, what=what, call=call.index if call else None)
-        self._events.append((self.timeline.now() if at_ms is None else at_ms, event))
+        self._events.append((self.clock.now() if at_ms is None else at_ms, event))
 
     def requests(self) -> tuple[ApiCall, ...]:
-        return tuple(self._described(call) for call in self._calls)
+        return tuple(self._described(call) for call in self.calls)
 
     def schedule(self) -> tuple[Event, ...]:
-        origin = self.timeline.now() if self.origin_ms is None else self.origin_ms
+        origin = self.clock.now() if self.origin_ms is None else self.origin_ms
         timed = [event.model_copy(update={"at_ms": round(at - origin) + 0.0}) for at, event in self._events]
         return tuple(sorted(timed, key=lambda event: event.at_ms))
 
@@ -121,7 +123,7 @@ class Api:
             if latency.race_offset_ms is not None:
                 # Small jitter in sending must not reorder the answers of a race.
                 planned = self._race_starts.setdefault(route, sent_ms - latency.race_offset_ms) + latency.race_offset_ms
-                if abs(planned - sent_ms) <= self.timeline.absorbs_jitter_ms:
+                if abs(planned - sent_ms) <= self.clock.absorbs_jitter_ms:
                     start = planned
             dues.append(max(start + latency.ms, sent_ms))
         return max(dues, default=sent_ms + max(UNROUTED_LATENCY_MS, self.scenario.least_latency_ms))
@@ -140,7 +142,7 @@ class Api:
                 if routes
                 else received.method not in ("GET", "HEAD", "OPTIONS"),
                 "poll": self._is_poll(call),
-                "status": call.status,
+                "status": call.answers[0].status if call.answers else None,
                 "during_load": self.origin_ms is None or call.index < self._loaded_after,
             }
         )

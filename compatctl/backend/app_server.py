@@ -3,22 +3,20 @@
 import asyncio
 import os
 import shlex
-import signal
 import socket
 from collections import deque
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 import aiohttp
 from aiohttp import web
 from yarl import URL
 
+from compatctl.builders.processes import kill_group, tethered
+
 START_TIMEOUT_S = 60
 LOG_LINES = 15
 
-# The server's whole process group dies when our end of its standard input closes, even if we are killed.
-_TETHER = 'exec 3<&0 </dev/null; (cat <&3 >/dev/null; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-'
 _PER_CONNECTION = frozenset(
     ("connection", "keep-alive", "transfer-encoding", "upgrade", "content-length", "accept-encoding", "date")
 )
@@ -49,8 +47,7 @@ class AppServer:
     async def stop(self) -> None:
         process, self._process = self._process, None
         if process is not None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
+            kill_group(process.pid)
             await process.wait()
             await self._reader
             await self._client.close()
@@ -77,7 +74,7 @@ class AppServer:
         environment["PATH"] = os.pathsep.join([str(self._folder / "node_modules/.bin"), environment.get("PATH", "")])
         pipe = asyncio.subprocess.PIPE
         self._process = process = await asyncio.create_subprocess_exec(
-            *("/bin/sh", "-c", _TETHER, "sh", *words),
+            *tethered(words),
             cwd=self._folder,
             env=environment,
             stdin=pipe,

@@ -4,33 +4,17 @@ import base64
 import hashlib
 import re
 import ssl
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from urllib.parse import urlsplit
 
+import trustme
 from aiohttp import web
 from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives import serialization
 
 from compatctl.backend.files import file_response, find_file
-
-
-@dataclass(frozen=True)
-class Mount:
-    url: str
-    """A package's address. Any @version may follow it."""
-    folder: Path
-    main: str | None = None
-    inner: str = ""
-    """The part of the package that `folder` stands for."""
-
-    @property
-    def host(self) -> str:
-        return urlsplit(self.url).hostname or ""
+from compatctl.builders.materials import Mount
 
 
 def cdn_response(mounts: Sequence[Mount], url: str) -> web.Response | None:
@@ -57,22 +41,8 @@ class Certificate:
 
 
 def make_certificate(hosts: Sequence[str]) -> Certificate:
-    key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "compatctl")])
-    now = datetime.now(UTC)
-    certificate = (
-        x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
-        .not_valid_before(now - timedelta(days=1))
-        .not_valid_after(now + timedelta(days=30))
-        .add_extension(x509.SubjectAlternativeName(map(x509.DNSName, ["localhost", *hosts])), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    pem = serialization.Encoding.PEM
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    with tempfile.NamedTemporaryFile() as file:
-        file.write(private + certificate.public_bytes(pem))
-        file.flush()
-        context.load_cert_chain(file.name)
-    public = key.public_key().public_bytes(serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo)
+    issued = trustme.CA().issue_cert("localhost", *hosts)
+    issued.configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+    key = x509.load_pem_x509_certificate(issued.cert_chain_pems[0].bytes()).public_key()
+    public = key.public_bytes(serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo)
     return Certificate(context, base64.b64encode(hashlib.sha256(public).digest()).decode())

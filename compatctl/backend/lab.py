@@ -12,7 +12,7 @@ from email.policy import HTTP
 
 from aiohttp import WSMsgType, web
 
-from compatctl.matrix.base import JsonObject
+from compatctl.values import JsonObject
 
 MOST_BYTES = 2 * 1024 * 1024
 MOST_CHANNELS = 2000

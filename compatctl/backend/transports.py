@@ -11,11 +11,11 @@ from aiohttp import WSMsgType, web
 from compatctl.backend import graph
 from compatctl.backend.api import Api, Call, Operation
 from compatctl.backend.bodies import parse_body
-from compatctl.backend.timeline import SOCKET_MESSAGE, Sent, Wire
+from compatctl.backend.clock import SOCKET_MESSAGE, Sent, Wire
 from compatctl.backend.world import Answer, match_route
-from compatctl.matrix.base import JsonObject
-from compatctl.matrix.scenario import Scenario, Stream
+from compatctl.definitions.scenario import Scenario, Stream
 from compatctl.records.trial import ApiCall
+from compatctl.values import JsonObject, storable
 
 _NEVER_CACHED = {"Cache-Control": "no-store"}
 _WITHOUT_BODY = (204, 205, 304)
@@ -30,7 +30,7 @@ def is_api_call(scenario: Scenario, method: str, target: str) -> bool:
 
 class Transports:
     def __init__(self, api: Api, graphql_schema: str | None) -> None:
-        self._api, self._schema = api, graphql_schema
+        self.api, self._schema = api, graphql_schema
         self._connections: set[asyncio.Transport] = set()
         self._unanswered: set[asyncio.Transport] = set()
 
@@ -43,7 +43,7 @@ class Transports:
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
         connection = request.transport
-        if connection is None or self._api.is_flooded:
+        if connection is None or self.api.is_flooded:
             raise web.HTTPTooManyRequests
         self._connections.add(connection)
         try:
@@ -55,7 +55,7 @@ class Transports:
             self._unanswered.discard(connection)
 
     async def _http(self, request: web.Request, connection: asyncio.Transport) -> web.StreamResponse:
-        api, raw = self._api, await request.read()
+        api, raw = self.api, await request.read()
         received = _received(request, request.method, raw)
         wire = Wire(request.method, request.raw_path, _comparable(raw))
         respond: Callable[[], Answer]
@@ -80,13 +80,13 @@ class Transports:
             # A write takes effect even if its caller has gone, as on a real server.
             answer = respond()
             self._unanswered.discard(connection)
-            api.answered(call, answer.status)
+            api.answered(call, answer)
             if not answered.done():
                 answered.set_result(answer)
             if not api.slow_bodies_ms or answer.status in _WITHOUT_BODY or connection.is_closing():
                 return send_body()
             api.slowed_bodies += 1
-            api.hold(api.timeline.now() + api.slow_bodies_ms, call, send_body)
+            api.hold(api.clock.now() + api.slow_bodies_ms, call, send_body)
             return Sent("headers", wire)
 
         self._unanswered.add(connection)
@@ -107,19 +107,19 @@ class Transports:
     async def _stream(
         self, request: web.Request, connection: asyncio.Transport, call: Call, stream: Stream
     ) -> web.StreamResponse:
-        api = self._api
+        api = self.api
         messages: asyncio.Queue[str] = asyncio.Queue()
 
         def send(count: int = 1) -> Sent | None:
             if connection.is_closing():
                 return None
-            call.status = 200
-            data = json.dumps(api.perform(call.operations[0]).data)
+            call.answers.append(Answer(200, api.perform(call.operations[0]).data))
+            data = json.dumps(call.answers[-1].data)
             messages.put_nowait(data)
             api.log("message", data, call)
-            api.last_activity_ms = api.timeline.now()
+            api.last_activity_ms = api.clock.now()
             if count < stream.times:
-                api.timeline.at(api.timeline.now() + stream.every_ms, partial(send, count + 1))
+                api.clock.at(api.clock.now() + stream.every_ms, partial(send, count + 1))
             return Sent("event", call.wire)
 
         api.receive(call, send)
@@ -143,7 +143,7 @@ class Transports:
         writer = asyncio.create_task(write_replies())
         try:
             async for message in socket:
-                if message.type in (WSMsgType.TEXT, WSMsgType.BINARY) and not self._api.is_flooded:
+                if message.type in (WSMsgType.TEXT, WSMsgType.BINARY) and not self.api.is_flooded:
                     self._socket_message(request, socket, message.data, replies)
         finally:
             writer.cancel()
@@ -153,7 +153,7 @@ class Transports:
     def _socket_message(
         self, request: web.Request, socket: web.WebSocketResponse, data: str | bytes, replies: asyncio.Queue[str]
     ) -> None:
-        api = self._api
+        api = self.api
         is_text = isinstance(data, str)
         body = parse_body(data.encode()) if isinstance(data, str) else {"binary": parse_body(data)}
         message = body if isinstance(body, dict) else {}
@@ -168,7 +168,7 @@ class Transports:
 
         def send() -> Sent | None:
             answer = api.perform(operation)
-            api.answered(call, answer.status)
+            api.answered(call, answer)
             if socket.closed or request.transport is None or request.transport.is_closing():
                 return None
             replies.put_nowait(json.dumps({"id": message.get("id"), "status": answer.status, "data": answer.data}))
@@ -177,10 +177,10 @@ class Transports:
         api.receive(call, send)
 
     def _endpoint(self, name: str) -> str:
-        return f"{self._api.scenario.api.rstrip('/')}/{name}"
+        return f"{self.api.scenario.api.rstrip('/')}/{name}"
 
     def _perform(self, operation: Operation) -> Answer:
-        return self._api.perform(operation if operation[0] in self._api.scenario.routes else None)
+        return self.api.perform(operation if operation[0] in self.api.scenario.routes else None)
 
 
 def _comparable(raw: bytes) -> str | None:
@@ -189,9 +189,6 @@ def _comparable(raw: bytes) -> str | None:
 
 
 def _received(request: web.Request, method: str, raw: bytes) -> ApiCall:
-    def storable(text: str) -> str:
-        return text.encode(errors="replace").decode()
-
     return ApiCall(
         method=method,
         path=storable(request.path),

@@ -8,9 +8,9 @@ from urllib.parse import unquote
 
 from pydantic import JsonValue
 
-from compatctl.matrix.base import JsonObject
-from compatctl.matrix.draws import as_text, case_of
-from compatctl.matrix.scenario import Route, Scenario
+from compatctl.definitions.scenario import Route, Scenario
+from compatctl.plan.latencies import as_text, case_of
+from compatctl.values import JsonObject
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from compatctl.builders.injection import is_html, with_import, with_script_tag
 from compatctl.builders.locks import LOCK_FILE, peers_only
 from compatctl.builders.logs import describe_failure, machine_trouble
 from compatctl.builders.snapshot import PackedSubject, entry_files, install_files
-from compatctl.matrix.catalog import AppSource
+from compatctl.definitions.catalog import AppSource
 
 FOLDER = "compat-subject"
 CLASSIC_SCRIPT = "compat-subject.js"

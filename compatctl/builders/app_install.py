@@ -9,7 +9,7 @@ from compatctl.builders.dependencies import install_once
 from compatctl.builders.files import read_json_object
 from compatctl.builders.hashing import hash_files
 from compatctl.builders.logs import describe_failure
-from compatctl.matrix.app import App
+from compatctl.definitions.app import App
 
 LOCK_FILES = ("npm-shrinkwrap.json", "package-lock.json")
 _INSTALL_HOOKS = {"preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare"}

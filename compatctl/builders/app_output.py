@@ -6,7 +6,7 @@ from compatctl.builders.archives import link_leading_out
 from compatctl.builders.builder import Builder, BuilderError, Workspace
 from compatctl.builders.dependencies import BuildFailedError
 from compatctl.builders.node import host_platform
-from compatctl.matrix.app import App
+from compatctl.definitions.app import App
 
 _PRINT_MISSING = 'for path; do [ -e "$path" ] || echo "$path"; done'
 

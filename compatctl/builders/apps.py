@@ -11,15 +11,16 @@ from compatctl.builders.builder import Builder, BuilderError, OnLog, builder_ide
 from compatctl.builders.cache import cache_key, cached, explaining_disk_errors, scratch_folder
 from compatctl.builders.dependencies import BuildFailedError
 from compatctl.builders.files import list_files, read_json_object, remove_tree
-from compatctl.builders.hashing import hash_files, hash_value
+from compatctl.builders.hashing import hash_files
 from compatctl.builders.logs import describe_failure, machine_trouble, scrub
 from compatctl.builders.registry import resolve_version
 from compatctl.builders.snapshot import PackedSubject
 from compatctl.builders.staging import app_files, stage_app
 from compatctl.builders.versions import is_exact
+from compatctl.definitions.catalog import AppSource
 from compatctl.errors import UsageError
-from compatctl.matrix.catalog import AppSource
 from compatctl.records.provenance import AppInfo, BuildRecord
+from compatctl.values import hash_value
 
 
 @dataclass(frozen=True)

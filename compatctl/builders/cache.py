@@ -14,8 +14,8 @@ from platformdirs import user_cache_path
 
 from compatctl.builders.builder import BuilderError, StoppedError
 from compatctl.builders.files import remove_tree
-from compatctl.builders.hashing import hash_value
 from compatctl.builders.leases import own_lease
+from compatctl.values import hash_value
 
 # Raise this when the same inputs would give an entry other content.
 LAYOUT = 1

@@ -1,18 +1,18 @@
 """Picks the builder."""
 
 from collections.abc import Callable
-from typing import Literal
 
 from compatctl.builders.builder import Builder
 from compatctl.builders.engine import NoContainersError, connect
 from compatctl.builders.local import LocalBuilder
-from compatctl.errors import UsageError
+from compatctl.errors import UsageError, require_known
 
 # How long an image's registry may take over its first answer.
 PATIENCE_S = {"auto": 8, "container": 120}
 
 
-def open_builder(kind: Literal["auto", "local", "container"], image: str | None, say: Callable[[str], None]) -> Builder:
+def open_builder(kind: str, image: str | None, say: Callable[[str], None]) -> Builder:
+    require_known(kind, ("auto", "local", "container"), "builder", "--builder")
     if kind == "local":
         if image:
             raise UsageError("--image has no effect with --builder local. Leave out one of them.")

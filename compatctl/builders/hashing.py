@@ -1,13 +1,10 @@
 """Hashes that depend on names and content alone, so that they agree between machines."""
 
 import hashlib
-import json
 from collections.abc import Mapping
 from pathlib import Path
 
-
-def hash_value(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+from compatctl.values import hash_value
 
 
 def hash_file(path: Path) -> str:

@@ -13,8 +13,13 @@ from compatctl.builders.builder import Finished, OnLog, StoppedError, ignore_log
 from compatctl.builders.logs import LogTail
 
 # Only this process can write to the child's stdin, so `read` returns when it dies, even by SIGKILL.
-_WATCHDOG = 'exec 3<&0 </dev/null; (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-'
+_TETHER = 'exec 3<&0 </dev/null; (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-'
 _DRAIN_S = 5
+
+
+def tethered(command: Sequence[str]) -> list[str]:
+    """Start it in a new session with a pipe for its input. Its whole process group then dies with us."""
+    return ["/bin/sh", "-c", _TETHER, "sh", *command]
 
 
 class Processes:
@@ -27,7 +32,7 @@ class Processes:
     ) -> Finished:
         self._refuse_when_stopped()
         process = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHDOG, "sh", *command],
+            tethered(command),
             cwd=cwd,
             env=env,
             stdin=subprocess.PIPE,
@@ -47,7 +52,7 @@ class Processes:
                 code = process.wait(timeout_s)
         finally:
             self._groups.discard(process.pid)
-            _kill_group(process.pid)
+            kill_group(process.pid)
             process.stdin.close()
             process.wait()
         # A daemon that left the group may hold the pipe open for ever.
@@ -58,7 +63,7 @@ class Processes:
     def stop(self) -> None:
         self.stopped.set()
         for group in self._groups.copy():
-            _kill_group(group)
+            kill_group(group)
 
     def _refuse_when_stopped(self) -> None:
         if self.stopped.is_set():
@@ -70,7 +75,7 @@ def _follow(pipe: IO[bytes], tail: LogTail) -> None:
         tail.follow(iter(lambda: os.read(pipe.fileno(), 65536), b""))
 
 
-def _kill_group(group: int) -> None:
+def kill_group(group: int) -> None:
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(group, signal.SIGKILL)
 

@@ -6,11 +6,12 @@ from pathlib import Path, PurePosixPath
 from compatctl.builders.cache import explaining_disk_errors
 from compatctl.builders.files import list_files, read_json_object
 from compatctl.builders.hashing import hash_files
+from compatctl.definitions.subject import Subject
 from compatctl.errors import UsageError
-from compatctl.matrix.subject import Subject
 from compatctl.records.provenance import SubjectInfo
 
 MARKER = "subject-snapshot.json"
+SNAPSHOT_FORMAT = 1
 DEFAULT_VARIANT = "default"
 
 

@@ -15,15 +15,15 @@ from compatctl.builders.packages import Package, looks_like_path, resolve_packag
 from compatctl.builders.snapshot import (
     DEFAULT_VARIANT,
     MARKER,
+    SNAPSHOT_FORMAT,
     PackedSubject,
     app_variant,
     snapshot_hash,
     variant_files,
 )
+from compatctl.definitions.catalog import SubjectSource
+from compatctl.definitions.subject import AppInstall, Subject
 from compatctl.errors import UsageError, require_known
-from compatctl.matrix.catalog import SubjectSource
-from compatctl.matrix.subject import AppInstall, Subject
-from compatctl.records.base import FORMAT
 from compatctl.records.provenance import SubjectInfo
 
 __all__ = ["InstalledSubject", "PackedSubject", "install_subject", "pack_subject", "snapshot_hash"]
@@ -44,11 +44,13 @@ def pack_subject(source: SubjectSource, replacements: Mapping[str, str], into: P
         remove_tree(into)
         copy_files({MARKER: draft / MARKER} | list_files(draft), into)
     packages = list(packer.packages.values())
+    is_stand_in = any(package.stand_in for package in packages)
     info = SubjectInfo(
         name=subject.name,
         version=packages[0].info.version if packages else None,
         hash=snapshot_hash(into),
-        stand_in=any(package.stand_in for package in packages),
+        stand_in=is_stand_in,
+        caveat=subject.stand_in_caveat if is_stand_in else "",
         packages=tuple(dict.fromkeys(package.info for package in packages)),
     )
     return PackedSubject(definition, info, into)
@@ -64,7 +66,7 @@ class _Packer:
 
     def pack(self) -> Subject:
         subject = self._source.definition
-        write_json(self._into / MARKER, {"format": FORMAT})
+        write_json(self._into / MARKER, {"format": SNAPSHOT_FORMAT})
         changes: dict[str, object] = {
             "packages": self._install(DEFAULT_VARIANT, "packages", subject.packages),
             "entry": self._entry(DEFAULT_VARIANT, "entry", subject.entry),

@@ -1,66 +1,29 @@
-"""doctor and clean."""
+"""init, doctor and clean."""
 
-import shutil
-from collections.abc import Callable
+import shlex
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from compatctl.cli.output import show
-from compatctl.errors import Exit, UsageError
-from compatctl.matrix.base import BrowserName
+from compatctl.errors import Exit
 
-LEAST_FREE_BYTES = 2 << 30
+
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write into.")] = Path()) -> None:
+    """Write an editable matrix.yaml, examples of each definition, and JSON Schemas. No file is overwritten."""
+    from compatctl.definitions.starter import write_starter
+
+    show("\n".join(write_starter(folder)))
+    move = "" if folder.resolve() == Path.cwd() else f"cd {shlex.quote(str(folder))} && "
+    show(f"\nEdit matrix.yaml, and rename an _example to use it. Then:\n  {move}compatctl run --preset smoke")
 
 
 def doctor() -> None:
     """Check that this machine has what a run needs, and say how to get what it lacks."""
-    from compatctl.builders.cache import cache_root
-    from compatctl.builders.engine import engine_status
-    from compatctl.builders.node import host_node, host_npm, node_version
-    from compatctl.run.job import default_workers
-    from compatctl.run.planning import Sources, load_definitions
-    from compatctl.trial.browsers import browser_version, find_browser
+    from compatctl.engine.doctor import examine
 
-    def browser(name: BrowserName) -> str:
-        found = find_browser(name)
-        return f"{browser_version(found)} at {found.executable}"
-
-    def engine() -> str:
-        answers, text = engine_status()
-        if not answers:
-            raise UsageError(text)
-        return text
-
-    def definitions() -> str:
-        catalog = load_definitions(Sources()).catalog
-        return f"{len(catalog.apps)} apps, {len(catalog.scenarios)} scenarios, {len(catalog.subject_files)} subjects"
-
-    def cache() -> str:
-        cache_root().mkdir(parents=True, exist_ok=True)
-        free = shutil.disk_usage(cache_root()).free
-        if free < LEAST_FREE_BYTES:
-            raise UsageError(f"{cache_root()} has {free >> 20} MB free. Make room, or set COMPATCTL_CACHE.")
-        return f"{cache_root()}, {free >> 30} GB free"
-
-    checks: list[tuple[str, bool, Callable[[], str]]] = [
-        ("definitions", True, definitions),
-        ("chromium", True, lambda: browser("chromium")),
-        ("node", True, lambda: f"{node_version(host_node())} at {host_node()}"),
-        ("npm", True, lambda: str(host_npm())),
-        ("cache", True, cache),
-        ("workers", True, lambda: f"{default_workers()} by default"),
-        ("containers", False, engine),
-        ("firefox", False, lambda: browser("firefox")),
-        ("webkit", False, lambda: browser("webkit")),
-    ]
-    is_ready = True
-    for name, is_needed, look in checks:
-        try:
-            show(f"ok       {name:12} {look()}")
-        except (UsageError, OSError) as error:
-            is_ready &= not is_needed
-            show(f"{'MISSING' if is_needed else 'optional':8} {name:12} {error}")
-    raise typer.Exit(Exit.PASSED if is_ready else Exit.USAGE)
+    raise typer.Exit(Exit.PASSED if examine(show) else Exit.USAGE)
 
 
 def clean() -> None:

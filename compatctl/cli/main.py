@@ -7,10 +7,7 @@ from typing import Annotated
 
 import typer
 
-from compatctl import __version__
 from compatctl.cli import (
-    bench_command,
-    init_command,
     machine_commands,
     matrix_commands,
     measure_commands,
@@ -19,15 +16,10 @@ from compatctl.cli import (
     study_commands,
 )
 from compatctl.cli.output import say, show
-from compatctl.errors import Exit, UsageError
-from compatctl.signals import Stopped, stop_on_signals
-
-_CACHED = "is not needed: what has not changed is never packed, installed or built again"
-_NEEDLESS_FLAGS = {"--no-pack": _CACHED, "--no-install": _CACHED, "--no-build": _CACHED}
-_REPLACED_FLAGS = {
-    "--no-control": "has no counterpart: every verdict rests on both controls. To save time use --seeds 1",
-    "--report": "is now a command: `compatctl report RUN`, where RUN is a run's folder or a results file",
-}
+from compatctl.cli.signals import stop_on_signals
+from compatctl.errors import CutShort, Exit, Stopped, UsageError
+from compatctl.genclass.flags import without_foreign_flags
+from compatctl.version import __version__
 
 app = typer.Typer(
     help="Does adding this in-browser library break an app? An answer with evidence.",
@@ -43,11 +35,12 @@ app.command()(matrix_commands.build)
 app.command()(report_commands.report)
 app.command()(report_commands.merge)
 app.command()(report_commands.diff)
-study_commands.register(app)
-measure_commands.register(app)
+for command in (study_commands.known, study_commands.replay, study_commands.explore, study_commands.bisect):
+    app.command()(command)
+app.add_typer(measure_commands.app, name="measure")
 app.add_typer(model_commands.app, name="model")
-app.command()(bench_command.bench)
-init_command.register(app)
+app.command()(matrix_commands.bench)
+app.command()(machine_commands.init)
 app.command()(machine_commands.doctor)
 app.command()(machine_commands.clean)
 
@@ -67,21 +60,11 @@ def _options(
     pass
 
 
-def _without_foreign_flags(words: list[str]) -> list[str]:
-    """Those of GenClass's own harness, which its users will try."""
-    for name in (word.partition("=")[0] for word in words):
-        if name in _REPLACED_FLAGS:
-            raise UsageError(f"{name} {_REPLACED_FLAGS[name]}.")
-        if name in _NEEDLESS_FLAGS:
-            say(f"{name} {_NEEDLESS_FLAGS[name]}.")
-    return [word for word in words if word not in _NEEDLESS_FLAGS]
-
-
 def main() -> None:
     stop_on_signals()
     try:
-        app(args=_without_foreign_flags(sys.argv[1:]), prog_name="compatctl")
-    except UsageError as error:
+        app(args=without_foreign_flags(sys.argv[1:], say), prog_name="compatctl")
+    except (UsageError, CutShort) as error:
         say(f"error: {error}")
         sys.exit(Exit.USAGE)
     except Stopped as stopped:

@@ -1,54 +1,49 @@
 """Flags that several commands share."""
 
 import inspect
-import math
-import os
-import re
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from compatctl.errors import UsageError, require_known
+from compatctl.cli.output import TerminalProgress
 
 if TYPE_CHECKING:
-    from compatctl.builders.builder import Builder
-    from compatctl.matrix.matrix_file import Preset
-    from compatctl.records.plan import Selection, Shard
-    from compatctl.run.planning import Definitions, Sources
+    from compatctl.engine.session import Session
 
-RUNTIME_SUBJECT = "genclass"
-RUNTIME_PACKAGE = "@genclass/runtime"
-MOST_SHARDS = 10_000
-
-CLOCK_SAMPLE_VARIABLE = "COMPATCTL_CLOCK_SAMPLE"
+Flags = dict[str, Any]
 
 
 def flag(panel: str, metavar: str | None, text: str, *names: str, **settings: Any) -> Any:
     return Option(*names, metavar=metavar, help=text, rich_help_panel=panel, show_default=False, **settings)
 
 
-def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the flags of each dataclass among its parameters."""
-    parameters = inspect.signature(command).parameters
-    groups: dict[str, Any] = {name: p.annotation for name, p in parameters.items() if is_dataclass(p.annotation)}
-    flat = [
-        each.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-        for name, parameter in parameters.items()
-        for each in (inspect.signature(groups[name]).parameters.values() if name in groups else [parameter])
-    ]
+def with_flags(*groups: type) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Gives a command the flags of each dataclass, gathered in its first parameter."""
 
-    @wraps(command)
-    def gathered(**given: Any) -> None:
-        made = {name: kind(**{f.name: given.pop(f.name) for f in fields(kind)}) for name, kind in groups.items()}
-        command(**given, **made)
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        shared = [each for group in groups for each in inspect.signature(group).parameters.values()]
+        own = list(inspect.signature(command).parameters.values())[1:]
 
-    gathered.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
-    gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
-    return gathered
+        @wraps(command)
+        def gathered(**given: Any) -> None:
+            command({each.name: given.pop(each.name) for each in shared}, **given)
+
+        flat = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in (*shared, *own)]
+        gathered.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+        gathered.__annotations__ = {each.name: each.annotation for each in flat}
+        return gathered
+
+    return decorate
+
+
+def session_for(flags: Flags, **more: object) -> "Session":
+    from compatctl.assembly import open_session
+
+    return open_session(flags | more, TerminalProgress())
 
 
 @dataclass(frozen=True)
@@ -63,13 +58,6 @@ class SubjectFlags:
     model: Annotated[Path | None, flag("Subject", "DIR", "The model's folder. Also COMPAT_MODEL_DIR.")] = None
     matrix: Annotated[Path | None, flag("Subject", "FILE", "Your matrix.yaml. Default: the one in this folder.")] = None
     known: Annotated[Path | None, flag("Subject", "FILE", "Differences that are shown but do not fail.")] = None
-
-    def sources(self) -> "Sources":
-        from compatctl.run.planning import Sources
-
-        packages = (*(self.package or ()), *([f"{RUNTIME_PACKAGE}={self.runtime}"] if self.runtime else ()))
-        subject = self.subject or (RUNTIME_SUBJECT if self.runtime else None)
-        return Sources(subject, packages, self.model, self.matrix, self.known)
 
 
 @dataclass(frozen=True)
@@ -89,40 +77,6 @@ class SelectionFlags:
         float | None, flag("Selection", "SECONDS", "When a trial counts as hung. Default: 60.", min=1, max=3600)
     ] = None
 
-    @property
-    def are_given(self) -> bool:
-        return self != SelectionFlags()
-
-    def select(self, definitions: "Definitions") -> "Selection":
-        from compatctl.matrix.selection import DEFAULT_PRESET, select
-
-        subject = definitions.subject.definition
-        sample = (os.environ.get(CLOCK_SAMPLE_VARIABLE) or "on").lower()
-        require_known(sample, ("on", "off"), "value", CLOCK_SAMPLE_VARIABLE)
-        chosen = select(definitions.catalog, subject, self.preset or DEFAULT_PRESET, self._overrides(), self.boot_only)
-        return chosen.model_copy(update={"clock_sample": sample == "on"})
-
-    def _overrides(self) -> "Preset":
-        from compatctl.matrix.matrix_file import Preset
-
-        if self.clock is not None:
-            require_known(self.clock, ("virtual", "real"), "clock", "--clock")
-        if self.browser is not None:
-            require_known(self.browser, ("chromium", "firefox", "webkit"), "browser", "--browser")
-        if self.trial_timeout is not None and math.isnan(self.trial_timeout):
-            raise UsageError("--trial-timeout: give a number of seconds.")
-        axes: dict[str, Any] = {}
-        for name, _, values in (item.partition("=") for item in self.axis or ()):
-            axes[name] = "all" if not values or axes.get(name) == "all" else (*axes.get(name, ()), *_split([values]))
-        values_by_key: dict[str, Any] = {
-            key: _split(given) for key in ("apps", "layers", "scenarios", "modes") if (given := getattr(self, key))
-        }
-        values_by_key |= {"axes": axes or None, "clock": self.clock, "browser": self.browser}
-        # Not validated here: an unknown name gets a better message from the selection.
-        return Preset.model_construct(
-            seeds=self.seeds, seed_start=self.seed_start, trial_timeout_s=self.trial_timeout, **values_by_key
-        )
-
 
 @dataclass(frozen=True)
 class BuildFlags:
@@ -133,32 +87,19 @@ class BuildFlags:
     image: Annotated[str | None, flag("Builds", "NAME", "The image to build in.")] = None
     verbose: Annotated[bool, flag("Builds", None, "Stream the builds' logs.", "--verbose", "-v")] = False
 
-    def open(self, say: Callable[[str], None]) -> "Builder":
-        from compatctl.builders.choose import open_builder
 
-        kinds: dict[str, Literal["auto", "local", "container"]] = {
-            "auto": "auto",
-            "local": "local",
-            "container": "container",
-        }
-        require_known(self.builder, kinds, "builder", "--builder")
-        return open_builder(kinds[self.builder], self.image, say)
+@dataclass(frozen=True)
+class WorkersFlag:
+    workers: Annotated[
+        int | None, flag("Running", "N", "Processes. Default: by cores and memory.", min=1, max=1024)
+    ] = None
 
 
-Workers = Annotated[int | None, flag("Running", "N", "Processes. Default: by cores and memory.", min=1, max=1024)]
-Out = Annotated[Path | None, flag("Running", "DIR", "The folder to write. Default: a new one under results/.")]
+@dataclass(frozen=True)
+class OutFlag:
+    out: Annotated[Path | None, flag("Running", "DIR", "The folder to write. Default: a new one under results/.")] = (
+        None
+    )
 
 
-def parse_shard(text: str | None) -> "Shard | None":
-    from compatctl.records.plan import Shard
-
-    if text is None:
-        return None
-    match = re.fullmatch(r"([0-9]{1,5})/([0-9]{1,5})", text)
-    if not match or not 1 <= int(match[1]) <= int(match[2]) <= MOST_SHARDS:
-        raise UsageError(f"--shard {text}: write I/N with I from 1 to N, such as 2/4.")
-    return Shard(index=int(match[1]), count=int(match[2]))
-
-
-def _split(lists: list[str]) -> tuple[str, ...]:
-    return tuple(name.strip() for names in lists for name in names.split(",") if name.strip())
+PLANNING = (SubjectFlags, SelectionFlags, BuildFlags)

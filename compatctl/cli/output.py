@@ -1,13 +1,14 @@
 """Messages and progress on the terminal. Results go to standard output, everything else to standard error."""
 
-import sys
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
+from rich import progress
 from rich.console import Console
 
-if TYPE_CHECKING:
-    from rich.progress import Progress
+from compatctl.engine.progress import Progress
+from compatctl.report.wording import counted, duration
 
 PLAIN_LINE_EVERY_S = 15
 
@@ -27,52 +28,37 @@ def show(message: str) -> None:
     out.print(_printable(message), soft_wrap=True)
 
 
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(1, round(seconds))} s"
-    return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-class TerminalProgress:
+class TerminalProgress(Progress):
     """A bar with the time left, or a plain line now and then when no one is watching."""
-
-    def __init__(self) -> None:
-        self._bar: Progress | None = None
 
     def say(self, message: str) -> None:
         say(message)
 
-    def begin(self, trials: int, expected_s: float) -> None:
+    @contextmanager
+    def running(self, trials: int, expected_s: float) -> Iterator[None]:
         self._trials, self._expected_s = trials, expected_s
         self._done = self._failed = self._inconclusive = 0
         self._done_s = 0.0
         self._started = self._last_line = time.monotonic()
-        if sys.stderr.isatty():
-            from rich.progress import BarColumn, Progress, TextColumn
-
-            self._bar = Progress(BarColumn(24), TextColumn("{task.description}"), console=err, transient=True)
-            self._task = self._bar.add_task(self._status(), total=trials)
-            self._bar.start()
+        columns = progress.BarColumn(24), progress.TextColumn("{task.description}")
+        self._bar = progress.Progress(*columns, console=err, transient=True)
+        self._task = self._bar.add_task(self._status(), total=trials)
+        try:
+            with self._bar if err.is_terminal else nullcontext():
+                yield
+        finally:
+            say(f"Ran {counted(self._done, 'trial')} in {duration(time.monotonic() - self._started)}, re-runs apart.")
 
     def advance(self, trials: int, expected_s: float, failed: int = 0, inconclusive: int = 0) -> None:
         self._done += trials
         self._done_s += expected_s
         self._failed += failed
         self._inconclusive += inconclusive
-        if self._bar:
+        if err.is_terminal:
             self._bar.update(self._task, completed=self._done, description=self._status())
         elif time.monotonic() - self._last_line >= PLAIN_LINE_EVERY_S:
             self._last_line = time.monotonic()
             say(self._status())
-
-    def end(self) -> None:
-        if self._bar:
-            self._bar.stop()
-        say(f"Ran {counted(self._done, 'trial')} in {duration(time.monotonic() - self._started)}, re-runs apart.")
 
     def _status(self) -> str:
         # The first seconds go to starting browsers, so the estimate begins as the plan's own.

@@ -6,15 +6,16 @@ from typing import Annotated
 import typer
 
 from compatctl.cli.output import out, say, show
+from compatctl.cli.verdicts import announce, announce_measurement
 from compatctl.errors import Exit, UsageError
 
-Stored = Annotated[
+StoredRun = Annotated[
     Path, typer.Argument(help="A run's folder, a summary.json, or a results file of GenClass's harness.")
 ]
 
 
 def report(
-    run: Stored,
+    run: StoredRun,
     into: Annotated[
         Path | None, typer.Option("--out", metavar="DIR", help="Write here, not in the run's folder.")
     ] = None,
@@ -27,27 +28,34 @@ def report(
     ] = None,
 ) -> None:
     """Make a run's reports again from its plan and records. The exit code is the run's."""
-    from compatctl.cli.verdicts import announce
-    from compatctl.judge.fitness import unfit_reasons
-    from compatctl.run.report_inputs import keep_inputs, report_folder, unmatched_notes
-    from compatctl.run.reporting import load_summary, write_reports
-    from compatctl.studies.measure.reporting import is_measurement, report_again
+    from compatctl.assembly import REPORTS, find_measurement
+    from compatctl.measure.reporting import write_measurement
+    from compatctl.report.release_check import unfit_reasons
+    from compatctl.store.folder import RunFolder
+    from compatctl.store.report_inputs import keep_inputs, report_folder, unmatched_notes
 
     if subject_hash is not None and not check:
         raise UsageError("--subject-hash goes with --check.")
-    if not (check or baseline or notes or measured) and is_measurement(run):
-        raise typer.Exit(report_again(run, into, show))
-    summary = load_summary(run)
+    folder = RunFolder(run)
+    if (
+        not (check or baseline or notes or measured)
+        and folder.plan_file.is_file()
+        and (name := folder.read_plan().measurement)
+    ):
+        target = report_folder(run, into)[1]
+        measurement = write_measurement(find_measurement(name, str(folder.plan_file)), folder, target)
+        raise typer.Exit(announce_measurement(folder, measurement, target.path))
+    summary = REPORTS.load(run)
     if check:
         reasons = unfit_reasons(summary, subject_hash)
         show("\n".join(["Not fit to ship:", *(f"- {reason}" for reason in reasons)]) if reasons else "Fit to ship.")
         raise typer.Exit(Exit.FAILED if reasons else Exit.PASSED)
     source, target = report_folder(run, into)
-    keep_inputs(source, target, summary, baseline, notes, measured or ())
+    keep_inputs(source, target, summary, REPORTS.load(baseline) if baseline else None, notes, measured or ())
     if notes and (unmatched := unmatched_notes(notes, summary)):
         say(f"{notes}: no cell for {', '.join(unmatched[:10])}. A key is app-layer-scenario-mode.")
-    write_reports(target, summary, source)
-    raise typer.Exit(announce(summary, target))
+    REPORTS.write(target, summary, source)
+    raise typer.Exit(announce(summary.model_copy(update={"folder": target.path})))
 
 
 def merge(
@@ -55,38 +63,26 @@ def merge(
     into: Annotated[Path, typer.Option("--out", metavar="DIR", help="A new folder for the whole run.")],
 ) -> None:
     """Join the shards of one plan into a run. A missing shard is never a pass."""
-    from compatctl.cli.verdicts import announce
-    from compatctl.run import merge as merging
-    from compatctl.run.folder import RunFolder
-    from compatctl.run.reporting import load_summary, write_reports
+    from compatctl.assembly import REPORTS
+    from compatctl.store.merge import merge_shards
 
-    shards = [RunFolder(path) for path in runs]
-    for empty in [shard for shard in shards if not shard.plan_file.exists()]:
-        if any(shard.plan_file.exists() for shard in shards):
-            say(f"{empty.path} holds no run, so it counts as missing.")
-            shards.remove(empty)
-    merging.merge(shards, target := RunFolder(into))
-    slices = [shard for folder in shards if (shard := folder.read_plan().shard)]
-    if len(slices) == len(shards) and len({shard.count for shard in slices}) == 1:
-        missing = sorted(set(range(1, slices[0].count + 1)) - {shard.index for shard in slices})
-        if missing:
-            say(f"Missing shards: {', '.join(f'{index}/{slices[0].count}' for index in missing)}.")
-    write_reports(target, summary := load_summary(into))
-    raise typer.Exit(announce(summary, target))
+    target = merge_shards(runs, into, say)
+    REPORTS.write(target, summary := REPORTS.load(into))
+    raise typer.Exit(announce(summary))
 
 
 def diff(
-    old: Stored,
-    new: Stored,
+    old: StoredRun,
+    new: StoredRun,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown, as for a job summary.")] = False,
 ) -> None:
     """Show what changed between two runs. Any new difference is exit 1."""
+    from compatctl.assembly import REPORTS
     from compatctl.judge.diff import diff_runs
-    from compatctl.report.files import render_diff_markdown
+    from compatctl.report.markdown import render_diff_markdown
     from compatctl.report.terminal import terminal_diff
-    from compatctl.run.reporting import load_summary
 
-    changed = diff_runs(load_summary(old), load_summary(new))
+    changed = diff_runs(REPORTS.load(old), REPORTS.load(new))
     if markdown:
         show(render_diff_markdown(changed))
     else:

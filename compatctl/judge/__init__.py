@@ -1,1 +1,1 @@
-"""Normalising, oracles, verdicts, determinism, statistics and the run-to-run diff. Pure."""
+"""Masks, oracles, verdicts, known differences and the run-to-run diff. Pure."""

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from compatctl.judge.shown import first_of_each
-from compatctl.judge.table import Facts, Row
-from compatctl.records.base import Verdict
+from compatctl.judge.differences import distinct
+from compatctl.judge.table import Facts, Rule
 from compatctl.records.summary import Difference
+from compatctl.records.trial import TrialRecord
+from compatctl.values import Verdict
 
 ATTEMPTS = 3
-_PHOTOGRAPHED = 2
+PHOTOGRAPHED = 2
 _SEEN_ONCE = "a difference was seen in one attempt only"
 
 
@@ -26,35 +27,42 @@ class Resolution:
     cleared_faults: int = 0
     not_measured: bool = False
     is_settled: bool = False
+    control: TrialRecord | None = None
+    subject: TrialRecord | None = None
+    """The two records of that attempt."""
+
+    @property
+    def names(self) -> set[str]:
+        return {found.name for found in self.differences}
 
 
 def resolve(attempts: Mapping[int, Facts], noise: Collection[str] = ()) -> Resolution:
     """`noise` names what differed between controls of any two attempts, and so cannot convict the subject."""
     if not attempts:
         return Resolution("inconclusive", "it did not run")
-    known = first_of_each(found for facts in attempts.values() for found in facts.known)
+    known = distinct(found for facts in attempts.values() for found in facts.known)
     sightings = Counter(name for facts in attempts.values() for name in {found.name for found in facts.differences})
     if confirmed := {name for name, count in sightings.items() if count >= 2 and name not in noise}:
         showing = [n for n, facts in attempts.items() if any(found.name in confirmed for found in facts.differences)]
-        best = _PHOTOGRAPHED if _PHOTOGRAPHED in showing else showing[0]
-        every = first_of_each(d for n in (best, *showing) for d in attempts[n].differences if d.name in confirmed)
-        return Resolution("fail", attempts[best].row.value, best, every, known, is_settled=True)
+        best = PHOTOGRAPHED if PHOTOGRAPHED in showing else showing[0]
+        every = distinct(d for n in (best, *showing) for d in attempts[n].differences if d.name in confirmed)
+        return Resolution("fail", attempts[best].rule.value, best, every, known, is_settled=True)
     for number, facts in attempts.items():
         if facts.differences:
             is_noise = all(found.name in noise for found in facts.differences)
             reason = "the controls differ in the same way" if is_noise else _SEEN_ONCE
             return Resolution("inconclusive", reason, number, facts.differences, known)
     for earlier, (clean, facts) in enumerate(attempts.items()):
-        if facts.row is Row.KEPT:
+        if facts.rule is Rule.KEPT:
             doubt = _doubt(attempts, noise, known)
             return doubt or Resolution("pass", "", clean, known=known, cleared_faults=earlier, is_settled=True)
     number, facts = max(attempts.items())
     return Resolution(
         "inconclusive",
-        facts.unsound or facts.inactive or facts.row.value,
+        facts.unsound or facts.inactive or facts.rule.value,
         number,
         known=known,
-        between_controls=facts.between_controls if facts.row is Row.CONTROLS_DIFFER else (),
+        between_controls=facts.between_controls if facts.rule is Rule.CONTROLS_DIFFER else (),
         not_measured=facts.not_measured,
         is_settled=facts.is_final,
     )

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Literal
 
 from compatctl.errors import Exit
-from compatctl.records.base import Stored, Verdict
+from compatctl.records.base import Stored
 from compatctl.records.provenance import SubjectInfo
 from compatctl.records.summary import BootResult, Cell, SeedResult, Summary
+from compatctl.values import Verdict
 
 UNNAMED = "unnamed failure"
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from compatctl.judge.differences import difference
 from compatctl.judge.normalise import Node
-from compatctl.judge.shown import difference
 from compatctl.records.summary import Difference
 
 _ROOT = "root"
@@ -37,19 +37,20 @@ def _compare(control: Node, subject: Node, inherited: str, test_ids: Collection[
         yield difference("dom", locator, _opening(control), _opening(subject))
         if control.visible != subject.visible:
             return  # All that it holds is hidden with it.
-    ours, theirs = control.children, subject.children
+    ours, theirs, contents = control.children, subject.children, (_content(control), _content(subject))
     matcher = SequenceMatcher(None, list(map(_identity, ours)), list(map(_identity, theirs)), autojunk=False)
     for change, start, end, other_start, other_end in matcher.get_opcodes():
         if change != "equal":
+            replaced = repr([ours[start:end], theirs[other_start:other_end]])
             for child in (*ours[start:end], *theirs[other_start:other_end]):
                 own = _test_id(child) if isinstance(child, Node) and _test_id(child) in test_ids else None
-                yield difference("dom", own or locator, _content(control), _content(subject))
+                yield difference("dom", own or locator, *contents, change=replaced)
             continue
         for first, second in zip(ours[start:end], theirs[other_start:other_end], strict=True):
             if isinstance(first, Node) and isinstance(second, Node):
                 yield from _compare(first, second, locator, test_ids)
             elif first != second:
-                yield difference("dom", locator, _content(control), _content(subject))
+                yield difference("dom", locator, *contents, change=[first, second])
 
 
 def _unlike_the_controls(control: Node, subject: Node, excused: Collection[str]) -> Iterator[Difference]:

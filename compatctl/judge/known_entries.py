@@ -7,10 +7,10 @@ from itertools import product
 
 import yaml
 
-from compatctl.judge.facts import covers
+from compatctl.definitions.subject import KnownDifference
+from compatctl.judge.known import ORACLE, covers
 from compatctl.judge.results import PairResult
-from compatctl.matrix.subject import KnownDifference
-from compatctl.records.plan import Plan
+from compatctl.plan.plan import Plan
 from compatctl.records.summary import Difference
 
 _HEADER = "# Differences that are shown but do not fail a run. Use it with `compatctl run --known FILE`.\n"
@@ -20,28 +20,28 @@ def new_entries(
     plan: Plan, pairs: Sequence[PairResult], existing: Sequence[KnownDifference], reason: str | None
 ) -> list[KnownDifference]:
     """What a file that holds `existing` lacks. `pairs` are all that were planned, judged or not."""
-    seen_known = {(pair.cell, found.name) for pair in pairs for found in pair.resolution.known}
+    excused = {(pair.trial.cell, found) for pair in pairs for found in pair.resolution.known}
     held = [*plan.subject.known, *existing]
 
-    def is_held(cell: str, name: str) -> bool:
-        return any(covers(entry, cell, name) for entry in held)
+    def is_held(cell: str, found: Difference) -> bool:
+        return any(covers(entry, cell, found) for entry in held)
 
     # The run's own known file may be another one. What it excused comes along, with its reason.
     for entry in plan.known:
-        if any(covers(entry, cell, name) and not is_held(cell, name) for cell, name in seen_known):
+        if any(covers(entry, cell, found) and not is_held(cell, found) for cell, found in excused):
             held.append(entry)
-    by_name: dict[str, dict[str, Difference]] = defaultdict(dict)
+    by_name: dict[str, list[tuple[str, Difference]]] = defaultdict(list)
     for pair in pairs:
         for found in pair.resolution.differences if pair.resolution.verdict == "fail" else ():
-            by_name[found.name].setdefault(pair.cell, found)
-    cells = {pair.cell for pair in pairs}
-    for name, by_cell in sorted(by_name.items()):
-        wanted = [cell for cell in by_cell if not is_held(cell, name)]
-        others = [cell for cell in cells if cell not in by_cell and (cell, name) not in seen_known]
-        for pattern in compact_patterns(wanted, others):
-            example = next(by_cell[cell] for cell in wanted if fnmatchcase(cell, pattern))
-            described = f"Not yet explained. The control has {example.control}; the subject has {example.subject}"
-            held.append(KnownDifference(cells=pattern, difference=name, reason=reason or described))
+            by_name[found.name] += [(pair.trial.cell, found)] * (found.facet != ORACLE)
+    for name, seen in sorted(by_name.items()):
+        wanted = [(cell, found) for cell, found in seen if not is_held(cell, found)]
+        having = {cell for cell, found in (*seen, *excused) if found.name == name}
+        for pattern in compact_patterns({cell for cell, _ in wanted}, {pair.trial.cell for pair in pairs} - having):
+            own = [found for cell, found in wanted if fnmatchcase(cell, pattern)]
+            why = reason or f"Not yet explained. The control has {own[0].control}; the subject has {own[0].subject}"
+            fingerprints = tuple(sorted({found.fingerprint for found in own}))
+            held.append(KnownDifference(cells=pattern, difference=name, reason=why, fingerprints=fingerprints))
     return held[len(plan.subject.known) + len(existing) :]
 
 
@@ -90,5 +90,6 @@ def with_entries(text: str, entries: Sequence[KnownDifference]) -> str:
 
 
 def _fields(entry: KnownDifference) -> Iterator[str]:
-    for key, value in entry.model_dump().items():
-        yield f"{key}: " + yaml.safe_dump(value, default_style='"', allow_unicode=True, width=1 << 30).rstrip("\n")
+    for key, value in entry.model_dump(mode="json", exclude_defaults=True).items():
+        text = yaml.safe_dump(value, default_style='"', default_flow_style=True, allow_unicode=True, width=1 << 30)
+        yield f"{key}: {text.rstrip()}"

@@ -1,11 +1,11 @@
 """Whether an app ended right, from its screen and the server's state."""
 
+from compatctl.definitions.scenario import EndState, Scenario
 from compatctl.judge.normalise import canonical
-from compatctl.matrix.scenario import Ending, Scenario
 from compatctl.records.trial import TrialRecord
 
 
-def mismatch(ending: Ending, record: TrialRecord) -> str | None:
+def mismatch(ending: EndState, record: TrialRecord) -> str | None:
     """The first way in which the trial did not end so."""
     for name, texts in ending.screen.items():
         if record.screen.get(name) != texts:
@@ -21,6 +21,6 @@ def what_is_wrong(scenario: Scenario, record: TrialRecord) -> str | None:
     return mismatch(scenario.oracle.right, record) if scenario.oracle else None
 
 
-def listed_ending(scenario: Scenario, record: TrialRecord) -> Ending | None:
+def listed_ending(scenario: Scenario, record: TrialRecord) -> EndState | None:
     endings = (scenario.oracle.right, *scenario.oracle.wrong) if scenario.oracle else ()
     return next((ending for ending in endings if mismatch(ending, record) is None), None)

@@ -3,15 +3,16 @@
 from collections.abc import Collection, Iterator
 from itertools import chain, zip_longest
 
+from compatctl.definitions.scenario import Scenario
 from compatctl.judge import normalise
+from compatctl.judge.differences import difference, distinct
 from compatctl.judge.dom import dom_differences, readings_in
 from compatctl.judge.oracle import listed_ending, what_is_wrong
-from compatctl.judge.requests import repeated_writes, request_differences
-from compatctl.judge.shown import difference, first_of_each
-from compatctl.matrix.scenario import Scenario
-from compatctl.matrix.subject import Promise
+from compatctl.judge.requests import changed_headers, dropped_writes, repeated_writes, request_differences
+from compatctl.plan.plan import FIRST_RULES, RULES
 from compatctl.records.summary import Difference
 from compatctl.records.trial import CheckResult, Event, TrialRecord
+from compatctl.values import Promise
 
 # Any other class could be the subject's own, and a difference's name must not depend on the subject.
 _STANDARD_ERRORS = frozenset(
@@ -20,21 +21,22 @@ _STANDARD_ERRORS = frozenset(
 )
 
 
-def broken(promise: Promise, scenario: Scenario, control: TrialRecord, subject: TrialRecord) -> tuple[Difference, ...]:
+def broken(
+    promise: Promise, scenario: Scenario, control: TrialRecord, subject: TrialRecord, rules: int = RULES
+) -> tuple[Difference, ...]:
     """The ways in which the subject's trial breaks the promise, its new errors aside."""
     if promise == "transparent":
-        lost_errors = (
-            d.model_copy(update={"control": d.subject, "subject": d.control}) for d in new_errors([subject], control)
-        )
-        return first_of_each(chain(_ending(control, subject), request_differences(control, subject), lost_errors))
+        lost_errors = (difference("error", d.locator, d.subject, d.control) for d in new_errors([subject], control))
+        return distinct(chain(_ending(control, subject), request_differences(control, subject), lost_errors))
     ending = listed_ending(scenario, subject) if what_is_wrong(scenario, control) else None
     # Another ending excuses what the scenario says of it, and nothing else on the page or the server.
     readings = (
         [name for name in ending.screen if control.screen.get(name) != subject.screen.get(name)] if ending else []
     )
-    return first_of_each(
-        chain(_ending(control, subject, readings, ending.server if ending else ()), repeated_writes(control, subject))
-    )
+    found = [*_ending(control, subject, readings, ending.server if ending else ()), *repeated_writes(control, subject)]
+    if rules > FIRST_RULES:
+        found += [*dropped_writes(control, subject), *changed_headers(control, subject)]
+    return distinct(found)
 
 
 def new_errors(controls: Collection[TrialRecord], subject: TrialRecord) -> tuple[Difference, ...]:
@@ -44,7 +46,7 @@ def new_errors(controls: Collection[TrialRecord], subject: TrialRecord) -> tuple
         if (kind, name, message) not in usual:
             locator = f"{kind}-{name}" if kind == "csp" or name in _STANDARD_ERRORS else kind
             found.append(difference("error", locator, "no such error", f"{name}: {message}" if name else message))
-    return first_of_each(found)
+    return distinct(found)
 
 
 def between_controls(scenario: Scenario, first: TrialRecord, second: TrialRecord) -> tuple[Difference, ...]:
@@ -52,7 +54,7 @@ def between_controls(scenario: Scenario, first: TrialRecord, second: TrialRecord
     events = _first_differing_event(first, second) if first.clock == "virtual" else ()
     headers_of_either = request_differences(second, first)
     outcome = broken("transparent", scenario, first, second)
-    return first_of_each(chain(events, outcome, new_errors([first], second), headers_of_either))
+    return distinct(chain(events, outcome, new_errors([first], second), headers_of_either))
 
 
 def compared_events(record: TrialRecord) -> list[Event]:
@@ -109,13 +111,11 @@ def _check_differences(control: tuple[CheckResult, ...], subject: tuple[CheckRes
             status = theirs.status if theirs else "not run"
             yield difference("check", ours.name, normalise.canonical(ours.value), status)
             continue
-        values = {ours.name: (ours.value, theirs.value)}
+        values = {"": (ours.value, theirs.value)}
         if isinstance(first := ours.value, dict) and isinstance(second := theirs.value, dict):
-            values = {
-                f"{ours.name}.{key}": (first.get(key, "absent"), second.get(key, "absent")) for key in first | second
-            }
-        for name, (expected, found) in values.items():
+            values = {key: (first.get(key, "absent"), second.get(key, "absent")) for key in first | second}
+        for key, (expected, found) in values.items():
             if normalise.canonical(expected) != normalise.canonical(found):
-                yield difference("check", name, normalise.canonical(expected), normalise.canonical(found))
+                yield difference("check", ours.name, normalise.canonical(expected), normalise.canonical(found), key)
     for extra in unused:
         yield difference("check", extra.name, "not run", normalise.canonical(extra.value))

@@ -3,18 +3,28 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from urllib.parse import urlencode
 
 from compatctl.judge import normalise
-from compatctl.judge.shown import difference
+from compatctl.judge.differences import difference
 from compatctl.records.summary import Difference
 from compatctl.records.trial import ApiCall, TrialRecord
+
+MOST_RIVALS = 10
 
 
 @dataclass(frozen=True)
 class _Signature:
     route: str
     text: str
+
+
+def content_of(call: ApiCall) -> ApiCall:
+    """Without a socket message's id, which only pairs it with its reply."""
+    if call.method == "MESSAGE" and isinstance(call.body, dict):
+        return call.model_copy(update={"body": {key: value for key, value in call.body.items() if key != "id"}})
+    return call
 
 
 def _signature(call: ApiCall) -> _Signature:
@@ -34,8 +44,7 @@ def request_differences(control: TrialRecord, subject: TrialRecord) -> Iterator[
         if len(first) != len(second) and not is_uncounted:
             miscounted.add(signature)
             yield _miscount(signature, len(first), len(second))
-        for sent, received in zip(first, second, strict=False):
-            yield from _header_differences(signature, sent, received)
+    yield from changed_headers(control, subject)
     yield from _order_differences(control.requests, subject.requests, miscounted, is_virtual)
 
 
@@ -45,6 +54,31 @@ def repeated_writes(control: TrialRecord, subject: TrialRecord) -> Iterator[Diff
     for signature, count in sent.items():
         if count > usual[signature] and unprovoked[signature] > allowed[signature]:
             yield _miscount(signature, usual[signature], count)
+
+
+def dropped_writes(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
+    usual, sent = (Counter(_signature(content_of(c)) for c in r.requests if c.writes) for r in (control, subject))
+    return (_miscount(signature, count, 0) for signature, count in usual.items() if not sent[signature])
+
+
+def changed_headers(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
+    """Of the calls that both sides made. Where one made a call more often, the likest ones are paired."""
+    theirs = _by_signature(subject.requests)
+    for signature, first in _by_signature(control.requests).items():
+        second = theirs.get(signature, [])
+        for nth in range(min(len(first), len(second))):
+            sent = first[nth : nth + 1 + max(0, min(len(first) - len(second), MOST_RIVALS))]
+            received = second[nth : nth + 1 + max(0, min(len(second) - len(first), MOST_RIVALS))]
+            yield from min((_header_differences(signature, *both) for both in product(sent, received)), key=len)
+
+
+def _header_differences(signature: _Signature, control: ApiCall, subject: ApiCall) -> list[Difference]:
+    received = normalise.headers(subject.headers)
+    return [
+        difference("request", signature.route, value, received.get(name, "absent"), key=name)
+        for name, value in normalise.headers(control.headers).items()
+        if received.get(name) != value
+    ]
 
 
 def added_headers(control: TrialRecord, subject: TrialRecord) -> set[str]:
@@ -80,13 +114,6 @@ def _miscount(signature: _Signature, control: int, subject: int) -> Difference:
     return difference("request", signature.route, f"{control} x {signature.text}", f"{subject} x {signature.text}")
 
 
-def _header_differences(signature: _Signature, control: ApiCall, subject: ApiCall) -> Iterator[Difference]:
-    received = normalise.headers(subject.headers)
-    for name, value in normalise.headers(control.headers).items():
-        if received.get(name) != value:
-            yield difference("request", f"{signature.route}.{name}", value, received.get(name, "absent"))
-
-
 def _order_differences(
     control: Sequence[ApiCall], subject: Sequence[ApiCall], miscounted: Collection[_Signature], is_virtual: bool
 ) -> Iterator[Difference]:
@@ -107,7 +134,7 @@ def _order_differences(
     for lane, ours in lanes(control).items():
         for first, second in zip(_shared(ours, theirs[lane]), _shared(theirs[lane], ours), strict=True):
             if first != second:
-                yield difference("request", f"{first.route}.order", f"next {first.text}", f"next {second.text}")
+                yield difference("request", first.route, f"next {first.text}", f"next {second.text}", key="order")
                 break
 
 

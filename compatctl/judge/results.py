@@ -1,28 +1,30 @@
 """All that a summary needs of one group, small enough to keep for a whole run."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from compatctl.judge.attempts import Resolution
-from compatctl.judge.facts import has_slipped, replaced_by_subject, why_idle
-from compatctl.judge.group import GroupJudge, Question
+from compatctl.judge.differences import first_of_each
+from compatctl.judge.facts import has_slipped, is_sound, replaced_by_subject, why_not_acting
+from compatctl.judge.group import GroupJudge
 from compatctl.judge.oracle import what_is_wrong
 from compatctl.judge.requests import added_headers
-from compatctl.matrix.trials import Group, Trial
-from compatctl.records.summary import Evidence
-from compatctl.records.trial import ProbeReport, TrialRecord
+from compatctl.judge.table import Rule
+from compatctl.plan.spec import Comparison
+from compatctl.plan.trials import Group, Trial
+from compatctl.records.summary import Difference, Evidence
+from compatctl.records.trial import Readiness, TrialRecord
 
 
 @dataclass(frozen=True, slots=True)
 class PairResult:
     trial: Trial
-    check: str | None
-    cell: str
     resolution: Resolution
     evidence: Evidence | None
     control_wrong: bool | None = None
     """None unless both sides completed on time, under the cell's conditions, with the subject at work."""
     subject_wrong: bool | None = None
-    probe: ProbeReport | None = None
+    probe: Readiness | None = None
     unmeasured_checks: tuple[str, ...] = ()
     both_completed: bool = False
     has_oracle: bool = False
@@ -49,58 +51,50 @@ class GroupResult:
     """Kinds and names: browsers, replaced APIs, added headers and nodes, refused addresses, collector hits."""
 
 
-def group_result(judge: GroupJudge) -> GroupResult:
-    group, records = judge.group, list(judge.records.values())
-    result = GroupResult(group)
+def group_result(group: Group, judge: GroupJudge) -> GroupResult:
+    records, result = list(judge.records.values()), GroupResult(group)
     result.completed = len({record.id for record in records})
     result.reruns = len(records) - result.completed
     if records:
         result.span = min(r.started for r in records), max(r.started + r.seconds for r in records)
-    scenario = judge.plan.scenarios[group.row.scenario].definition
-    for record in sorted(records, key=lambda r: (r.ending == "completed" and not has_slipped(r), -r.attempt)):
+    scenario = judge.comparisons[0].scenario
+    for record in sorted(records, key=lambda r: (is_sound(r), -r.attempt)):
         judged = "wrong" if what_is_wrong(scenario, record) else "right"
         ending = judged if record.ending == "completed" else record.ending
         result.endings[record.id] = "harness-error" if has_slipped(record) else ending
     seen = {("browser", record.browser) for record in records if record.browser}
     if group.kind != "sample":
-        result.pairs = [_pair_result(judge, question, seen) for question in judge.questions]
-    for pair in {pair.controls: pair for pair in group.pairs}.values():
-        if compared := judge.compared_controls(pair):
+        result.pairs = [_pair_result(group, each, judge.resolution(each), seen) for each in judge.comparisons]
+    for comparison in {each.specs[0].name: each for each in judge.comparisons}.values():
+        if compared := judge.compared_controls(comparison):
             result.control_pairs += 1
             if compared[1]:
-                first, second = pair.controls
+                first, second = (spec.name for spec in comparison.baselines)
                 result.differing_controls.append(
-                    Evidence(
-                        trial=second.id,
-                        control=first.id,
-                        group=group.id,
-                        attempt=compared[0],
-                        seed=group.seed,
-                        reason="the two controls differ",
-                        differences=compared[1],
-                    )
+                    evidence_of(group.id, first, second, Rule.CONTROLS_DIFFER.value, *compared)
                 )
     result.seen = frozenset(seen)
     return result
 
 
-def _pair_result(judge: GroupJudge, question: Question, seen: set[tuple[str, str]]) -> PairResult:
-    trial, group, resolution = question.pair.subject, judge.group, judge.resolution(question)
-    evidence = None
+def evidence_of(
+    group: str, control: Trial, trial: Trial, reason: str, attempt: int, differences: Iterable[Difference]
+) -> Evidence:
+    where = {"trial": trial.id, "control": control.id, "group": group, "attempt": attempt, "seed": trial.seed}
+    return Evidence.model_validate(where | {"reason": reason, "differences": first_of_each(differences)})
+
+
+def _pair_result(
+    group: Group, comparison: Comparison, resolution: Resolution, seen: set[tuple[str, str]]
+) -> PairResult:
+    trial, scenario, evidence = comparison.candidate.name, comparison.scenario, None
     if resolution.verdict != "pass" or resolution.known:
-        evidence = Evidence(
-            trial=trial.id,
-            control=question.pair.controls[0].id,
-            group=group.id,
-            attempt=resolution.attempt or 1,
-            seed=trial.seed,
-            reason=resolution.reason or "a known difference",
-            differences=resolution.differences + resolution.between_controls + resolution.known,
-        )
-    control = judge.records.get((question.pair.controls[0].id, resolution.attempt or 0))
-    subject = judge.records.get((trial.id, resolution.attempt or 0))
-    scenario = judge.plan.scenarios[group.row.scenario].definition
-    result = PairResult(trial, question.check, question.cell, resolution, evidence, has_oracle=bool(scenario.oracle))
+        shown = resolution.differences + resolution.between_controls + resolution.known
+        reason, attempt = resolution.reason or "a known difference", resolution.attempt or 1
+        evidence = evidence_of(group.id, comparison.baselines[0].name, trial, reason, attempt, shown)
+    control, subject = resolution.control, resolution.subject
+    without_records = replace(resolution, control=None, subject=None)
+    result = PairResult(comparison.name, without_records, evidence, has_oracle=bool(scenario.oracle))
     if not (control and subject and control.ending == "completed"):
         return result
     has_failed = resolution.verdict == "fail"
@@ -110,7 +104,7 @@ def _pair_result(judge: GroupJudge, question: Question, seen: set[tuple[str, str
         return replace(result, introduced_bug=has_failed and ran and result.has_oracle and not control_wrong)
     seen |= _seen(trial, control, subject)
     is_fair = not any(has_slipped(record) or record.conditions_unmet for record in (control, subject))
-    counts = has_failed or (is_fair and not why_idle(judge.plan, trial, control, subject))
+    counts = has_failed or (is_fair and not why_not_acting(comparison, control, subject))
     return replace(
         result,
         control_wrong=control_wrong if counts else None,
@@ -123,7 +117,7 @@ def _pair_result(judge: GroupJudge, question: Question, seen: set[tuple[str, str
 
 
 def _seen(trial: Trial, control: TrialRecord, subject: TrialRecord) -> set[tuple[str, str]]:
-    is_overlay_wanted = trial.boot_check == "devtools"
+    is_overlay_wanted = trial.boot == "devtools"
     by_kind = {
         "replaced": replaced_by_subject(control, subject),
         "header": added_headers(control, subject),

@@ -1,27 +1,20 @@
 """From the results of a run's groups to its summary."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from compatctl.judge import probe_totals
-from compatctl.judge.facts import covers
-from compatctl.judge.probe_totals import bug_went, total
+from compatctl.definitions.subject import ActiveWhen, KnownDifference
+from compatctl.judge.known import covers
 from compatctl.judge.results import GroupResult, PairResult
-from compatctl.matrix.subject import ActiveWhen, KnownDifference
+from compatctl.plan.plan import Plan
 from compatctl.records import summary as stored
-from compatctl.records.base import Verdict
-from compatctl.records.plan import Plan
 from compatctl.records.provenance import BuildRecord
+from compatctl.values import worst
 
 MOST_DIFFERING_CONTROLS = 10
 MOST_LISTED = 50
-
-
-def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    found = set(verdicts)
-    return "fail" if "fail" in found else "inconclusive" if "inconclusive" in found else "pass"
 
 
 def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[BuildRecord]) -> stored.Summary:
@@ -31,8 +24,8 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
     boot_pairs = [pair for result in results if result.group.kind == "boot" for pair in result.pairs]
     by_cell: dict[str, list[PairResult]] = defaultdict(list)
     for pair in pairs:
-        by_cell[pair.cell].append(pair)
-    cells = tuple(map(_cell, by_cell.values()))
+        by_cell[pair.trial.cell].append(pair)
+    cells = tuple(map(cell_of, by_cell.values()))
     boot = tuple(map(_boot_result, boot_pairs))
     is_whole = all(result.completed == len(result.group.trials) for result in results)
     spans = [result.span for result in results if result.span]
@@ -71,41 +64,29 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         versions={name: app.info.versions for name, app in plan.apps.items()},
         titles=_titles(plan),
         promises={mode: plan.subject.modes[mode].promise for mode in plan.selection.modes},
-        subject_flags=plan.subject_flags,
+        subject_flags=plan.sources.flags,
         build_failures=tuple(
             stored.BuildFailure(app=b.app, with_subject=b.with_subject, log=b.log) for b in builds if b.failure
         ),
         clock_sample=_clock_sample(results),
         activity=_activity(plan, seen, has_compared=any(pair.both_completed for pair in pairs + boot_pairs)),
-        modes=probe_totals.mode_totals(plan, pairs),
-        findings=probe_totals.finding_counts(plan, pairs),
-        actions=probe_totals.action_counts(plan, pairs),
-        discovery=probe_totals.discovery(plan, pairs),
-        known=plan.known,
-        stale_known=tuple(entry for entry in plan.known if _is_stale(entry, pairs + boot_pairs)),
+        known=tuple(stored.KnownEntry(**entry.model_dump()) for entry in plan.known),
+        stale_known=tuple(stored.KnownEntry(**e.model_dump()) for e in plan.known if _is_stale(e, pairs + boot_pairs)),
     )
 
 
 def _names(pair: PairResult) -> tuple[str, ...]:
-    return tuple(sorted(found.name for found in pair.resolution.differences + pair.resolution.known))
+    return tuple(sorted({found.name for found in pair.resolution.differences + pair.resolution.known}))
 
 
-def _cell(pairs: list[PairResult]) -> stored.Cell:
+def cell_of(pairs: list[PairResult]) -> stored.Cell:
     trial = pairs[0].trial
     verdicts = Counter(pair.resolution.verdict for pair in pairs)
     verdict = worst(verdicts)
     judged = [pair for pair in pairs if pair.counts]
     has_endings = bool(judged) and pairs[0].has_oracle
-    went = Counter(map(bug_went, pairs))
-    seeds = {
-        pair.trial.seed: stored.SeedResult(
-            verdict=pair.resolution.verdict,
-            differences=_names(pair),
-            actions=len(pair.probe.actions) if pair.probe else None,
-            findings=len(pair.probe.findings) if pair.probe else None,
-        )
-        for pair in pairs
-    }
+    seeds = {p.trial.seed: stored.SeedResult(verdict=p.resolution.verdict, differences=_names(p)) for p in pairs}
+    known = {found.name for pair in pairs for found in pair.resolution.known}
     telling = [pair for pair in pairs if pair.evidence and pair.resolution.verdict == verdict]
     return stored.Cell(
         id=trial.cell,
@@ -117,14 +98,12 @@ def _cell(pairs: list[PairResult]) -> stored.Cell:
         pairs=stored.PairCounts.model_validate(verdicts),
         control_buggy=sum(bool(pair.control_wrong) for pair in judged) if has_endings else None,
         subject_buggy=sum(bool(pair.subject_wrong) for pair in judged) if has_endings else None,
-        actions=total(seed.actions for seed in seeds.values()),
-        findings=total(seed.findings for seed in seeds.values()),
+        actions=None,
+        findings=None,
         differences=tuple(sorted({name for seed in seeds.values() for name in seed.differences})),
-        known=tuple(sorted({found.name for pair in pairs for found in pair.resolution.known})),
+        known=tuple(sorted(known - {found.name for pair in pairs for found in pair.resolution.differences})),
         judged=len(judged),
         introduced=sum(pair.introduced_bug for pair in pairs),
-        fixed=went["fixed"],
-        shifted=went["shifted"],
         not_measured=verdict == "inconclusive" and all(pair.resolution.not_measured for pair in telling),
         unmeasured_checks=tuple(sorted({name for pair in pairs for name in pair.unmeasured_checks})),
         evidence=telling[0].evidence if telling else None,
@@ -138,7 +117,7 @@ def _boot_result(pair: PairResult) -> stored.BootResult:
     reason = resolution.reason or ("a known difference" if shown else "")
     if shown:
         reason = f"{shown[0].subject} ({reason})" if resolution.verdict != "fail" else shown[0].subject
-    app, check = pair.trial.row.app, pair.check or ""
+    app, check = pair.trial.row.app, pair.trial.boot or ""
     return stored.BootResult(app=app, check=check, verdict=resolution.verdict, reason=reason, differences=_names(pair))
 
 
@@ -171,7 +150,7 @@ def _clock_sample(results: Sequence[GroupResult]) -> stored.ClockSample | None:
     samples = [result for result in results if result.group.kind == "sample"]
     if not samples:
         return None
-    wanted = {replace(result.group.trials[0], axes=()).id: result for result in samples}
+    wanted = {replace(result.group.trials[0], is_clock_sample=False).id: result for result in samples}
     virtual = {trial: ending for result in results for trial, ending in result.endings.items() if trial in wanted}
     compared = [
         stored.ClockDisagreement(trial=trial, virtual=virtual[trial], real=real)
@@ -202,6 +181,6 @@ def _activity(plan: Plan, seen: set[tuple[str, str]], *, has_compared: bool) -> 
 
 
 def _is_stale(entry: KnownDifference, pairs: Sequence[PairResult]) -> bool:
-    matching = [pair for pair in pairs if fnmatchcase(pair.cell, entry.cells)]
+    matching = [pair for pair in pairs if fnmatchcase(pair.trial.cell, entry.cells)]
     could_show = any(pair.both_completed and pair.resolution.verdict != "inconclusive" for pair in matching)
-    return could_show and not any(covers(entry, p.cell, found.name) for p in matching for found in p.resolution.known)
+    return could_show and not any(covers(entry, p.trial.cell, found) for p in matching for found in p.resolution.known)

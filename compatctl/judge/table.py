@@ -1,13 +1,13 @@
-"""The verdict of one attempt at a pair: the first row that fits."""
+"""The verdict of one attempt at a pair: the first rule that fits."""
 
 from dataclasses import dataclass
 from enum import Enum
 
-from compatctl.records.base import Verdict
 from compatctl.records.summary import Difference
+from compatctl.values import Verdict
 
 
-class Row(Enum):
+class Rule(Enum):
     UNSOUND = "the harness or a control broke, slipped, missed a step, or was wrong with no latent bug"
     SUBJECT_BROKE = "only the subject's build, boot or trial crashed, hung or raised an error"
     INACTIVE = "the subject was not active"
@@ -17,9 +17,9 @@ class Row(Enum):
 
     @property
     def verdict(self) -> Verdict:
-        if self is Row.KEPT:
+        if self is Rule.KEPT:
             return "pass"
-        return "fail" if self in (Row.SUBJECT_BROKE, Row.PROMISE_BROKEN) else "inconclusive"
+        return "fail" if self in (Rule.SUBJECT_BROKE, Rule.PROMISE_BROKEN) else "inconclusive"
 
 
 @dataclass(frozen=True)
@@ -38,19 +38,19 @@ class Facts:
     """Another attempt could not show anything else."""
 
     @property
-    def row(self) -> Row:
-        rows = (
-            (Row.UNSOUND, self.unsound),
-            (Row.SUBJECT_BROKE, self.breakage),
-            (Row.INACTIVE, self.inactive),
-            (Row.CONTROLS_DIFFER, self.between_controls),
-            (Row.PROMISE_BROKEN, self.broken_promise),
+    def rule(self) -> Rule:
+        rules = (
+            (Rule.UNSOUND, self.unsound),
+            (Rule.SUBJECT_BROKE, self.breakage),
+            (Rule.INACTIVE, self.inactive),
+            (Rule.CONTROLS_DIFFER, self.between_controls),
+            (Rule.PROMISE_BROKEN, self.broken_promise),
         )
-        return next((row for row, fits in rows if fits), Row.KEPT)
+        return next((rule for rule, fits in rules if fits), Rule.KEPT)
 
     @property
     def differences(self) -> tuple[Difference, ...]:
         """Those that count against the subject."""
-        if self.row.verdict != "fail":
+        if self.rule.verdict != "fail":
             return ()
         return self.breakage + (() if self.between_controls else self.broken_promise)

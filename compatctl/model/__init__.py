@@ -1,1 +1,0 @@
-"""Checks of an ONNX model folder."""

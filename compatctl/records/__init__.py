@@ -1,1 +1,1 @@
-"""The stored types and their format versions. Pure."""
+"""The stored types and their migrations. Pure, and independent of the YAML that users write."""

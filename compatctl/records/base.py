@@ -4,9 +4,7 @@ from typing import Final, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-FORMAT: Final = 1
-
-Verdict = Literal["pass", "fail", "inconclusive"]
+FORMAT: Final = 2
 
 
 class Stored(BaseModel):
@@ -16,4 +14,4 @@ class Stored(BaseModel):
 class StoredFile(Stored):
     """A file, or a line of the journal."""
 
-    format: Literal[1] = FORMAT
+    format: Literal[2] = FORMAT

@@ -1,54 +1,29 @@
 """plan.json: everything that a run was asked to do, frozen before its first trial."""
 
-import hashlib
-import json
+from pathlib import Path
 
-from compatctl.matrix.app import App, Layer
-from compatctl.matrix.axes import Axes
-from compatctl.matrix.base import BrowserName, Clock
-from compatctl.matrix.scenario import Scenario
-from compatctl.matrix.subject import KnownDifference, Subject
 from compatctl.records.base import Stored, StoredFile
-from compatctl.records.provenance import AppInfo, ModelInfo, SubjectInfo
+from compatctl.records.provenance import ModelInfo, SubjectInfo
+from compatctl.values import JsonObject
 
 
-class Row(Stored):
-    app: str
-    layer: str
-    scenario: str
+class Sources(Stored):
+    """Where the subject and the definitions come from. Each field is the flag of that name."""
 
+    subject: str | None = None
+    package: tuple[str, ...] = ()
+    model: Path | None = None
+    matrix: Path | None = None
+    known: Path | None = None
 
-class Selection(Stored):
-    preset: str
-    rows: tuple[Row, ...]
-    boot_rows: tuple[Row, ...]
-    """One for each app that is boot-checked."""
-    modes: tuple[str, ...]
-    seed_start: int
-    seeds: int
-    axes: Axes = {}
-    clock: Clock
-    browser: BrowserName
-    trial_timeout_s: float
-    clock_sample: bool = True
-    """Whether a virtual run repeats some trials on the real clock."""
-    covers_reference: bool = False
-    """Whether it holds at least the built-in reference preset."""
+    def over(self, earlier: "Sources") -> "Sources":
+        """Fills what was not given from an earlier run."""
+        return earlier.model_copy(update={name: value for name, value in self if value})
 
     @property
-    def seed_range(self) -> range:
-        return range(self.seed_start, self.seed_start + self.seeds)
-
-
-class PlannedApp(Stored):
-    definition: App
-    layers: dict[str, Layer]
-    info: AppInfo
-
-
-class PlannedScenario(Stored):
-    definition: Scenario
-    files: dict[str, str] = {}
+    def flags(self) -> tuple[str, ...]:
+        given = [(name, value if isinstance(value, tuple) else [value]) for name, value in self if value]
+        return tuple(word for name, values in given for value in values for word in (f"--{name}", str(value)))
 
 
 class Shard(Stored):
@@ -59,31 +34,20 @@ class Shard(Stored):
     """Its slice of the plan's groups, frozen so that later estimates of their durations cannot move it."""
 
 
-class Plan(StoredFile):
+class PlanFile(StoredFile):
+    """Definitions are kept in the keys that users write, which every later release reads."""
+
     compatctl: str
-    selection: Selection
-    subject: Subject
+    rules: int
+    measurement: str | None = None
+    selection: JsonObject
+    subject: JsonObject
     subject_info: SubjectInfo
     model: ModelInfo | None = None
-    apps: dict[str, PlannedApp]
-    scenarios: dict[str, PlannedScenario]
-    known: tuple[KnownDifference, ...] = ()
+    apps: dict[str, JsonObject]
+    scenarios: dict[str, JsonObject]
+    known: tuple[JsonObject, ...] = ()
     browsers: dict[str, str] = {}
-    """Versions on the machine that began the run. Each trial records its own."""
+    sources: Sources = Sources()
     subject_flags: tuple[str, ...] = ()
-    """The flags that name the subject and the definitions again, for commands that repeat a cell."""
     shard: Shard | None = None
-
-    @property
-    def measurement(self) -> str | None:
-        """The name of the measurement that this plan is for. No preset of a matrix can have a space in its name."""
-        kind, _, name = self.selection.preset.partition(" ")
-        return name if kind == "measure" and name else None
-
-    @property
-    def id(self) -> str:
-        """Equal for plans that test the same thing, whichever shard they are and wherever they were made."""
-        content = self.model_dump(mode="json", exclude={"shard", "browsers", "subject_flags"}, exclude_defaults=True)
-        # The hash covers the packages' content; the commit that a folder was packed at changes nothing in it.
-        content["subject_info"] = self.subject_info.hash
-        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]

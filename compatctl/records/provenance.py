@@ -23,6 +23,8 @@ class SubjectInfo(Stored):
     hash: str
     """The sha256 over its packed snapshot: entries, probe, tarballs and resolved dependencies."""
     stand_in: bool = False
+    caveat: str = ""
+    """What must be said beside every figure."""
     packages: tuple[PackageInfo, ...] = ()
 
 

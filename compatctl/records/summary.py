@@ -1,26 +1,37 @@
 """summary.json: a judged run. Every report is drawn from it. A figure that was not measured is None."""
 
-from typing import Literal
+from pathlib import Path
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
-from compatctl.matrix.base import Clock
-from compatctl.matrix.subject import KnownDifference
-from compatctl.records.base import Stored, StoredFile, Verdict
+from compatctl.records.base import Stored, StoredFile
 from compatctl.records.plan import Shard
 from compatctl.records.provenance import BuilderInfo, ModelInfo, SubjectInfo
-
-
-class Share(Stored):
-    count: int = 0
-    of: int = 0
+from compatctl.values import ClockName, Verdict
 
 
 class Difference(Stored):
-    name: str
-    """`facet:locator`, free of values, seeds, ports and the subject's name."""
+    facet: str
+    locator: str
+    key: str = ""
+    """The part of what the locator names: a field of a check's result, or a header of a call."""
     control: str = ""
     subject: str = ""
+    fingerprint: str = ""
+    """A hash of what changed, in full. The two values above are cut to be shown."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def name(self) -> str:
+        """Free of values, seeds, ports and the subject's name."""
+        return f"{self.facet}:{self.locator}{'.' * bool(self.key)}{self.key}"
+
+
+class KnownEntry(Stored):
+    cells: str
+    difference: str
+    reason: str
+    fingerprints: tuple[str, ...] = ()
 
 
 class Evidence(Stored):
@@ -118,56 +129,6 @@ class ClockSample(Stored):
     disagreements: tuple[ClockDisagreement, ...] = ()
 
 
-class FindingCount(Stored):
-    mode: str
-    scenario: str
-    tier: Literal["likely", "possible"]
-    trigger: str
-    diagnosis: str
-    nature: Literal["latent-bug", "injected", "false"]
-    count: int
-
-
-class ActionCount(Stored):
-    mode: str
-    scenario: str
-    action: str
-    on_correct_app: bool
-    count: int
-
-
-class ModeTotals(Stored):
-    """What the probe reported in one mode. An app is correct where its control ended right with no latent bug."""
-
-    mode: str
-    promise: str
-    correct_runs: int
-    correct_decisions: int | None
-    false_actions: int
-    """Actions on correct apps."""
-    runs_with_false_action: int
-    injected_findings: int
-    false_findings: int
-    buggy_runs: int
-    """Runs whose control was wrong."""
-    fixed: int
-    shifted: int
-    decisions: int | None
-    dropped: int | None
-    holds: int | None
-    inference_median_ms: float | None
-    inference_p95_ms: float | None
-
-
-class DiscoveryResult(Stored):
-    app: str
-    layer: str
-    source: str
-    expected: bool
-    found: Share
-    as_declared: bool | None
-
-
 class SubjectActivity(Stored):
     replaced: tuple[str, ...] = ()
     added_headers: tuple[str, ...] = ()
@@ -198,10 +159,12 @@ class BuildFailure(Stored):
     log: str
 
 
-class Summary(StoredFile):
+class Summary(StoredFile, extra="allow"):
+    """An extension adds keys of its own."""
+
     verdict: Verdict
     subject: SubjectInfo
-    clock: Clock
+    clock: ClockName
     trials: TrialCounts
     trial_seconds: float | None
     determinism: Determinism
@@ -226,11 +189,13 @@ class Summary(StoredFile):
     build_failures: tuple[BuildFailure, ...] = ()
     clock_sample: ClockSample | None = None
     activity: SubjectActivity = SubjectActivity()
-    modes: tuple[ModeTotals, ...] | None = None
-    """None for a subject without a probe."""
-    findings: tuple[FindingCount, ...] = ()
-    actions: tuple[ActionCount, ...] = ()
-    discovery: tuple[DiscoveryResult, ...] = ()
-    known: tuple[KnownDifference, ...] = ()
-    stale_known: tuple[KnownDifference, ...] = ()
+    imported: bool = False
+    """Another program ran the trials."""
+    method: tuple[str, ...] = ()
+    """How that program's trials were judged."""
+    notices: tuple[str, ...] = ()
+    known: tuple[KnownEntry, ...] = ()
+    stale_known: tuple[KnownEntry, ...] = ()
     """Entries whose cells ran without that difference."""
+    folder: Path | None = Field(default=None, exclude=True)
+    """Where its reports are."""

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from compatctl.matrix.base import Clock, JsonObject
 from compatctl.records.base import Stored, StoredFile
+from compatctl.values import ClockName, JsonObject
 
 Ending = Literal[
     "completed",
@@ -18,6 +18,7 @@ Ending = Literal[
     "unsupported",
     "harness-error",
 ]
+EventKind = Literal["step", "request", "answer", "message", "worker"]
 
 
 class Element(Stored):
@@ -50,7 +51,7 @@ class ApiCall(Stored):
 
 
 class PageError(Stored):
-    kind: Literal["uncaught", "rejection", "console", "csp"]
+    kind: Literal["uncaught", "console", "csp"]
     name: str = ""
     """The error's class, or the violated directive."""
     message: str
@@ -67,61 +68,25 @@ class Event(Stored):
 
     at_ms: float
     """Since the first step could begin; negative while the page loads."""
-    kind: Literal["step", "request", "answer", "message", "abort", "worker"]
+    kind: EventKind
     what: str
     call: int | None = None
     """The index in `requests` of the call it belongs to."""
 
 
-class Finding(Stored):
-    trigger: str = ""
-    diagnosis: str = ""
-    tier: Literal["likely", "possible"] = "likely"
-    about: str = ""
+class Readiness(Stored, extra="allow"):
+    """The subject's own account. It decides whether the subject was active, never whether the app was right.
 
-
-class Action(Stored):
-    action: str = ""
-    trigger: str = ""
-    about: str = ""
-    ok: bool = True
-
-
-class Store(Stored):
-    name: str = ""
-    source: str | None = None
-
-
-class Notice(Stored):
-    """A visual finding, or a report that a step of a flow was absent."""
-
-    kind: str
-    target: str = ""
-    fixed: bool = False
-
-
-class ProbeReport(Stored):
-    """The subject's own account. It decides whether the subject was active, never whether the app was right."""
+    The rest of a probe's report is kept as it came, for whoever knows how to read it.
+    """
 
     state: Literal["ready", "starting", "failed", "off"]
     reason: str = ""
     mode: str | None = None
     config_held: bool | None = None
     """Whether the config that it can read back is the one it was given."""
-    decisions: int | None = None
-    dropped: int | None = None
-    holds: int | None = None
-    held_ms: float | None = None
-    inference_ms: tuple[float, ...] = ()
-    hold_budget_ms: float | None = None
     too_slow: str | None = None
-    """Why it could not act within its own hold budget."""
-    worker: bool | None = None
-    findings: tuple[Finding, ...] = ()
-    actions: tuple[Action, ...] = ()
-    stores: tuple[Store, ...] | None = None
-    visual: tuple[Notice, ...] | None = None
-    flows: tuple[Notice, ...] | None = None
+    """Why it could not act in time."""
 
 
 class Activity(Stored):
@@ -143,7 +108,7 @@ class TrialRecord(StoredFile):
     id: str
     group: str
     attempt: int
-    clock: Clock
+    clock: ClockName
     ending: Ending
     detail: str = ""
     """Why it did not complete."""
@@ -167,11 +132,11 @@ class TrialRecord(StoredFile):
     server_rendered: bool | None = None
     conditions_unmet: tuple[str, ...] = ()
     activity: Activity = Activity()
-    probe: ProbeReport | None = None
+    probe: Readiness | None = None
     screenshot: str | None = None
     """A PNG in base64, taken on the first re-run."""
-    measured: JsonObject = {}
-    """What a study's instrument read."""
+    measured: dict[str, JsonObject] = {}
+    """What each instrument read, by its name."""
 
 
 class RetryRecord(StoredFile):

@@ -1,12 +1,12 @@
 """badge.svg: the subject, the verdict and the coverage."""
 
-from compatctl.judge.upstream import is_from_upstream
 from compatctl.records.summary import Summary
 from compatctl.report import wording
 from compatctl.report.context import ReportContext
-from compatctl.report.escaping import clip, visible
+from compatctl.report.escaping import visible
 from compatctl.report.headline import coverage, headline, is_unfinished
 from compatctl.report.templating import render
+from compatctl.values import clip
 
 COLOURS = {"pass": "#1a7f37", "fail": "#c4262e", "inconclusive": "#8a6100"}
 NEUTRAL, CAVEAT = "#444c56", "#6e40c9"
@@ -23,8 +23,8 @@ def badge(summary: Summary, context: ReportContext) -> str:
     scope = f"{planned.preset}, {wording.counted(planned.apps, 'app')}"
     scope += f", {wording.counted(planned.seeds, 'seed')}" if summary.cells else ""
     caveats = [
-        (summary.subject.stand_in, "a stand-in's figures, not GenClass's"),
-        (is_from_upstream(summary), "run by GenClass's own harness"),
+        (summary.subject.caveat, summary.subject.caveat),
+        (summary.imported, f"run by {summary.harness}"),
         (summary.shard is not None, f"shard {summary.shard.index} of {summary.shard.count}" if summary.shard else ""),
         (is_unfinished(summary), "unfinished"),
         (summary.activity.none_seen, "no activity seen"),

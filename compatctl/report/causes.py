@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from compatctl.records.summary import Cell, Difference, Summary
 from compatctl.report.blocks import Block, Code, Folded, Heading, Listing, Mark, Paragraph, State, Table, Text, codes
 from compatctl.report.commands import cell_commands, command_line
-from compatctl.report.escaping import clip, clip_pair
 from compatctl.report.grid import state_of
 from compatctl.report.wording import counted
+from compatctl.values import clip, clip_pair
 
 WORST_FIRST: tuple[State, ...] = ("fail", "inconclusive", "not-measured")
 MOST_DIFFERENCES = 6

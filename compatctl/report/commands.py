@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from compatctl.judge.upstream import is_from_upstream
 from compatctl.records.summary import Cell, Summary
 from compatctl.report.escaping import shell_word
 
@@ -22,7 +21,7 @@ def _run(summary: Summary, *selection: str) -> Command:
 
 def cell_commands(summary: Summary, cell: Cell) -> tuple[Command, ...]:
     """The run that repeats it, then the replay if it has a trial to show. None for another harness's results."""
-    if is_from_upstream(summary):
+    if summary.imported:
         return ()
     first, seeds = (cell.evidence.seed, 1) if cell.evidence else (summary.coverage.seed_start, summary.coverage.seeds)
     run = _run(
@@ -35,7 +34,7 @@ def cell_commands(summary: Summary, cell: Cell) -> tuple[Command, ...]:
 
 
 def boot_commands(summary: Summary, apps: Sequence[str]) -> tuple[Command, ...]:
-    return () if is_from_upstream(summary) else (_run(summary, "--apps", ",".join(apps), "--boot-only"),)
+    return () if summary.imported else (_run(summary, "--apps", ",".join(apps), "--boot-only"),)
 
 
 def whole_run_commands(summary: Summary) -> tuple[Command, ...]:

@@ -1,56 +1,16 @@
-"""A control's and a subject's record side by side: timelines, the DOM's difference and screenshots. All bounded."""
+"""A control's and a subject's record side by side: the DOM's difference and screenshots. All bounded."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from difflib import SequenceMatcher, unified_diff
-from itertools import islice, zip_longest
+from collections.abc import Iterator
+from difflib import unified_diff
+from itertools import islice
 
-from compatctl.records.trial import Element, Event, TrialRecord
-from compatctl.report.escaping import clip, clip_pair
+from compatctl.records.trial import Element, TrialRecord
+from compatctl.values import clip, clip_pair, first_unequal
 
-TIMELINE_ROWS, TIMELINE_LEAD = 60, 20
 DOM_WINDOW, DOM_LINES, DOM_CONTEXT = 400, 60, 3
 LONGEST_LINE = 160
 _PNG_IN_BASE64 = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/]*={0,2}")
-
-
-@dataclass(frozen=True)
-class Moment:
-    control: Event | None
-    subject: Event | None
-    differs: bool
-
-
-@dataclass(frozen=True)
-class Timeline:
-    moments: list[Moment]
-    earlier: int
-    """Equal events left out before the first moment."""
-    cut_short: bool
-
-
-def _parting(control: Sequence[object], subject: Sequence[object]) -> int | None:
-    return next((index for index, (one, other) in enumerate(zip_longest(control, subject)) if one != other), None)
-
-
-def _shortened(event: Event | None) -> Event | None:
-    return event and event.model_copy(update={"what": clip(event.what, LONGEST_LINE)})
-
-
-def timeline(control: Sequence[Event], subject: Sequence[Event]) -> Timeline:
-    """Aligned by what happened, from a little before the first event that differs."""
-    left, right = ([(event.kind, event.what) for event in events] for events in (control, subject))
-    start = max(0, (_parting(left, right) or 0) - TIMELINE_LEAD) if max(len(left), len(right)) > TIMELINE_ROWS else 0
-    window = slice(start, start + 2 * TIMELINE_ROWS)
-    control, subject = control[window], subject[window]
-    matcher = SequenceMatcher(None, left[window], right[window], autojunk=False)
-    moments = [
-        Moment(_shortened(one), _shortened(other), change != "equal")
-        for change, left_from, left_to, right_from, right_to in matcher.get_opcodes()
-        for one, other in zip_longest(control[left_from:left_to], subject[right_from:right_to])
-    ]
-    return Timeline(moments[:TIMELINE_ROWS], start, len(moments) > TIMELINE_ROWS)
 
 
 def _dom_lines(node: Element | str, depth: int = 0) -> Iterator[str]:
@@ -75,7 +35,7 @@ def dom_difference(control: TrialRecord, subject: TrialRecord) -> list[tuple[str
         [line.replace(origin, "") for line in _dom_lines(dom)]
         for dom, origin in ((control.dom, control.origin), (subject.dom, subject.origin))
     )
-    parting = _parting(left, right)
+    parting = first_unequal(left, right)
     if parting is None:
         return []
     window = slice(max(0, parting - DOM_CONTEXT), parting + DOM_WINDOW)

@@ -1,12 +1,13 @@
 """What a report may draw on beyond the summary."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from compatctl.judge.diff import RunDiff
+from compatctl.records.section import Section
 from compatctl.records.summary import Evidence
 from compatctl.records.trial import TrialRecord
-from compatctl.report.section import Section
+from compatctl.report.blocks import Chapter, Fact
 
 RecordPair = tuple[TrialRecord | None, TrialRecord | None]
 
@@ -23,3 +24,6 @@ class ReportContext:
     records: Callable[[Evidence], RecordPair] = _no_records
     """The control's and the subject's record of that attempt. Asked only for the cells that the page shows in full."""
     sections: tuple[Section, ...] = ()
+    facts: Sequence[Fact] = ()
+    chapters: Sequence[Chapter] = ()
+    """These two are an extension's."""

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from compatctl.errors import Exit
 from compatctl.judge.diff import Change, Kind, RunDiff
-from compatctl.records.base import Verdict
 from compatctl.report import wording
 from compatctl.report.blocks import Block, Chapter, Code, Heading, Headline, Mark, Paragraph, State, Text, codes
-from compatctl.report.escaping import clip
 from compatctl.report.verdict_chapters import ABSENT, bounded_table
 from compatctl.report.wording import counted, seed_list
+from compatctl.values import Verdict, clip
 
 TITLES: dict[Kind, str] = {
     "regressed": "Regressed",
@@ -35,10 +34,10 @@ def _answer(diff: RunDiff) -> str:
 
 
 def _notices(diff: RunDiff) -> Iterator[str]:
-    if diff.old.stand_in and diff.new.stand_in:
-        yield wording.STAND_IN
-    elif diff.old.stand_in or diff.new.stand_in:
-        yield f"The {'old' if diff.old.stand_in else 'new'} run has a stand-in's figures, not GenClass's."
+    if diff.old.caveat == diff.new.caveat:
+        yield from filter(None, [diff.new.caveat])
+    else:
+        yield from (f"The {age} run: {run.caveat}" for age, run in (("old", diff.old), ("new", diff.new)) if run.caveat)
     if diff.unfinished:
         yield "The new run is unfinished."
 

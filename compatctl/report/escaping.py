@@ -11,7 +11,6 @@ _UNSEEN = re.compile(
 )
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|~$&#]|(?<![^\W_])_|_(?![^\W_])|:(?=//|[\w+-]+:)|(?<=www)\.|!$")
 _MARKDOWN_LINE_START = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?= |$))")
-LONGEST_VALUE = 300
 
 
 def visible(text: str) -> str:
@@ -21,21 +20,6 @@ def visible(text: str) -> str:
 
 def ascii_only(text: str) -> str:
     return visible(text).encode("ascii", "backslashreplace").decode()
-
-
-def clip(text: str, most: int = LONGEST_VALUE) -> str:
-    return text if len(text) <= most else text[: most - 3] + "..."
-
-
-def clip_pair(control: str, subject: str, most: int = LONGEST_VALUE) -> tuple[str, str]:
-    """Shortens two values alike, keeping the place where they part."""
-    if max(len(control), len(subject)) <= most:
-        return control, subject
-    shared = min(len(control), len(subject))
-    parting = next((index for index in range(shared) if control[index] != subject[index]), shared)
-    start = parting - most // 4 if parting > most // 2 else 0
-    lead = "..." if start else ""
-    return clip(lead + control[start:], most), clip(lead + subject[start:], most)
 
 
 def _backticks_around(text: str, least: int) -> str:

@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 
+from compatctl.records.provenance import SubjectInfo
+from compatctl.records.section import Section
 from compatctl.records.summary import Summary
 from compatctl.report import wording
 from compatctl.report.badge import badge
-from compatctl.report.blocks import Headline
+from compatctl.report.blocks import Fact, Headline
 from compatctl.report.context import ReportContext
 from compatctl.report.junit import junit
-from compatctl.report.markdown import document, job_summary, render_diff_markdown, results_markdown
+from compatctl.report.markdown import document, job_summary, results_markdown
 from compatctl.report.page import plain_page, results_page
-from compatctl.report.section import Section, TitleFacts
 from compatctl.report.section_chapter import plot_files, section_chapters
-
-__all__ = ["render_all", "render_diff_markdown", "render_section_files"]
 
 
 def render_all(summary: Summary, context: ReportContext) -> dict[str, str]:
@@ -28,17 +27,9 @@ def render_all(summary: Summary, context: ReportContext) -> dict[str, str]:
     }
 
 
-def render_section_files(title_facts: TitleFacts, sections: Sequence[Section]) -> dict[str, str]:
+def render_section_files(subject: SubjectInfo, facts: Sequence[Fact], sections: Sequence[Section]) -> dict[str, str]:
     """The report of a measurement's own folder."""
-    subject = title_facts.subject
-    name = wording.subject_name(subject)
-    head = Headline(
-        title=f"{title_facts.title}: {name}",
-        state=None,
-        answer="",
-        notices=[wording.STAND_IN] if subject.stand_in else [],
-        results=(),
-        setup=[("Subject", f"{name}, hash {subject.hash[:12] or 'not recorded'}"), *title_facts.facts],
-    )
-    chapters = section_chapters(subject, sections)
+    name, chapters = wording.subject_name(subject), section_chapters(subject, sections)
+    setup = [("Subject", f"{name}, hash {subject.hash[:12]}"), *facts]
+    head = Headline(f"Measurements: {name}", None, "", [subject.caveat] * bool(subject.caveat), (), setup)
     return {"RESULTS.md": document(head, chapters), "report.html": plain_page(head, chapters), **plot_files(chapters)}

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from compatctl.errors import Exit
-from compatctl.judge.upstream import is_from_upstream
 from compatctl.records.provenance import BuilderInfo
-from compatctl.records.summary import BootResult, Cell, ModeTotals, Summary
+from compatctl.records.summary import BootResult, Cell, Summary
 from compatctl.report import wording
 from compatctl.report.blocks import Fact, Headline, Mark
 from compatctl.report.context import ReportContext
-from compatctl.report.escaping import clip
-from compatctl.report.wording import NOT_MEASURED, counted, events, rate, share, total
+from compatctl.report.wording import NOT_MEASURED, counted, rate, share
+from compatctl.values import clip
 
 
 def headline(summary: Summary, context: ReportContext) -> Headline:
@@ -20,7 +19,7 @@ def headline(summary: Summary, context: ReportContext) -> Headline:
         state=summary.verdict,
         answer=_answer(summary),
         notices=[*notices(summary), *_other_verdicts(context)],
-        results=[*_verdict_facts(summary), *_probe_facts(summary.modes), *_trust_facts(summary)],
+        results=[*_verdict_facts(summary), *context.facts, *_trust_facts(summary)],
         setup=list(_setup_facts(summary)),
     )
 
@@ -47,9 +46,8 @@ def _answer(summary: Summary) -> str:
 
 
 def notices(summary: Summary) -> Iterator[str]:
-    if summary.subject.stand_in:
-        yield wording.STAND_IN
-    if is_from_upstream(summary):
+    yield from filter(None, [summary.subject.caveat, *summary.notices])
+    if summary.imported:
         yield f"These trials were run by {summary.harness}, not by compatctl, which only judged their records."
     if summary.shard:
         yield f"This is shard {summary.shard.index} of {summary.shard.count}. Its verdict covers its own slice only."
@@ -59,6 +57,11 @@ def notices(summary: Summary) -> Iterator[str]:
         yield "No activity seen: the subject replaced no browser API and sent nothing, so a pass may say little."
     if summary.build_failures:
         yield f"{counted(len(summary.build_failures), 'build')} failed."
+    if by_name := sorted({entry.difference for entry in summary.known if not entry.fingerprints}):
+        yield (
+            f"Warning: known entries without fingerprints excuse every difference named {clip(', '.join(by_name))}. "
+            "Remove them, run again, and let `compatctl known` write them anew."
+        )
 
 
 def _other_verdicts(context: ReportContext) -> Iterator[str]:
@@ -84,44 +87,12 @@ def _verdict_facts(summary: Summary) -> Iterator[Fact]:
     # An inconclusive pair, or one without an oracle, could not have shown a bug, so it must not tighten the bound.
     with_oracle = [cell for cell in summary.cells if cell.subject_buggy is not None or cell.introduced]
     decided = sum(cell.pairs.passed + cell.pairs.fail for cell in with_oracle)
-    yield "Bugs introduced", rate(sum(cell.introduced for cell in with_oracle), decided, "run")
+    if with_oracle:
+        yield "Bugs introduced", rate(sum(cell.introduced for cell in with_oracle), decided, "run")
     with_known = sum(bool(cell.known) for cell in summary.cells)
     if with_known or summary.stale_known:
         stale = f"; {len(summary.stale_known):,} listed but no longer seen" if summary.stale_known else ""
         yield "Known differences", f"in {share(with_known, len(summary.cells), 'cell')}{stale}"
-
-
-def false_actions_per_decision(modes: Sequence[ModeTotals]) -> str:
-    uncounted = any(mode.correct_decisions is None and mode.false_actions for mode in modes)
-    decisions = None if uncounted else total(mode.correct_decisions for mode in modes)
-    return rate(sum(mode.false_actions for mode in modes), decisions, "decision")
-
-
-def _probe_facts(modes: Sequence[ModeTotals] | None) -> Iterator[Fact]:
-    if modes is None:
-        yield "Findings and actions", f"{NOT_MEASURED}: the subject has no probe"
-        return
-    acting = [mode for mode in modes if mode.promise != "transparent" or mode.false_actions or mode.fixed]
-    runs = sum(mode.correct_runs for mode in acting)
-    yield "Latent bugs fixed", share(sum(m.fixed for m in acting), sum(m.buggy_runs for m in acting), "buggy run")
-    yield "Actions on correct apps, per run", rate(sum(mode.runs_with_false_action for mode in acting), runs, "run")
-    yield "Actions on correct apps, per decision", false_actions_per_decision(acting)
-    false_findings = sum(mode.false_findings for mode in modes)
-    yield "False findings on correct apps", events(false_findings, sum(mode.correct_runs for mode in modes))
-    work = {
-        "made": total(mode.decisions for mode in modes),
-        "dropped": total(mode.dropped for mode in modes),
-        "holds": total(mode.holds for mode in modes),
-    }
-    yield "Decisions", ", ".join(f"{k} {NOT_MEASURED}" if n is None else f"{n:,} {k}" for k, n in work.items())
-    timed = [f"{mode.mode} {inference_time(mode)}" for mode in modes if mode.inference_median_ms is not None]
-    yield "Inference time, median (95th percentile)", ", ".join(timed) or NOT_MEASURED
-
-
-def inference_time(mode: ModeTotals) -> str:
-    if mode.inference_median_ms is None:
-        return NOT_MEASURED
-    return f"{wording.milliseconds(mode.inference_median_ms)} ({wording.milliseconds(mode.inference_p95_ms)})"
 
 
 def _trust_facts(summary: Summary) -> Iterator[Fact]:
@@ -152,7 +123,7 @@ def coverage(summary: Summary) -> str:
         f"seed {last}" if planned.seeds == 1 else f"seeds {planned.seed_start} to {last}",
         *(f"{name} ({', '.join(values)})" for name, values in sorted(planned.axes.items())),
     ]
-    scope = "" if planned.covers_reference or is_from_upstream(summary) else "; less than the reference matrix"
+    scope = "" if planned.covers_reference or summary.imported else "; less than the reference matrix"
     return clip(f"preset {planned.preset}: {', '.join(parts)}{scope}", 1000)
 
 

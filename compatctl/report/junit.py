@@ -10,9 +10,9 @@ from compatctl.report.blocks import plain
 from compatctl.report.causes import MOST_DIFFERENCES, differences_of, reason_of, tally_of
 from compatctl.report.commands import boot_commands, cell_commands, command_line
 from compatctl.report.context import ReportContext
-from compatctl.report.escaping import clip, clip_pair
 from compatctl.report.headline import headline, is_unfinished
 from compatctl.report.templating import render
+from compatctl.values import clip, clip_pair
 
 ELEMENTS = {"fail": "failure", "inconclusive": "error", "not-measured": "skipped"}
 
@@ -67,10 +67,9 @@ def junit(summary: Summary, context: ReportContext) -> str:
     suites: dict[str, list[Case]] = {}
     for case in cases:
         suites.setdefault(case.suite, []).append(case)
-    caveat = " (a stand-in's figures, not GenClass's)" if summary.subject.stand_in else ""
     return render(
         "junit.xml",
-        subject=wording.subject_name(summary.subject) + caveat,
+        subject=wording.with_caveat(summary.subject),
         counts=Counter(case.element for case in cases),
         suites=[(name, own, Counter(case.element for case in own)) for name, own in suites.items()],
         properties=[

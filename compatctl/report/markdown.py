@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from compatctl.judge.diff import RunDiff
-from compatctl.judge.upstream import is_from_upstream
 from compatctl.records.summary import Summary
-from compatctl.report import probe_chapters, provenance_chapters, verdict_chapters
+from compatctl.report import provenance_chapters, verdict_chapters
 from compatctl.report.blocks import Block, Chapter, Code, Headline, Paragraph
 from compatctl.report.causes import analysis_of, cause_blocks, first_cell_blocks, group_by_cause
 from compatctl.report.context import ReportContext
@@ -28,7 +27,7 @@ def document(head: Headline, chapters: Sequence[Chapter] = (), blocks: Sequence[
 
 def commands_hint(summary: Summary) -> list[Block]:
     where = ("Use ", Code("run"), " where this run was started, and ", Code("replay"), " in the run's folder.")
-    return [] if is_from_upstream(summary) else [Paragraph(where)]
+    return [] if summary.imported else [Paragraph(where)]
 
 
 def other_analyses(summary: Summary, context: ReportContext) -> list[Block]:
@@ -53,9 +52,8 @@ def results_markdown(summary: Summary, context: ReportContext) -> str:
         verdict_chapters.frameworks(summary),
         verdict_chapters.matrix(summary),
         verdict_chapters.scenarios(summary),
-        probe_chapters.discovery(summary, context.notes),
-        probe_chapters.findings_and_actions(summary),
-        *probe_chapters.activity(summary),
+        *context.chapters,
+        *verdict_chapters.activity(summary),
         verdict_chapters.determinism(summary),
         *verdict_chapters.known_differences(summary),
         _details(summary, context),

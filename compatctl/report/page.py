@@ -9,17 +9,18 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from compatctl.records.summary import Cell, Summary
-from compatctl.report import comparison, probe_chapters, provenance_chapters, verdict_chapters
+from compatctl.report import comparison, provenance_chapters, verdict_chapters
 from compatctl.report.blocks import Block, Chapter, Headline
 from compatctl.report.causes import Cause, cell_blocks, group_by_cause, tally_of
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import baseline_chapter
-from compatctl.report.escaping import clip
 from compatctl.report.grid import cell_grid, state_of
 from compatctl.report.headline import headline
 from compatctl.report.markdown import DETAILS_TITLE, commands_hint, other_analyses
 from compatctl.report.section_chapter import section_chapters
 from compatctl.report.templating import asset, render
+from compatctl.report.timeline import Timeline, timeline
+from compatctl.values import clip
 
 MOST_CAUSES = 100
 MOST_CELLS = 400
@@ -28,9 +29,9 @@ SCREENSHOT_BYTES = 3_000_000
 
 
 @dataclass(frozen=True)
-class Comparison:
+class SideBySide:
     endings: list[str]
-    timeline: comparison.Timeline
+    timeline: Timeline
     dom: list[tuple[str, str]] | None
     screenshots: list[str | None]
     screenshots_left_out: bool
@@ -40,7 +41,7 @@ class Comparison:
 class Detail:
     anchor: str
     blocks: list[Block]
-    comparison: Comparison | None
+    comparison: SideBySide | None
 
 
 def _fair_order(causes: Sequence[Cause]) -> list[Cell]:
@@ -49,18 +50,18 @@ def _fair_order(causes: Sequence[Cause]) -> list[Cell]:
     return [cell for _, cell in sorted(ranked, key=lambda entry: entry[0])][:MOST_CELLS]
 
 
-def _compare(cell: Cell, context: ReportContext, screenshot_room: int) -> Comparison | None:
+def _compare(cell: Cell, context: ReportContext, screenshot_room: int) -> SideBySide | None:
     control, subject = context.records(cell.evidence) if cell.evidence else (None, None)
     if control is None and subject is None:
         return None
     pictures = [comparison.screenshot(control), comparison.screenshot(subject)]
     too_large = sum(len(picture or "") for picture in pictures) > screenshot_room
-    return Comparison(
+    return SideBySide(
         endings=[
             clip(f"{record.ending}: {record.detail}" if record.detail else record.ending) if record else "no record"
             for record in (control, subject)
         ],
-        timeline=comparison.timeline(control.schedule if control else (), subject.schedule if subject else ()),
+        timeline=timeline(control, subject),
         dom=comparison.dom_difference(control, subject) if control and subject else None,
         screenshots=[None, None] if too_large else pictures,
         screenshots_left_out=too_large,
@@ -98,9 +99,8 @@ def results_page(summary: Summary, context: ReportContext) -> str:
         *([baseline_chapter(context.baseline, verdict_chapters.MOST_ROWS)] if context.baseline else []),
         verdict_chapters.frameworks(summary),
         verdict_chapters.scenarios(summary),
-        probe_chapters.findings_and_actions(summary),
-        probe_chapters.discovery(summary, context.notes),
-        *probe_chapters.activity(summary),
+        *context.chapters,
+        *verdict_chapters.activity(summary),
         verdict_chapters.determinism(summary),
         *verdict_chapters.known_differences(summary),
         *section_chapters(summary.subject, context.sections),

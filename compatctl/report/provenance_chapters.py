@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime
 
-from compatctl.judge.upstream import is_from_upstream
 from compatctl.records.provenance import PackageInfo
 from compatctl.records.summary import Summary
 from compatctl.report.blocks import Block, Bullets, Chapter, Code, Listing, Paragraph, Table, Text
@@ -10,7 +9,7 @@ from compatctl.report.commands import command_line, whole_run_commands
 
 PROMISES = {
     "transparent": "the outcome equals the control's",
-    "never-worse": "no new error or extra write; the outcome equals the control's unless the control was wrong",
+    "never-worse": "no new error or header change, no extra or lost write, and the control's outcome if that was right",
 }
 OWN_METHOD = (
     "Each app is built twice for production: with the subject, and without it for the control. "
@@ -19,13 +18,6 @@ OWN_METHOD = (
     "What does not pass is tried again, up to 3 attempts. A fail needs the same difference twice. A pair is "
     "inconclusive if the harness or a control broke, the controls differ or the subject was not active.",
     "A cell is all seeds of one app, layer, scenario and mode. It fails if one seed fails.",
-)
-UPSTREAM_METHOD = (
-    "The apps, the backend and the oracles are that harness's. Its control is the same build with the kill switch on.",
-    "compatctl judged each recorded pair from the final text, the server's state, errors and the oracle's verdict. "
-    "Boot checks are given as recorded.",
-    "The file has no requests, timings of decisions or repeated attempts. "
-    "So extra writes show only in the server's state, and no failure was confirmed by a second attempt.",
 )
 BOUNDS = "Upper bounds are exact and one-sided. They treat runs as independent, and hold for these apps and scenarios."
 
@@ -63,8 +55,8 @@ def versions(summary: Summary) -> Chapter:
 
 
 def method(summary: Summary) -> Chapter:
-    if is_from_upstream(summary):
-        steps = [f"The trials were run by {summary.harness}.", *UPSTREAM_METHOD]
+    if summary.imported:
+        steps = [f"The trials were run by {summary.harness}.", *summary.method]
     else:
         steps = list(OWN_METHOD)
         if summary.clock == "virtual":
@@ -77,8 +69,8 @@ def method(summary: Summary) -> Chapter:
 
 def reproduction(summary: Summary) -> Chapter:
     blocks: list[Block]
-    if is_from_upstream(summary):
-        blocks = [Paragraph("Only the harness that ran these trials can repeat them. It is in GenClass's repository.")]
+    if summary.imported:
+        blocks = [Paragraph("Only the harness that ran these trials can repeat them.")]
     else:
         shard = " This runs the apps and layers of this shard, unsharded." if summary.shard else ""
         blocks = [

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from compatctl.records.provenance import SubjectInfo
+from compatctl.records.section import IntervalPlot, Section
 from compatctl.report import wording
 from compatctl.report.blocks import Block, Bullets, Chapter, Figure, Heading, Mark, Paragraph, Table
-from compatctl.report.escaping import clip
-from compatctl.report.section import IntervalPlot, Section
 from compatctl.report.templating import render
+from compatctl.values import clip
 
 WIDTH, AXIS_LEFT, AXIS_RIGHT = 760, 250, 560
 TOP, ROW_HEIGHT = 62, 28
@@ -40,7 +40,7 @@ def plot_svg(subject: SubjectInfo, plot: IntervalPlot) -> str:
     return render(
         "plot.svg",
         title=clip(plot.title, 80) + (f" ({plot.unit})" if plot.unit else ""),
-        subtitle=wording.subject_name(subject) + (f". {wording.STAND_IN}" if subject.stand_in else ""),
+        subtitle=wording.with_caveat(subject),
         rows=rows,
         ticks=[(x(value), _figure(value)) for value in (0.0, *ends)],
         width=WIDTH,

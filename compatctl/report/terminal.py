@@ -1,6 +1,6 @@
 """A run or a comparison for the terminal: ASCII, 80 columns, and readable without colour."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -9,17 +9,21 @@ from rich.table import Table
 from rich.text import Text
 
 from compatctl.judge.diff import RunDiff
+from compatctl.records.provenance import SubjectInfo
+from compatctl.records.section import Section
 from compatctl.records.summary import Cell, Summary
 from compatctl.report import blocks
 from compatctl.report.causes import Cause, differences_of, group_by_cause, reason_of
 from compatctl.report.commands import Command, boot_commands, cell_commands
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import diff_blocks, diff_headline
-from compatctl.report.escaping import ascii_only, clip_pair, shell_word
+from compatctl.report.escaping import ascii_only, shell_word
 from compatctl.report.grid import boot_grid, cell_grid, state_of
 from compatctl.report.headline import headline
+from compatctl.report.section_chapter import section_chapters
 from compatctl.report.verdict_chapters import boot_problem
 from compatctl.report.wording import counted
+from compatctl.values import clip_pair
 
 WIDTH = 80
 WIDEST_LABEL = 40
@@ -31,8 +35,8 @@ LETTERS = {"pass": ".", "known": "k", "fail": "F", "inconclusive": "?", "not-mea
 BLANK = Text()
 
 
-def terminal_report(summary: Summary) -> RenderableType:
-    head = headline(summary, ReportContext())
+def terminal_report(summary: Summary, more: Sequence[blocks.Fact] = ()) -> RenderableType:
+    head = headline(summary, ReportContext(facts=more))
     facts = Table.grid(padding=(0, 2))
     facts.add_column(style="dim", max_width=26, overflow="fold")
     facts.add_column(max_width=WIDTH - 28, overflow="fold")
@@ -42,8 +46,12 @@ def terminal_report(summary: Summary) -> RenderableType:
 
 
 def terminal_diff(diff: RunDiff) -> RenderableType:
-    parts = list(_opening(diff_headline(diff)))
-    for block in diff_blocks(diff, MOST_DIFF_ROWS):
+    return Group(*_opening(diff_headline(diff)), terminal_blocks(diff_blocks(diff, MOST_DIFF_ROWS)))
+
+
+def terminal_blocks(shown: Iterable[blocks.Block]) -> RenderableType:
+    parts: list[RenderableType] = []
+    for block in shown:
         if isinstance(block, blocks.Heading):
             parts += [BLANK, _text(block.text, "bold")]
         elif isinstance(block, blocks.Paragraph):
@@ -188,3 +196,11 @@ def _command(command: Command) -> Text:
             lines[-1] += "\\"
             lines.append(piece)
     return Text("\n".join(lines), "cyan", no_wrap=True, overflow="ignore")
+
+
+def terminal_sections(subject: SubjectInfo, sections: Sequence[Section]) -> RenderableType:
+    shown: list[blocks.Block] = [blocks.Paragraph(subject.caveat)] if subject.caveat else []
+    for chapter, section in zip(section_chapters(subject, sections), sections, strict=True):
+        gaps = [blocks.Paragraph(note) for note in section.notes if note.startswith("Not measured")]
+        shown += [blocks.Heading(chapter.title), *chapter.blocks, *gaps]
+    return terminal_blocks(shown)

@@ -21,10 +21,10 @@ from compatctl.report.blocks import (
 )
 from compatctl.report.causes import difference_row
 from compatctl.report.commands import boot_commands, command_line
-from compatctl.report.escaping import clip
 from compatctl.report.grid import boot_grid, cell_grid, state_of
 from compatctl.report.headline import clock_sample
 from compatctl.report.wording import NOT_MEASURED, counted, share
+from compatctl.values import clip
 
 ABSENT = "-"
 MOST_ROWS = 100
@@ -75,14 +75,14 @@ def _matrix_entry(by_mode: dict[str, Cell], all_modes: Sequence[str]) -> Text:
 def matrix(summary: Summary) -> Chapter:
     grid = cell_grid(summary)
     if not grid.rows:
-        return Chapter("matrix", "The never-worse matrix", [Paragraph("No cell was planned.")])
+        return Chapter("matrix", "The matrix", [Paragraph("No cell was planned.")])
     rows = [
         [row.label, *(_matrix_entry(row.cells.get(scenario, {}), grid.modes) for scenario in grid.scenarios)]
         for row in grid.rows
     ]
     legend = "An entry covers every mode unless it names some; the others passed. A dash was not planned."
     blocks = [Paragraph(legend), Table(("App/layer", *grid.scenarios), rows), *unmeasured_checks(summary)]
-    return Chapter("matrix", "The never-worse matrix", blocks)
+    return Chapter("matrix", "The matrix", blocks)
 
 
 def unmeasured_checks(summary: Summary) -> list[Block]:
@@ -162,3 +162,24 @@ def determinism(summary: Summary) -> Chapter:
         rows = [(Code(each.trial), clip(each.virtual), clip(each.real)) for each in sample.disagreements]
         blocks += bounded_table(("Trial", "Virtual clock", "Real clock"), rows)
     return Chapter("determinism", "Determinism", blocks)
+
+
+def activity(summary: Summary) -> list[Chapter]:
+    seen = summary.activity
+    lists = {
+        "Browser APIs replaced": seen.replaced,
+        "Request headers added": seen.added_headers,
+        "Nodes added outside the app's root": seen.added_nodes,
+        "Outside addresses asked for and refused": seen.refused,
+        "Apps from which the collector heard": seen.collector_apps,
+    }
+    entries: list[Text] = [
+        (f"{label}: ", *codes([clip(name) for name in names], 40)) for label, names in lists.items() if names
+    ]
+    if not entries and not seen.none_seen:
+        return []
+    return [
+        Chapter(
+            "activity", "What the subject touched", [Bullets(entries) if entries else Paragraph("No activity seen.")]
+        )
+    ]

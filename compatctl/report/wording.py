@@ -1,18 +1,29 @@
 """How figures are put into words. A figure that was not measured never reads as a zero."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_HALF_UP, Context
 
-from compatctl.judge.statistics import upper_bound
 from compatctl.records.provenance import SubjectInfo
-from compatctl.report.escaping import clip
+from compatctl.values import clip
 
 NOT_MEASURED = "not measured"
-STAND_IN = "These are a stand-in's figures, not GenClass's."
+CONFIDENCE = 0.95
+
+
+def upper_bound(trials: int) -> float | None:
+    """The highest rate that fits no event in so many independent trials: exact, one-sided, at 95%."""
+    if trials <= 0:
+        return None
+    return -math.expm1(math.log(1 - CONFIDENCE) / trials)
 
 
 def subject_name(subject: SubjectInfo) -> str:
     return clip(f"{subject.name} {subject.version or ''}".strip(), 120)
+
+
+def with_caveat(subject: SubjectInfo) -> str:
+    return subject_name(subject) + f" ({subject.caveat})" * bool(subject.caveat)
 
 
 def counted(count: int, noun: str) -> str:
@@ -21,12 +32,6 @@ def counted(count: int, noun: str) -> str:
 
 def number(count: int | None) -> str:
     return NOT_MEASURED if count is None else f"{count:,}"
-
-
-def total(counts: Iterable[int | None]) -> int | None:
-    """None unless something was measured."""
-    measured = [count for count in counts if count is not None]
-    return sum(measured) if measured else None
 
 
 def percent(share: float, rounding: str = ROUND_HALF_UP) -> str:
@@ -61,8 +66,9 @@ def milliseconds(value: float | None) -> str:
 
 
 def duration(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes:,} min {rest} s" if minutes else f"{seconds:.1f} s"
+    if seconds < 90:
+        return f"{max(1, round(seconds))} s"
+    return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
 def seed_list(seeds: Sequence[int]) -> str:

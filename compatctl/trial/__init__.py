@@ -1,1 +1,1 @@
-"""Browsers, clocks, steps and observation, giving one raw record."""
+"""Runs one trial spec, and gives one raw record."""

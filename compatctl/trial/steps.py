@@ -4,13 +4,13 @@ import json
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from compatctl.backend.api import Api
-from compatctl.backend.front import FILES_PATH, RUNNER_PATH
-from compatctl.matrix.scenario import Step
+from compatctl.backend.server import FILES_PATH, RUNNER_PATH
+from compatctl.backend.transports import Transports
+from compatctl.browser.clock import TrialClock
+from compatctl.browser.scripts import arguments
+from compatctl.browser.tab import Tab, ask
+from compatctl.definitions.scenario import Step
 from compatctl.records.trial import CheckResult
-from compatctl.trial.clock import TrialClock
-from compatctl.trial.scripts import arguments
-from compatctl.trial.tab import Tab, ask
 
 ELEMENT_TIMEOUT_MS = 5000
 MOST_CATCH_UP_MS = 30
@@ -21,9 +21,9 @@ class MissedStep(Exception):
 
 
 class User:
-    def __init__(self, tab: Tab, clock: TrialClock, api: Api, cut_connections: Callable[[], Awaitable[None]]) -> None:
+    def __init__(self, tab: Tab, clock: TrialClock, transports: Transports) -> None:
         self.checks: list[CheckResult] = []
-        self._tab, self._clock, self._api, self._cut_connections = tab, clock, api, cut_connections
+        self._tab, self._clock, self._api, self._transports = tab, clock, transports.api, transports
         # Steps keep to the planned times, so that the usual cost of an input does not add up.
         self._planned_ms = clock.now()
 
@@ -81,7 +81,8 @@ class User:
     async def _set_offline(self, offline: bool) -> None:
         await self._tab.set_offline(offline)
         if offline:
-            await self._cut_connections()
+            self._transports.drop_connections()
+            await self._clock.went_offline()
 
     async def _locate(self, selector: str) -> list[float]:
         point: list[float] = await self._await("locate", selector)  # type: ignore[assignment]

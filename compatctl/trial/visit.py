@@ -1,27 +1,29 @@
-"""One visit of a page: load it, act, wait for quiet, and read the outcome."""
+"""One visit of a page: load it, act, wait for quiet, and read the outcome. Instruments hook into each stage."""
 
 import base64
 import json
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, suppress
+from collections.abc import Mapping
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any
 
-from compatctl.backend.api import Api
-from compatctl.backend.front import BLANK_PATH, Site
-from compatctl.matrix.trials import Setup, Trial
-from compatctl.records.plan import Plan
-from compatctl.records.trial import Activity, Ending, PageError, ProbeReport
-from compatctl.trial.clock import TrialClock
-from compatctl.trial.scripts import script_call
-from compatctl.trial.steps import User
-from compatctl.trial.tab import PageReplaced, Tab, ask
+from aiohttp import web
+
+from compatctl.backend.server import BLANK_PATH, Handler
+from compatctl.browser.devtools.connection import CommandFailed
+from compatctl.browser.scripts import script_call
+from compatctl.browser.tab import PageCrashed, PageReplaced, ScriptFailed, Tab, Unsupported, ask
+from compatctl.plan.spec import Order
+from compatctl.records.trial import Ending, PageError, Readiness
+from compatctl.trial.resources import Resources
+from compatctl.trial.setting import first_script, make_backend, make_clock
+from compatctl.trial.steps import MissedStep, User
 
 READY_TIMEOUT_MS = 20_000
 SUBJECT_TIMEOUT_MS = 30_000
 FIRST_ANSWERS_TIMEOUT_MS = 5000
-OVERLAY_TIMEOUT_MS = 5000
+AWAITED_TIMEOUT_MS = 5000
 
 
 class Unfinished(Exception):
@@ -30,74 +32,102 @@ class Unfinished(Exception):
         self.ending: Ending = ending
 
 
-class Visit:
-    """Studies subclass this to do more before, between or after its stages."""
+class Instrument:
+    """Its settings are its constructor's arguments. Each hook is called on every instrument, in the spec's order."""
 
+    reading: Mapping[str, Any] | None = None
+    """Stored in the record, under the instrument's name."""
+
+    def first_script(self, visit: "Visit") -> str:
+        return ""
+
+    def on_response(self, request: web.Request, response: web.StreamResponse) -> None: ...
+    async def before_load(self, visit: "Visit") -> None: ...
+    async def after_steps(self, visit: "Visit") -> None: ...
+    async def after_quiet(self, visit: "Visit") -> None: ...
+
+    async def at_end(self, visit: "Visit") -> None:
+        """The page has been read, whether or not the visit completed."""
+
+
+class Visit:
     def __init__(
         self,
-        plan: Plan,
-        trial: Trial,
-        setup: Setup,
+        order: Order,
+        resources: Resources,
         tab: Tab,
-        clock: TrialClock,
-        api: Api,
-        site: Site,
         origin: str,
-        probe: str | None,
-        cut_connections: Callable[[], Awaitable[None]],
+        app: Handler,
+        instruments: dict[str, Instrument],
     ) -> None:
-        self.plan, self.trial, self.setup, self.origin = plan, trial, setup, origin
-        self.tab, self.clock, self.api, self.site = tab, clock, api, site
-        self.app = plan.apps[trial.row.app].definition
-        self.user = User(tab, clock, api, cut_connections)
-        self.seen: dict[str, Any] = {}
-        """Fields of the trial's record."""
-        self.started: float | None = None
-        self._probe = probe
+        self.spec, self.tab, self.origin = order.spec, tab, origin
+        self.clock = make_clock(self.spec, tab, origin, resources.timers[self.spec.name.row])
+        self.backend = make_backend(self.spec, self.clock, app, resources.materials)
+        self.backend.listeners = [instrument.on_response for instrument in instruments.values()]
+        self.api = self.backend.transports.api
+        self.user = User(tab, self.clock, self.backend.transports)
+        self._resources, self._instruments, self._photographs = resources, instruments, order.photograph
+        self._started: float | None = None
+        self._read: dict[str, Any] = {}
         self._unmet: list[str] = []
 
-    async def run(self, loading: AbstractAsyncContextManager[object]) -> None:
-        async with loading:
-            self.started = time.monotonic()
-            await self.prepare()
-            await self.load()
-        await self.await_start()
-        await self.act()
-        await self.await_quiet()
+    @property
+    def seconds_running(self) -> float:
+        return time.monotonic() - self._started if self._started else 0
 
-    async def prepare(self) -> None:
-        await self.tab.prepare(self.origin + BLANK_PATH, self.init_script())
-        conditions = self.setup.conditions
-        if conditions.cpu_slowdown > 1:
-            await self._throttle(conditions.cpu_slowdown)
+    async def run(self) -> tuple[Ending, str]:
+        ending: tuple[Ending, str] = "completed", ""
+        try:
+            try:
+                await self._run_stages()
+            except Unfinished as error:
+                ending = error.ending, str(error)
+            except (MissedStep, ScriptFailed, PageReplaced) as error:
+                ending = "missed-step" if self.backend.document is not None else "harness-error", str(error)
+            if self.spec.ends != "loaded":
+                await self._read_page()
+        except (ScriptFailed, PageReplaced, ValueError) as error:
+            return ending if ending[0] != "completed" else ("crashed", f"the page could not be read: {error}")
+        except PageCrashed as error:
+            return "crashed", str(error)
+        except Unsupported as error:
+            return "unsupported", str(error)
+        return ending
 
-    def init_script(self) -> str:
-        subject, with_subject = self.plan.subject, self.trial.with_subject
-        options = {
-            "root": self.app.root,
-            "screen": self.site.scenario.screen,
-            "scriptTag": subject.script_tag,
-            "globalName": subject.active_when and subject.active_when.global_name,
-            "overlay": subject.devtools and subject.devtools.selector,
+    async def stop(self) -> None:
+        self.clock.stop()
+        self.backend.transports.drop_connections()
+        await self.backend.lab.close()
+
+    def fields(self) -> dict[str, Any]:
+        """Those of the trial's record that the visit knows."""
+        counts = {"collector_hits": self.backend.collector_hits, "workers": self.tab.log.workers}
+        return self._read | {
+            "slip_ms": round(self.clock.slip_ms, 1),
+            "browser": self.tab.browser,
+            "origin": self.origin,
+            "server": self.api.world.state,
+            "requests": self.api.requests(),
+            "schedule": self.api.schedule(),
+            "errors": self.tab.log.errors,
+            "checks": self.user.checks,
+            "refused": self.backend.refused,
+            "conditions_unmet": self._unmet,
+            "activity": self._read.get("activity", {}) | counts,
+            "measured": {name: each.reading for name, each in self._instruments.items() if each.reading is not None},
         }
-        parts = [script_call("observer", "observe", options)]
-        if with_subject:
-            parts.append(script_call("config", "configure", subject.config_global, self.setup.config))
-        if with_subject and self._probe:
-            parts.append(f"(() => {{\n{self._probe}\n}})()")
-        return "if (window === top) {\n" + ";\n".join(parts) + "\n}"
 
     async def load(self) -> None:
-        await self.clock.open(self.origin + self.setup.url)
-        is_ready = partial(ask, self.tab, "exists", self.app.ready)
-        if not await self.clock.poll(is_ready, READY_TIMEOUT_MS, patient=True):
-            raise Unfinished("boot-failed", f"{self.app.ready} did not appear in {READY_TIMEOUT_MS // 1000} s")
+        await self.clock.open(self.origin + self.spec.url)
+        ready = self.spec.app.ready
+        if not await self.clock.poll(partial(ask, self.tab, "exists", ready), READY_TIMEOUT_MS, patient=True):
+            raise Unfinished("boot-failed", f"{ready} did not appear in {READY_TIMEOUT_MS // 1000} s")
 
     async def await_start(self) -> None:
-        clock, conditions = self.clock, self.setup.conditions
+        clock, conditions = self.clock, self.spec.conditions
         if not conditions.cold_start:
             await self._await_subject()
-            await clock.sleep_until(clock.now() + self.plan.subject.warm_up_ms)
+            await clock.sleep_until(clock.now() + self.spec.warm_up_ms)
 
         async def is_answered() -> bool:
             return self.api.open_calls == 0
@@ -107,18 +137,11 @@ class Visit:
             await self.tab.hide()
             if not await clock.poll(partial(self.tab.evaluate, "document.hidden"), 2000, patient=True):
                 self._unmet.append("the tab did not become hidden")
-        if conditions.cold_start and self.trial.with_subject and await ask(self.tab, "subjectState") != "starting":
+        if conditions.cold_start and self.spec.subject and await ask(self.tab, "subjectState") != "starting":
             self._unmet.append("the subject was ready before the first step")
         await ask(self.tab, "watchChanges")
         clock.begin()
         self.api.begin()
-
-    async def act(self) -> None:
-        await self.user.perform(self.site.scenario.steps)
-        if self.setup.conditions.cold_start:
-            await self._await_subject()
-        if self.trial.boot_check == "devtools" and (devtools := self.plan.subject.devtools):
-            await self.clock.poll(partial(ask, self.tab, "exists", devtools.selector), OVERLAY_TIMEOUT_MS, patient=True)
 
     async def await_quiet(self) -> None:
         clock, api = self.clock, self.api
@@ -138,35 +161,60 @@ class Visit:
             last_change = clock.now() - (0 if is_busy else round(unchanged_ms))
         raise Unfinished("unsettled", f"the page or its requests kept changing for {clock.longest_ending_ms // 1000} s")
 
-    async def read(self) -> None:
-        """Also called after a visit that did not finish, while the page still answers."""
-        page = await ask(self.tab, "read")
+    async def _run_stages(self) -> None:
+        spec, instruments = self.spec, self._instruments.values()
+        async with self._resources.turn_to_load() if spec.clock == "real" else nullcontext():
+            self._started = time.monotonic()
+            scripts = [first_script(spec, self._resources.materials), *(i.first_script(self) for i in instruments)]
+            await self.tab.prepare(self.origin + BLANK_PATH, ";\n".join(scripts))
+            if spec.conditions.cpu_slowdown > 1:
+                await self._throttle(spec.conditions.cpu_slowdown)
+            for instrument in instruments:
+                await instrument.before_load(self)
+            await self.load()
+        if spec.ends == "loaded":
+            return
+        await self.await_start()
+        await self.user.perform(spec.steps)
+        for instrument in instruments:
+            await instrument.after_steps(self)
+        if spec.conditions.cold_start:
+            await self._await_subject()
+        if spec.awaits:
+            await self.clock.poll(partial(ask, self.tab, "exists", spec.awaits), AWAITED_TIMEOUT_MS, patient=True)
+        if spec.ends == "quiet":
+            await self.await_quiet()
+            for instrument in instruments:
+                await instrument.after_quiet(self)
+
+    async def _read_page(self) -> None:
+        """Also after a visit that did not finish, while the page still answers."""
+        spec, page = self.spec, await ask(self.tab, "read")
         for violation in page["violations"]:
             self.tab.log.add(PageError.model_validate(violation))
-        probe = ProbeReport.model_validate(page["probe"]) if page["probe"] else None
-        self.seen |= {name: page[name] for name in ("dom", "outside_root", "screen")}
-        self.seen |= {"probe": probe, "activity": Activity(**page["activity"])}
-        if self.setup.conditions.hidden and not page["hidden"]:
+        probe = Readiness.model_validate(page["probe"]) if page["probe"] else None
+        self._read = {name: page[name] for name in ("dom", "outside_root", "screen", "activity")} | {"probe": probe}
+        if spec.conditions.hidden and not page["hidden"]:
             self._unmet.append("the tab did not stay hidden")
-        if self.setup.conditions.slow_bodies_ms and not self.api.slowed_bodies:
+        if spec.conditions.slow_bodies_ms and not self.api.slowed_bodies:
             self._unmet.append("no answer had a body to slow")
         config_held = probe.config_held if probe and probe.config_held is not None else page["config_read"]
-        if self.setup.config_varied and not config_held:
+        if spec.subject and spec.subject.config_varied and not config_held:
             self._unmet.append("the subject did not take the axis's config")
-        self.seen["conditions_unmet"] = tuple(self._unmet)
-        if self.trial.boot_check == "boot" and self.app.server_rendered:
-            html = (self.site.document or b"").decode(errors="replace")
-            self.seen["server_rendered"] = await ask(self.tab, "rendersRoot", html)
-
-    async def photograph(self) -> None:
-        with suppress(PageReplaced):
-            self.seen["screenshot"] = base64.b64encode(await self.tab.screenshot()).decode()
+        if spec.reads_server_html:
+            html = (self.backend.document or b"").decode(errors="replace")
+            self._read["server_rendered"] = await ask(self.tab, "rendersRoot", html)
+        if self._photographs:
+            with suppress(PageReplaced, CommandFailed):
+                self._read["screenshot"] = base64.b64encode(await self.tab.screenshot()).decode()
+        for instrument in self._instruments.values():
+            await instrument.at_end(self)
 
     async def _await_subject(self) -> None:
         async def has_started() -> bool:
             return bool(await ask(self.tab, "subjectState") != "starting")
 
-        if self.trial.with_subject and self._probe:
+        if self.spec.subject and self.spec.subject.definition.probe:
             await self.clock.poll(has_started, SUBJECT_TIMEOUT_MS, patient=True)
 
     async def _throttle(self, rate: float) -> None:

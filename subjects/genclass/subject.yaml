@@ -6,6 +6,7 @@ required_files:
   "@genclass/runtime": [dist/index.js, dist/auto.js, dist/genclass.global.min.js]
 entry: entry.js
 probe: probe.js
+stand_in_caveat: These are a stand-in's figures, not GenClass's.
 clock: real # elapsed time is part of the model's input
 
 config_global: GENCLASS_CONFIG
@@ -30,6 +31,7 @@ cdn:
 model:
   package: "@genclass/runtime-model@0.2.0"
   folder: files
+  manifest: model.json
   url: https://cdn.jsdelivr.net/npm/@genclass/runtime-model
   config:
     model: {baseUrl: "https://cdn.jsdelivr.net/npm/@genclass/runtime-model@0.2.0/files/"}
@@ -63,7 +65,9 @@ budgets: {first_load_js_kb: 108.6}
 known:
   - cells: "*/platform/*"
     difference: check:native-constructor:WebSocket
+    fingerprints: [55624b0eaa7b]
     reason: It watches sockets through a subclass of WebSocket, and does not disguise that as native code.
   - cells: "*/platform/*"
     difference: check:native-constructor:EventSource
+    fingerprints: [55624b0eaa7b]
     reason: It watches event streams through a subclass of EventSource, and does not disguise that as native code.

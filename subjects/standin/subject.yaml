@@ -6,6 +6,7 @@ packages:
 clock: virtual
 model:
   folder: files
+  manifest: model.json
   url: https://cdn.jsdelivr.net/npm/@genclass/runtime-model
   config:
     model: {baseUrl: "https://cdn.jsdelivr.net/npm/@genclass/runtime-model@0.2.0/files/"}

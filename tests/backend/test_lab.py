@@ -16,7 +16,7 @@ from compatctl.backend.lab import MOST_BYTES, MOST_REQUESTS_PER_CHANNEL, Lab, de
 from compatctl.builders.local import LocalBuilder
 from compatctl.builders.node import host_environment
 from compatctl.builders.registry import fetch_package
-from compatctl.studies.replay import emitting
+from compatctl.replay import emitting
 
 PAGE = "http://b1.app.localhost:8000"
 

@@ -1,12 +1,13 @@
 import pytest
 
 from compatctl.backend.bodies import parse_body
-from compatctl.backend.cdn import Mount, cdn_response
+from compatctl.backend.cdn import cdn_response
 from compatctl.backend.files import find_file
 from compatctl.backend.graph import answer, operations_of
 from compatctl.backend.world import Answer, World, match_route
-from compatctl.matrix.catalog import load_catalog
-from compatctl.matrix.scenario import Scenario
+from compatctl.builders.materials import Mount
+from compatctl.definitions.catalog import load_catalog
+from compatctl.definitions.scenario import Scenario
 
 SCENARIOS = load_catalog().scenarios
 

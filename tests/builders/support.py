@@ -15,9 +15,9 @@ from compatctl.builders.cache import cache_root
 from compatctl.builders.engine import LABEL
 from compatctl.builders.node import host_node
 from compatctl.builders.subject import pack_subject
-from compatctl.matrix.app import App
-from compatctl.matrix.catalog import AppSource, SubjectSource
-from compatctl.matrix.subject import Subject
+from compatctl.definitions.app import App
+from compatctl.definitions.catalog import AppSource, SubjectSource
+from compatctl.definitions.subject import Subject
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 MARKER = "marker-7f3a91"

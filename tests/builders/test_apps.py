@@ -10,8 +10,8 @@ from compatctl.builders.builder import StoppedError
 from compatctl.builders.node import host_environment
 from compatctl.builders.staging import stage_app
 from compatctl.builders.subject import install_subject
-from compatctl.matrix.app import Layer
-from compatctl.matrix.catalog import LayerSource
+from compatctl.definitions.app import Layer
+from compatctl.definitions.catalog import LayerSource
 from tests.builders.support import MARKER, all_bytes, build, make_app, make_package, pack, run_node, write
 
 PRINT_MARKS = "globalThis.__compat = { mark: console.log }; await import(process.argv[1]);"

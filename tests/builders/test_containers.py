@@ -10,8 +10,8 @@ from compatctl.builders.choose import open_builder
 from compatctl.builders.clean import clean
 from compatctl.builders.engine import LABEL, engine_status
 from compatctl.builders.subject import install_subject
+from compatctl.definitions.catalog import load_catalog
 from compatctl.errors import UsageError
-from compatctl.matrix.catalog import load_catalog
 from tests.builders.support import MARKER, all_bytes, build, make_app, make_package, pack
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from compatctl.builders.choose import open_builder
-from compatctl.matrix.app import App, Layer
-from compatctl.matrix.axes import Conditions, Overlay
-from compatctl.matrix.matrix_file import MatrixFile
-from compatctl.matrix.scenario import Route, Scenario, Step
-from compatctl.matrix.subject import Subject
-from compatctl.matrix.yaml_file import read_definition
-from compatctl.records.trial import ProbeReport
+from compatctl.definitions.app import App, Layer
+from compatctl.definitions.axes import Conditions, Overlay
+from compatctl.definitions.matrix_file import MatrixFile
+from compatctl.definitions.scenario import Route, Scenario, Step
+from compatctl.definitions.subject import Subject
+from compatctl.definitions.yaml_file import read_definition
+from compatctl.genclass.records import ProbeReport
 from tests.support import compatctl, run, write_files, write_subject
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -4,9 +4,9 @@ import re
 import jsonschema
 import pytest
 
-from compatctl.matrix.catalog import builtin_root, load_catalog
-from compatctl.matrix.yaml_file import read_document
-from compatctl.starter.files import KINDS, schemas
+from compatctl.definitions.catalog import builtin_root, load_catalog
+from compatctl.definitions.starter import KINDS, schemas
+from compatctl.definitions.yaml_file import read_document
 from tests.support import write_files
 
 

@@ -4,17 +4,11 @@ from tests.support import run
 
 PROMISES = ("transparent", "never-worse")
 MOST_RETRIES = 3
-_BUSY_MACHINE = (
-    "the harness slipped",
-    "did not end within",
-    "a difference was seen",
-    "controls differ",
-    "times slower",
-)
+_BUSY_MACHINE = ("the harness slipped", "times slower")
 
 
 def run_plain(out, *words):
-    """A busy machine leaves pairs undecided, so those get more attempts, as a user would give them."""
+    """Pairs that the machine was too busy to time get more attempts. Nothing that the trials showed is tried again."""
     ran = run(out, "--apps", "plain-html", "--layers", "fetch", "--seeds", 1, *words)
     for _ in range(MOST_RETRIES):
         if not any(sign in reason for reason in _undecided(ran) for sign in _BUSY_MACHINE):

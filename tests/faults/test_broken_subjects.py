@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from compatctl.matrix.catalog import builtin_root
+from compatctl.definitions.catalog import builtin_root
 from tests.faults.runs import PROMISES, cell_of, run_plain
 from tests.support import write_files, write_subject
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from compatctl.matrix.catalog import load_catalog
+from compatctl.definitions.catalog import load_catalog
 from tests.support import write_files
 from tools.field_table import FIELD, Case, Run, load_cases, main, problem
 

@@ -5,12 +5,13 @@ import pytest_asyncio
 from aiohttp import web
 from playwright.async_api import async_playwright
 
-from compatctl.backend.cdn import Mount, make_certificate
+from compatctl.backend.cdn import make_certificate
+from compatctl.browser.installed import find_browser
 from compatctl.builders.esbuild import esbuild_program
 from compatctl.builders.local import LocalBuilder
+from compatctl.builders.materials import Mount
 from compatctl.builders.registry import fetch_package
-from compatctl.trial.browsers import find_browser
-from tests.genclass.site import PACKAGE, SOURCE, SUBJECT, Site, Visit
+from tests.genclass.site import PACKAGE, SOURCE, SUBJECT, Backend, Visit
 from tools.make_test_model import make_test_model
 
 CDN_HOST = "cdn.jsdelivr.net"
@@ -34,7 +35,7 @@ def site(installed):
     packages = {"@genclass/runtime": PACKAGE, "onnxruntime-web": fetch_package("onnxruntime-web@1.30.0", builder)}
     mounts = [Mount(entry.url, packages[entry.package], entry.main) for entry in SUBJECT.cdn]
     mounts.append(Mount(SUBJECT.model.url, make_test_model(installed / "model"), inner=SUBJECT.model.folder))
-    return Site(installed / "out", mounts)
+    return Backend(installed / "out", mounts)
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")

@@ -8,9 +8,9 @@ from pathlib import Path
 from aiohttp import web
 
 from compatctl.backend.cdn import cdn_response
-from compatctl.matrix.base import merged
-from compatctl.matrix.catalog import load_catalog
-from compatctl.records.trial import ProbeReport
+from compatctl.definitions.base import merged
+from compatctl.definitions.catalog import load_catalog
+from compatctl.genclass.records import ProbeReport
 
 SOURCE = load_catalog().subject("standin")
 SUBJECT = SOURCE.definition
@@ -19,7 +19,7 @@ PROBE = f"(function () {{{SOURCE.path('probe', SUBJECT.probe).read_text()}\n}})(
 HERE = Path(__file__).parent
 
 
-class Site:
+class Backend:
     def __init__(self, bundle, mounts):
         self.bundle, self.mounts = bundle, mounts
         self.origin = ""

@@ -1,6 +1,6 @@
 import pytest
 
-from compatctl.matrix.catalog import builtin_root
+from compatctl.definitions.catalog import builtin_root
 from tests.support import run
 from tools.make_test_model import make_test_model
 

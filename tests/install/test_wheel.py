@@ -50,7 +50,7 @@ def test_the_wheel_holds_every_source_file_and_nothing_generated(source, wheel):
     assert held == built_in | {name for name in source[1] if name.startswith("compatctl/")}
     assert held >= {
         "compatctl/py.typed",
-        "compatctl/trial/js/observer.js",
+        "compatctl/browser/js/observer.js",
         "compatctl/report/templates/page.html.j2",
         "compatctl/starter/templates/matrix.yaml",
         "compatctl/builtin/apps/vue-vite/.npmrc",
@@ -71,7 +71,7 @@ def test_the_installed_wheel_runs_in_an_empty_folder(wheel, tmp_path):
         assert ran.returncode == 0, ran.stdout + ran.stderr
         return ran.stdout.strip()
 
-    root = call(sys.executable, "-c", "from compatctl.matrix.catalog import builtin_root; print(builtin_root())")
+    root = call(sys.executable, "-c", "from compatctl.definitions.catalog import builtin_root; print(builtin_root())")
     assert Path(root) == installed / "compatctl/builtin"
     flags = "--apps plain-html --layers fetch --scenarios c --modes observe --seeds 1 --workers 1"
     call(installed / "bin/compatctl", "run", *flags.split())

@@ -2,15 +2,18 @@
 
 from functools import cache
 
+from compatctl.definitions.catalog import load_catalog
+from compatctl.definitions.matrix_file import Preset
+from compatctl.definitions.subject import Subject
+from compatctl.genclass.extension import GenClass
+from compatctl.genclass.records import Totals
 from compatctl.judge.group import GroupJudge
 from compatctl.judge.results import group_result
 from compatctl.judge.summary import summarise
-from compatctl.matrix.catalog import load_catalog
-from compatctl.matrix.matrix_file import Preset
-from compatctl.matrix.selection import select
-from compatctl.matrix.subject import Subject
-from compatctl.matrix.trials import all_groups
-from compatctl.records.plan import Plan, PlannedApp, PlannedScenario
+from compatctl.plan.plan import RULES, Plan, PlannedApp, PlannedScenario
+from compatctl.plan.selection import select
+from compatctl.plan.specs import comparisons_of
+from compatctl.plan.trials import all_groups
 from compatctl.records.provenance import AppInfo, SubjectInfo
 from compatctl.records.trial import Activity, ApiCall, Element, Event, PageError, TrialRecord
 
@@ -82,6 +85,7 @@ def plan_for(name, promise="transparent", *, app="plain-html", seeds=1, clock="r
     layers = {key: layer.definition for key, layer in source.layers.items()}
     return Plan(
         compatctl="0",
+        rules=RULES,
         selection=select(catalog(), subject, flags=flags),
         subject=subject,
         subject_info=SubjectInfo(name="lib", version=None, hash="0"),
@@ -93,9 +97,9 @@ def plan_for(name, promise="transparent", *, app="plain-html", seeds=1, clock="r
 
 def played(plan, group, outcome, server_import=None):
     """Gives the judge a record for each trial that it asks for, as a run does."""
-    judge = GroupJudge(plan, group, server_import=server_import)
+    judge = GroupJudge(comparisons_of(plan, group), server_import=server_import)
     while (wanted := judge.next_trials())[1]:
-        for trial in wanted[1]:
+        for trial in (spec.name for spec in wanted[1]):
             judge.add(changed(outcome(trial, wanted[0]), id=trial.id, attempt=wanted[0]))
     return judge
 
@@ -104,13 +108,19 @@ def summary_of(plan, control, subject, repeat=None):
     """Each side is a record, or a function of the trial and the attempt. The boot checks all go well."""
 
     def outcome(trial, attempt):
-        if trial.boot_check:
+        if trial.boot:
             return ended("h")
         side = {"off": control, "off-repeat": repeat or control}.get(trial.mode, subject)
         return side(trial, attempt) if callable(side) else side
 
-    return summarise(plan, [group_result(played(plan, group, outcome)) for group in all_groups(plan)], [])
+    results = [group_result(group, played(plan, group, outcome)) for group in all_groups(plan)]
+    pairs = [pair for result in results if result.group.kind == "matrix" for pair in result.pairs]
+    return GenClass().with_totals(summarise(plan, results, []), plan, pairs)
 
 
 def by_attempt(*records):
     return lambda _, attempt: records[min(attempt, len(records)) - 1]
+
+
+def totals_of(summary):
+    return Totals.model_validate(summary.model_extra)

@@ -3,13 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compatctl.judge.attempts import resolve
-from compatctl.judge.table import Facts, Row
-from compatctl.matrix.trials import all_groups
+from compatctl.judge.table import Facts, Rule
+from compatctl.plan.trials import all_groups
 from compatctl.records.summary import Difference
 from compatctl.records.trial import Event, PageError, RetryRecord
 from tests.judge.made import by_attempt, changed, ended, names, node, plan_for, played, summary_of
 
-X, Y = (Difference(name="dom:x"),), (Difference(name="dom:y"),)
+X, Y = (Difference(facet="dom", locator="x"),), (Difference(facet="dom", locator="y"),)
 CLEAN, SLIPPED, SEES_X, SEES_Y = Facts(), Facts(unsound="slip"), Facts(broken_promise=X), Facts(broken_promise=Y)
 RIGHT, WRONG = ended("f"), ended("f", {"counter": ["4"]})
 
@@ -65,7 +65,7 @@ def test_a_fail_is_exactly_a_difference_seen_twice_that_is_not_noise(attempts, n
 def test_a_pass_needs_a_clean_attempt_and_no_difference_of_the_subjects(attempts, noise):
     sound = [facts for facts in attempts if not facts.unsound]
     is_accused = any(f.differences or set(names(f.broken_promise)) - noise for f in sound)
-    is_clean = any(facts.row is Row.KEPT for facts in attempts)
+    is_clean = any(facts.rule is Rule.KEPT for facts in attempts)
     assert (resolved(*attempts, noise=noise).verdict == "pass") == (is_clean and not is_accused)
 
 
@@ -122,6 +122,6 @@ def test_controls_must_agree_on_their_events_on_the_virtual_clock_only(clock, di
 def test_a_retry_grants_attempts_to_undecided_pairs_only():
     plan = plan_for("f")
     for subject, attempt in ((changed(RIGHT, slip_ms=90), 4), (WRONG, 0), (RIGHT, 0)):
-        judge = played(plan, all_groups(plan)[-1], lambda trial, _, own=subject: own if trial.with_subject else RIGHT)
-        judge.add(RetryRecord(group=judge.group.id, after_attempt=judge.last_attempt))
+        judge = played(plan, all_groups(plan)[-1], lambda trial, _, own=subject: own if not trial.is_control else RIGHT)
+        judge.add(RetryRecord(group="", after_attempt=judge.last_attempt))
         assert judge.next_trials()[0] == attempt

@@ -1,6 +1,6 @@
 import pytest
 
-from compatctl.matrix.trials import all_groups
+from compatctl.plan.trials import all_groups
 from compatctl.records.provenance import ServerImportResult
 from compatctl.records.trial import Activity, PageError
 from tests.judge.made import BOOM, changed, ended, names, node, plan_for, played
@@ -23,10 +23,10 @@ def checked(subjects, control=lambda _: CONTROL, imported=HARMLESS):
     subjects = {"kill-switch": CONTROL} | subjects
 
     def outcome(trial, attempt):
-        return subjects.get(trial.boot_check, ACTIVE) if trial.with_subject else control(attempt)
+        return subjects.get(trial.boot, ACTIVE) if not trial.is_control else control(attempt)
 
     judge = played(plan, all_groups(plan)[0], outcome, imported)
-    found = {question.check: judge.resolution(question) for question in judge.questions}
+    found = {each.check: judge.resolution(each) for each in judge.comparisons}
     assert len(found) == 6
     return {check: (r.verdict, *names(r.differences)) for check, r in found.items() if r.verdict != "pass"}
 

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compatctl.judge.promises import broken
 from compatctl.judge.requests import repeated_writes, request_differences
-from tests.judge.made import names, read, record, traffic, write
+from tests.judge.made import ended, names, read, record, scenario, traffic, write
 
 A, B, POLL = read("a"), read("b"), read("status", poll=True)
 TEA, JAM, OTHER = write(body="tea"), write(body="jam"), write("like", resource="likes")
@@ -72,3 +73,30 @@ def test_the_virtual_clock_sees_every_change_and_the_real_one_invents_none(contr
 )
 def test_only_a_fault_that_came_first_excuses_another_write(control, subject, is_repeated):
     assert names(repeated_writes(record(**control), record(**subject))) == ["request:create"] * is_repeated
+
+
+def never_worse(control, subject):
+    return names(broken("never-worse", scenario("f"), ended("f", **traffic(*control)), ended("f", **traffic(*subject))))
+
+
+def test_never_worse_keeps_the_headers_of_calls_that_both_sides_made():
+    signed, bare = read(headers={"authorization": "me"}), read()
+    assert (
+        never_worse([signed], [bare])
+        == never_worse([signed, signed], [signed, bare])
+        == ["request:search.authorization"]
+    )
+    assert (
+        never_worse([signed], [bare, signed])
+        == never_worse([signed, signed], [signed])
+        == never_worse([signed], [])
+        == []
+    )
+
+
+def test_never_worse_needs_each_distinct_write_once():
+    one, other = write(body=1), write(body=2)
+    assert never_worse([one, one, other], [one, other]) == []
+    assert never_worse([one, other], [one]) == ["request:create"]
+    first, twin = (write(method="MESSAGE", body={"id": number, "op": "create"}) for number in (1, 2))
+    assert never_worse([first, twin], [first]) == []

@@ -2,9 +2,9 @@ from itertools import product
 
 import pytest
 
-from compatctl.judge.table import Facts, Row
+from compatctl.judge.table import Facts, Rule
 from compatctl.records.summary import Difference
-from compatctl.records.trial import Activity, CheckResult, ProbeReport
+from compatctl.records.trial import Activity, CheckResult, Readiness
 from tests.judge.made import BOOM, changed, ended, plan_for, summary_of
 
 RIGHT, WRONG = ended("f"), ended("f", {"counter": ["4"]})
@@ -18,12 +18,12 @@ CUT_SHORT = {
 }
 # Unsound, subject broke, inactive, controls differ, promise broken. A dot stands for either.
 TABLE = {
-    "1....": (Row.UNSOUND, "inconclusive"),
-    "01...": (Row.SUBJECT_BROKE, "fail"),
-    "001..": (Row.INACTIVE, "inconclusive"),
-    "0001.": (Row.CONTROLS_DIFFER, "inconclusive"),
-    "00001": (Row.PROMISE_BROKEN, "fail"),
-    "00000": (Row.KEPT, "pass"),
+    "1....": (Rule.UNSOUND, "inconclusive"),
+    "01...": (Rule.SUBJECT_BROKE, "fail"),
+    "001..": (Rule.INACTIVE, "inconclusive"),
+    "0001.": (Rule.CONTROLS_DIFFER, "inconclusive"),
+    "00001": (Rule.PROMISE_BROKEN, "fail"),
+    "00000": (Rule.KEPT, "pass"),
 }
 
 
@@ -33,12 +33,12 @@ def cell(control, subject, repeat=None, plan=None):
 
 @pytest.mark.parametrize("bits", list(map("".join, product("01", repeat=5))))
 def test_every_combination_of_facts_has_its_row(bits):
-    found = (Difference(name="dom:x"),)
+    found = (Difference(facet="dom", locator="x"),)
     held = {"unsound": "why", "breakage": found, "inactive": "why", "between_controls": found, "broken_promise": found}
     facts = Facts(**{name: value for bit, (name, value) in zip(bits, held.items(), strict=True) if bit == "1"})
-    [expected] = [row for pattern, row in TABLE.items() if bits.startswith(pattern.rstrip("."))]
-    assert (facts.row, facts.row.verdict) == expected
-    assert bool(facts.differences) == (facts.row.verdict == "fail")
+    [expected] = [rule for pattern, rule in TABLE.items() if bits.startswith(pattern.rstrip("."))]
+    assert (facts.rule, facts.rule.verdict) == expected
+    assert bool(facts.differences) == (facts.rule.verdict == "fail")
 
 
 @pytest.mark.parametrize(("ending", "name"), CUT_SHORT.items())
@@ -111,12 +111,12 @@ def test_what_the_framework_replaces_is_not_the_subjects_activity():
     ("probe", "promise", "verdict"),
     [
         (None, "transparent", "inconclusive"),
-        (ProbeReport(state="failed"), "transparent", "inconclusive"),
-        (ProbeReport(state="starting"), "transparent", "inconclusive"),
-        (ProbeReport(state="ready", mode="observe"), "never-worse", "inconclusive"),
-        (ProbeReport(state="ready", mode="guard", too_slow="late"), "never-worse", "inconclusive"),
-        (ProbeReport(state="ready", mode="guard", too_slow="late"), "transparent", "pass"),
-        (ProbeReport(state="ready", mode="guard"), "never-worse", "pass"),
+        (Readiness(state="failed"), "transparent", "inconclusive"),
+        (Readiness(state="starting"), "transparent", "inconclusive"),
+        (Readiness(state="ready", mode="observe"), "never-worse", "inconclusive"),
+        (Readiness(state="ready", mode="guard", too_slow="late"), "never-worse", "inconclusive"),
+        (Readiness(state="ready", mode="guard", too_slow="late"), "transparent", "pass"),
+        (Readiness(state="ready", mode="guard"), "never-worse", "pass"),
     ],
 )
 def test_the_probe_says_whether_the_subject_was_at_work(probe, promise, verdict):

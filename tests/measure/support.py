@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from compatctl.records.trial import TrialRecord
-from compatctl.run.folder import RunFolder
+from compatctl.store.folder import RunFolder
 from tests.support import compatctl
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from compatctl.errors import Exit
-from compatctl.studies.measure.cost.judge import figures, judge
+from compatctl.measure.cost.judge import figures, judge
 from tests.measure.support import edited, measure, rows
 from tests.support import compatctl, write_subject
 

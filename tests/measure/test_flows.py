@@ -1,7 +1,7 @@
 import pytest
 
 from compatctl.errors import Exit
-from compatctl.studies.measure.flows.judge import judge
+from compatctl.genclass.flows.judge import judge
 from tests.measure.support import edited, measure, rows
 from tests.support import compatctl, run, write_files, write_subject
 
@@ -44,7 +44,7 @@ def test_each_absence_happens_and_is_found(quiet):
     for row in table.values():
         assert row["shown to have happened"] == "2 of 2 breaks"
         assert row["found in one page load"] == row["found across sessions"] == "1 of 1 absence"
-    broken = {name.split("=")[1]: made[-1].measured["broken"] for name, made in quiet.records().items()}
+    broken = {name.split("=")[1]: made[-1].measured["flow"]["broken"] for name, made in quiet.records().items()}
     assert {name: (seen["statuses"], seen["wrote"], seen["navigated"]) for name, seen in broken.items()} == {
         "request+span": ([], False, False),
         "follow-up+span": ([200], True, False),
@@ -56,7 +56,7 @@ def test_each_absence_happens_and_is_found(quiet):
 
 def test_a_break_that_did_not_take_is_not_measured(quiet):
     def unbroken(reading):
-        return reading | {"broken": reading["sessions"][0]["repeats"][0]}
+        return {"flow": reading["flow"] | {"broken": reading["flow"]["sessions"][0]["repeats"][0]}}
 
     judged = judge(quiet.plan, edited(quiet.records(), "absent=write", measured=unbroken))
     assert judged.exit_code == Exit.INCONCLUSIVE

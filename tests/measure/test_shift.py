@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from compatctl.studies.measure.cost.shift import shift
+from compatctl.measure.cost.shift import shift
 
 runs = st.lists(st.integers(0, 10_000), min_size=3, max_size=8)
 

@@ -5,9 +5,9 @@ import pytest
 from PIL import Image
 
 from compatctl.errors import Exit
-from compatctl.records.trial import Notice
-from compatctl.studies.measure.visual.design import FAULTS
-from compatctl.studies.measure.visual.judge import judge
+from compatctl.measure.notices import Notice
+from compatctl.measure.visual.design import FAULTS
+from compatctl.measure.visual.judge import judge
 from tests.measure.support import edited, measure, rows
 from tests.support import write_files, write_subject
 
@@ -52,7 +52,7 @@ def test_a_subject_that_does_nothing_changes_no_pixel(nothing):
 
 
 def test_every_view_and_look_is_another_picture(nothing):
-    controls = {name: made[0].measured["shots"] for name, made in nothing.records().items() if "/off+" in name}
+    controls = {name: made[0].measured["looks"]["shots"] for name, made in nothing.records().items() if "/off+" in name}
     assert len({shots["top"] for shots in controls.values()}) == 12
     for name, shots in controls.items():
         picture = Image.open(io.BytesIO(base64.b64decode(shots["top"]))).convert("L")

@@ -1,8 +1,8 @@
 import pytest
 
+from compatctl.browser.installed import find_browser
 from compatctl.builders.local import LocalBuilder
 from compatctl.builders.registry import fetch_package
-from compatctl.trial.browsers import find_browser
 from tools.make_test_model import make_test_model
 
 

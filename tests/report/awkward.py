@@ -1,11 +1,10 @@
 """A run in which every text from a page, a subject or a user is awkward to write."""
 
+from compatctl.genclass.records import FindingCount
 from compatctl.judge.diff import diff_runs
-from compatctl.matrix.subject import KnownDifference
-from compatctl.records.summary import BuildFailure, Difference, FindingCount, SubjectActivity
-from compatctl.report.context import ReportContext
-from compatctl.report.section import IntervalPlot, PlotRow, Section, SectionTable
-from tests.report.made_up import DOUBT, SUBJECT, boot, cell, failing, record, summary, totals
+from compatctl.records.section import IntervalPlot, PlotRow, Section, SectionTable
+from compatctl.records.summary import BuildFailure, Difference, KnownEntry, SubjectActivity
+from tests.report.made_up import DOUBT, SUBJECT, boot, cell, context_of, failing, record, summary, totals
 
 MARKUP = "<b id=\"x\">'a'</b></script></pre>]]> | \\| ``` *b* _c_ [d](e) [red] &amp; {{ 1 }} é"
 TEXT = MARKUP + "\n# f\x00\x1b[2J\ud800\u202e\uffff"
@@ -13,8 +12,8 @@ SHOWN = MARKUP + r"\n# f\x00\x1b[2J\ud800\u202e\uffff"
 
 
 def run_with(text):
-    shown = [Difference(name=text, control=text, subject=text)]
-    known = KnownDifference(cells=text, difference=text, reason=text.replace("\ud800", ""))
+    shown = [Difference(facet=text, locator=text, control=text, subject=text)]
+    known = KnownEntry(cells=text, difference=text, reason=text.replace("\ud800", ""))
     finding = FindingCount(
         mode="heal", scenario="f", tier="likely", trigger=text, diagnosis=text, nature="false", count=1
     )
@@ -40,7 +39,8 @@ def run_with(text):
         tables=[SectionTable(title=text, columns=[text], rows=[[text]])],
         plot=IntervalPlot(title=text, unit=text, rows=[PlotRow(label=text, estimate=0, low=0, high=0)]),
     )
-    context = ReportContext(
+    context = context_of(
+        run,
         notes={"shop-state-f-heal": text},
         baseline=diff_runs(summary(cell()), run),
         records=lambda _: (record(), record(text, [text], detail=text, screenshot=text)),

@@ -1,5 +1,7 @@
 """Made-up summaries and records, for tests of what is drawn from them."""
 
+from compatctl.genclass.extension import GenClass
+from compatctl.genclass.records import ModeTotals
 from compatctl.records.provenance import BuilderInfo, PackageInfo, SubjectInfo
 from compatctl.records.summary import (
     BootResult,
@@ -8,18 +10,20 @@ from compatctl.records.summary import (
     Determinism,
     Difference,
     Evidence,
-    ModeTotals,
     PairCounts,
     SeedResult,
     Summary,
     TrialCounts,
 )
 from compatctl.records.trial import Element, Event, TrialRecord
+from compatctl.report.context import ReportContext
 
 PACKAGE = PackageInfo(name="lib", version="1.2.3", origin="tarball", digest="cd34" * 16)
 SUBJECT = SubjectInfo(name="lib", version="1.2.3", hash="ab12" * 16, packages=(PACKAGE,))
-STAND_IN = SUBJECT.model_copy(update={"name": "standin", "stand_in": True})
-COUNTER = Difference(name="dom:counter", control="5", subject="4")
+STAND_IN = SUBJECT.model_copy(
+    update={"name": "standin", "stand_in": True, "caveat": "These are a stand-in's figures, not GenClass's."}
+)
+COUNTER = Difference(facet="dom", locator="counter", control="5", subject="4")
 PASS = SeedResult(verdict="pass")
 DOUBT = SeedResult(verdict="inconclusive")
 
@@ -50,7 +54,11 @@ def cell(name="shop/state/f/heal", seeds=None, shown=None, reason="the promise i
             attempt=2,
             seed=seed,
             reason=reason,
-            differences=shown or [COUNTER.model_copy(update={"name": each}) for each in seeds[seed].differences],
+            differences=shown
+            or [
+                COUNTER.model_copy(update=dict(zip(("facet", "locator"), each.split(":", 1), strict=True)))
+                for each in seeds[seed].differences
+            ],
         )
     defaults = {
         "verdict": verdict,
@@ -110,8 +118,16 @@ def totals(mode="heal", promise="never-worse", **fields):
     return ModeTotals(mode=mode, promise=promise, **defaults | fields)
 
 
+def context_of(run, notes=None, **more):
+    extension = GenClass()
+    return ReportContext(notes or {}, facts=extension.facts(run), chapters=extension.chapters(run, notes or {}), **more)
+
+
 def record(text="5", happenings=("click +1",), **fields):
-    schedule = [Event(at_ms=180 * index, kind="request", what=what) for index, what in enumerate(happenings)]
+    schedule = [
+        Event(at_ms=180 * index, kind="request" if index else "step", what=what)
+        for index, what in enumerate(happenings)
+    ]
     dom = Element(tag="main", children=(Element(tag="output", attributes={"id": "counter"}, children=(text,)),))
     defaults = {"id": "t", "group": "g", "attempt": 2, "clock": "virtual", "ending": "completed"}
     return TrialRecord(**defaults | {"dom": dom, "schedule": schedule} | fields)

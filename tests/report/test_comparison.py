@@ -1,11 +1,12 @@
-from compatctl.report.comparison import dom_difference, timeline
+from compatctl.report.comparison import dom_difference
+from compatctl.report.timeline import timeline
 from tests.report.made_up import record
 
 
 def test_a_long_timeline_shows_the_first_differing_event_and_aligns_again():
     events = [f"GET /{number}" for number in range(500)]
-    shown = timeline(record(happenings=events).schedule, record(happenings=events[:300] + events[301:]).schedule)
-    assert [(each.control.what, each.subject) for each in shown.moments if each.differs] == [("GET /300", None)]
+    shown = timeline(record(happenings=events), record(happenings=events[:300] + events[301:]))
+    assert [(each.control.what, each.subject) for each in shown.moments if each.differs] == [("request GET /300", None)]
     assert (shown.earlier, len(shown.moments), shown.cut_short) == (280, 60, True)
 
 

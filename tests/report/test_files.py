@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,24 +8,36 @@ from xml.etree import ElementTree
 import pytest
 from pydantic import ValidationError
 
+from compatctl.genclass.records import DiscoveryResult, Share
 from compatctl.judge.diff import diff_runs
-from compatctl.matrix.subject import KnownDifference
 from compatctl.records.plan import Shard
+from compatctl.records.section import IntervalPlot, PlotRow, Section, SectionTable
 from compatctl.records.summary import (
     ClockSample,
     Determinism,
     Difference,
-    DiscoveryResult,
+    KnownEntry,
     SeedResult,
-    Share,
     SubjectActivity,
     TrialCounts,
 )
 from compatctl.report.context import ReportContext
-from compatctl.report.files import render_all, render_diff_markdown, render_section_files
-from compatctl.report.section import IntervalPlot, PlotRow, Section, SectionTable, TitleFacts
+from compatctl.report.files import render_all, render_section_files
+from compatctl.report.markdown import render_diff_markdown
 from compatctl.report.wording import percent
-from tests.report.made_up import DOUBT, PASS, STAND_IN, boot, cell, failing, many_cells, record, summary, totals
+from tests.report.made_up import (
+    DOUBT,
+    PASS,
+    STAND_IN,
+    boot,
+    cell,
+    context_of,
+    failing,
+    many_cells,
+    record,
+    summary,
+    totals,
+)
 
 BROKEN = cell(seeds={1: PASS, 2: failing("dom:counter")})
 COST = Section(
@@ -37,7 +50,7 @@ COST = Section(
 
 
 def results(run, **context):
-    return render_all(run, ReportContext(**context))["RESULTS.md"]
+    return render_all(run, context_of(run, **context))["RESULTS.md"]
 
 
 def opening(run, **context):
@@ -69,16 +82,19 @@ def test_the_report_opens_with_the_answer_and_its_denominators():
 
 def test_what_was_not_measured_is_neither_zero_nor_a_pass():
     hidden = cell(seeds={1: DOUBT}, not_measured=True, control_buggy=None, subject_buggy=None)
-    text = results(summary(hidden, modes=[totals()], determinism=Determinism(pairs=0, identical=0)))
-    for label in ("Bugs introduced", "Latent bugs fixed", "per run", "per decision", "controls", "Real-clock sample"):
+    text = results(summary(hidden, modes=[totals(decisions=0)], determinism=Determinism(pairs=0, identical=0)))
+    for label in ("Latent bugs fixed", "per run", "per decision", "controls", "Real-clock sample"):
         assert f"{label} | not measured |" in text
     assert "| shop/state | **not measured** |" in text
+    assert "Bugs introduced" not in text
     assert "upper bound 0" not in text and "0 of 0" not in text
 
 
-def test_sections_without_a_probe_are_one_line():
-    line = "\n\nNot measured: the subject has no probe.\n\n"
-    assert f"## State discovery{line}## Findings and actions{line}## " in results(summary(cell()))
+@pytest.mark.parametrize("modes", [None, [totals()]])
+def test_a_subject_that_reports_no_findings_gets_no_word_of_them(modes):
+    run = summary(BROKEN, modes=modes)
+    for text in render_all(run, context_of(run)).values():
+        assert not re.search("genclass|discovery|findings|latent|decisions", text, re.IGNORECASE)
 
 
 def test_percentages_never_round_to_the_ends():
@@ -123,7 +139,7 @@ def test_a_firefox_run_is_repeated_in_firefox():
 
 
 def test_long_values_are_shortened_where_they_part():
-    long = Difference(name="dom:list", control="x" * 5000 + "LEFT", subject="x" * 5000 + "RIGHT")
+    long = Difference(facet="dom", locator="list", control="x" * 5000 + "LEFT", subject="x" * 5000 + "RIGHT")
     text = results(summary(cell(seeds={1: failing("dom:list")}, shown=[long])))
     assert "xLEFT" in text and "xRIGHT" in text and "x" * 300 not in text
 
@@ -134,9 +150,7 @@ def test_controls_shared_by_modes_count_once():
 
 
 def test_known_and_stale_differences_are_shown():
-    seen, stale = (
-        KnownDifference(cells="*", difference=f"check:{name}", reason=f"{name} why") for name in ("ws", "old")
-    )
+    seen, stale = (KnownEntry(cells="*", difference=f"check:{name}", reason=f"{name} why") for name in ("ws", "old"))
     excused = cell(seeds={1: SeedResult(verdict="pass", differences=("check:ws",))}, known=("check:ws",))
     text = results(summary(excused, known=(seen, stale), stale_known=(stale,)))
     assert "| Known differences | in 1 of 1 cell; 1 listed but no longer seen |" in text
@@ -150,13 +164,13 @@ def test_notes_fill_the_analysis():
     )
     run = summary(BROKEN, cell("shop/redux/f/heal", BROKEN.seeds), cell("shop/state/a/heal"), discovery=[store])
     keys = ("shop-state-f-heal", "shop-redux-f-heal", "shop-state-a-heal", "discovery-shop-state")
-    files = render_all(run, ReportContext(notes={key: f"about {key}" for key in keys}))
+    files = render_all(run, context_of(run, notes={key: f"about {key}" for key in keys}))
     assert all(f"about {key}" in files[name] for key in keys for name in ("RESULTS.md", "report.html"))
 
 
 def test_junit_is_green_only_for_a_pass():
     def red(run, **context):
-        root = ElementTree.fromstring(render_all(run, ReportContext(**context))["junit.xml"])
+        root = ElementTree.fromstring(render_all(run, context_of(run, **context))["junit.xml"])
         counted = [int(root.get(name)) for name in ("tests", "failures", "errors")]
         assert counted == [len(root.findall(f".//{tag}")) for tag in ("testcase", "failure", "error")]
         return counted[1:]
@@ -173,12 +187,12 @@ def test_a_baseline_is_a_section_and_a_diff_names_a_stand_in():
     row = "| `shop/state/f/heal` | pass | **FAIL** | 2 | `dom:counter` |"
     assert row in results(summary(BROKEN), baseline=diff).split("## Changes since the baseline")[1]
     assert row in render_diff_markdown(diff)
-    assert "The new run has a stand-in's figures, not GenClass's" in render_diff_markdown(diff)
+    assert "The new run: These are a stand-in's figures, not GenClass's" in render_diff_markdown(diff)
 
 
 def test_a_measurement_joins_the_report_or_has_its_own():
     joined = render_all(summary(cell(), subject=STAND_IN), ReportContext(sections=(COST,)))
-    alone = render_section_files(TitleFacts(subject=STAND_IN, facts=[("Clock", "real")]), [COST])
+    alone = render_section_files(STAND_IN, [("Clock", "real")], [COST])
     assert set(alone) == {"RESULTS.md", "report.html", "plot-1-cost-page.svg"}
     assert "> Cost / page: FAIL. The script is over its budget." in joined["RESULTS.md"]
     for files in (joined, alone):
@@ -188,7 +202,7 @@ def test_a_measurement_joins_the_report_or_has_its_own():
 
 
 def test_a_plot_is_drawn_to_scale():
-    svg = ElementTree.fromstring(render_section_files(TitleFacts(subject=STAND_IN), [COST])["plot-1-cost-page.svg"])
+    svg = ElementTree.fromstring(render_section_files(STAND_IN, (), [COST])["plot-1-cost-page.svg"])
     band, interval = svg.find("{*}rect[@class='noise']"), svg.findall("{*}line")[-1]
     low, high = float(interval.get("x1")), float(interval.get("x2"))
     assert float(svg.find("{*}circle").get("cx")) == (low + high) / 2
@@ -223,7 +237,7 @@ def test_a_job_summary_over_its_budget_drops_whole_chapters(monkeypatch):
     monkeypatch.setattr("compatctl.report.markdown.JOB_SUMMARY_BYTES", 2000)
     text = render_all(summary(BROKEN, *many_cells(15, lambda _: None)), ReportContext())["job-summary.md"]
     assert len(text.encode()) <= 2000
-    assert "Left out here for size: The never-worse matrix." in text and "dom:counter" in text
+    assert "Left out here for size: The matrix." in text and "dom:counter" in text
 
 
 RENDER_FROM_STDIN = """

@@ -9,9 +9,9 @@ import pytest_asyncio
 from PIL import Image
 from playwright.async_api import async_playwright, expect
 
+from compatctl.browser.installed import find_browser
 from compatctl.report.context import ReportContext
 from compatctl.report.files import render_all
-from compatctl.trial.browsers import find_browser
 from tests.report.awkward import SHOWN, TEXT, run_with
 from tests.report.made_up import DOUBT, PASS, failing, many_cells, record, summary
 
@@ -143,6 +143,6 @@ async def test_page_text_stays_text(show):
         "all => all.filter((node) => !node.matches('small')).map((node) => [node.tagName, node.getAttributeNames()])"
     )
     assert await awkward.locator("*").evaluate_all(shape) == await plain.locator("*").evaluate_all(shape)
-    await expect(awkward.locator(".timeline .differs code").nth(1)).to_have_text(SHOWN)
+    await expect(awkward.locator(".timeline .differs code").nth(1)).to_have_text(f"step {SHOWN}")
     await expect(awkward.locator(".heat tbody th")).to_have_attribute("title", SHOWN)
     await expect(awkward.locator("img")).to_have_count(0)

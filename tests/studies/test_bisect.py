@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from compatctl.studies.bisect.evidence import Observed, sought_between
-from compatctl.studies.bisect.search import search, versions_between
+from compatctl.bisect.evidence import Observed, sought_between
+from compatctl.bisect.search import search, versions_between
 from tests.support import compatctl, write_subject
 
 PUBLISHED = ["1.0.0", "1.1.0", "2.0.0-rc.1", "2.0.0", "2.1.0"]

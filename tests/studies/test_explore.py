@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from compatctl.judge.witnesses import witnesses
+from compatctl.explore.orders import Send, draw_order
+from compatctl.explore.witnesses import witnesses
 from compatctl.records.trial import ApiCall, Event, TrialRecord
-from compatctl.studies.explore.orders import Send, draw_order
 from tests.support import compatctl
 
 PLAIN = ("--apps", "plain-html", "--layers", "fetch")

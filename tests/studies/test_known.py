@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compatctl.definitions.known import read_known
+from compatctl.definitions.subject import KnownDifference
 from compatctl.judge.known_entries import compact_patterns, with_entries
-from compatctl.matrix.known import read_known
-from compatctl.matrix.subject import KnownDifference
 from tests.support import compatctl, run, write_subject
 
 CELLS = st.builds(
@@ -14,7 +14,9 @@ CELLS = st.builds(
     *map(st.sampled_from, (["one", "two"], ["x", "y"], ["a", "h"], ["on", "once"], ["", "+boot=boot", "+cpu=slow"])),
 )
 OLD = KnownDifference(cells="*", difference="dom:old", reason="mine")
-NEW = KnownDifference(cells="*/x/a/on", difference="check:a: b", reason='"naïve" # \\ \x7f\u2028\n- [x]')
+NEW = KnownDifference(
+    cells="*/x/a/on", difference="check:a: b", reason='"naïve" # \\ \x7f\u2028\n- [x]', fingerprints=("012345678901",)
+)
 
 
 @settings(derandomize=True, deadline=None)
@@ -56,9 +58,9 @@ def test_a_failing_run_passes_with_the_file_written_from_it(tmp_path):
     for reason in ("It greets.", "A second reason changes nothing."):
         assert compatctl("known", tmp_path / "before", "--out", file, "--reason", reason).returncode == 0
     assert file.read_text().startswith(mine)
-    assert read_known(file)[1:] == (
-        KnownDifference(cells="plain-html/fetch/h/default+boot=boot", difference="error:console", reason="It greets."),
-    )
+    [entry] = read_known(file)[1:]
+    assert (entry.cells, entry.difference) == ("plain-html/fetch/h/default+boot=boot", "error:console")
+    assert (entry.reason, len(entry.fingerprints)) == ("It greets.", 1)
     assert run(tmp_path / "after", *flags, "--known", file).code == 0
 
     assert compatctl("known", tmp_path / "after", "--out", tmp_path / "new.yaml").returncode == 0

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from compatctl.browser.installed import find_browser
 from compatctl.builders.node import host_environment
-from compatctl.matrix.catalog import load_catalog
+from compatctl.definitions.catalog import load_catalog
+from compatctl.plan.latencies import Latencies
 from compatctl.records.trial import Event, TrialRecord
-from compatctl.studies.replay.latencies import RecordedLatencies
-from compatctl.trial.browsers import find_browser
+from compatctl.replay.latencies import recorded_delays
 from tests.support import compatctl, run, write_files, write_subject
 
 FIELD = Path(__file__).parent.parent / "field" / "cases"
@@ -114,6 +115,6 @@ def test_the_recorded_latency_wins_over_the_seeds():
         Event(at_ms=877, kind="answer", what="200 search q=top", call=0),
     ]
     record = TrialRecord(id="", group="", attempt=1, clock="real", ending="completed", schedule=schedule)
-    latencies = RecordedLatencies("h", load_catalog().scenarios["h"].definition, 1, record)
+    latencies = Latencies("h", load_catalog().scenarios["h"].definition, 1, recorded_delays(record))
     assert latencies.of("search", {"q": "top"}, 0).ms == 777
     assert 20 <= latencies.of("search", {"q": "top"}, 1).ms <= 80

@@ -1,0 +1,162 @@
+"""One tab's server: the app, its API, the subject's collector and the CDN, for whichever trial is running there."""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from aiohttp import web
+
+from compatctl.backend.cdn import cdn_response
+from compatctl.backend.files import file_response
+from compatctl.backend.lab import Lab
+from compatctl.backend.proxy import RefusingProxy
+from compatctl.backend.transports import Transports, is_api_call
+from compatctl.builders.materials import Mount
+from compatctl.definitions.scenario import Scenario
+
+BLANK_PATH = "/__compat/blank"
+RUNNER_PATH = "/__compat/checks.js"
+FILES_PATH = "/__compat/files/"
+MOST_BODY_BYTES = 32 * 1024 * 1024
+MOST_REFUSALS = 50
+
+CHECK_RUNNER = Path(__file__).parent / "js" / "checks.js"
+_BLANK = '<!doctype html><link rel="icon" href="data:,"><script>window.name = ""</script>'
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+
+@dataclass
+class Backend:
+    """What one trial's page may reach, and what it did reach."""
+
+    scenario: Scenario
+    files: Mapping[str, str]
+    transports: Transports
+    app: Handler
+    collector_path: str | None = None
+    collector_replies: Mapping[str, Path] = field(default_factory=dict)
+    csp: str | None = None
+    csp_everywhere: bool = False
+    lab: Lab = field(default_factory=Lab)
+    document: bytes | None = None
+    """The first page as it was served. Until it is asked for, requests belong to the tab's previous trial."""
+    collector_hits: int = 0
+    refused: list[str] = field(default_factory=list)
+    failures: list[BaseException] = field(default_factory=list)
+    """Bugs in the harness's own handlers."""
+    listeners: Sequence[Callable[[web.Request, web.StreamResponse], None]] = ()
+    """Told of each response."""
+
+
+class TabServer:
+    def __init__(self, mounts: Sequence[Mount], tls: ssl.SSLContext) -> None:
+        self._mounts, self._tls = mounts, tls
+        self.backend: Backend | None = None
+        self.port = 0
+
+    async def start(self) -> None:
+        application = web.Application(client_max_size=MOST_BODY_BYTES)
+        application.router.add_route("*", "/{path:.*}", self._handle)
+        application.on_response_prepare.append(self._add_csp)
+        application.on_response_prepare.append(self._tell_of_response)
+        self._runner = web.AppRunner(application, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
+        await self._runner.setup()
+        self.port, tls_port = await self._listen(None), await self._listen(self._tls)
+        self.proxy = RefusingProxy({f"{mount.host}:443": tls_port for mount in self._mounts}, self._refuse)
+        await self.proxy.start()
+
+    async def stop(self) -> None:
+        self.proxy.stop()
+        await self._runner.cleanup()
+
+    @property
+    def direct_hosts(self) -> str:
+        """What the browser may reach without the proxy. Chromium exempts all of loopback unless told not to."""
+        return f"<-loopback>,*.localhost:{self.port},127.0.0.1:{self.port}"
+
+    async def _listen(self, tls: ssl.SSLContext | None) -> int:
+        listener = socket.create_server(("127.0.0.1", 0))
+        await web.SockSite(self._runner, listener, ssl_context=tls).start()
+        return int(listener.getsockname()[1])
+
+    def _refuse(self, address: str) -> None:
+        backend = self.backend
+        if (
+            backend
+            and backend.document is not None
+            and address not in backend.refused
+            and len(backend.refused) < MOST_REFUSALS
+        ):
+            backend.refused.append(address)
+
+    async def _add_csp(self, request: web.Request, response: web.StreamResponse) -> None:
+        backend = self.backend
+        if backend and backend.csp and not request.secure and (backend.csp_everywhere or _asks_for_a_page(request)):
+            response.headers.add("Content-Security-Policy", backend.csp)
+
+    async def _tell_of_response(self, request: web.Request, response: web.StreamResponse) -> None:
+        for listener in self.backend.listeners if self.backend else ():
+            listener(request, response)
+
+    async def _handle(self, request: web.Request) -> web.StreamResponse:
+        if request.path == BLANK_PATH:
+            return web.Response(text=_BLANK, content_type="text/html", headers={"Cache-Control": "no-store"})
+        backend = self.backend
+        if backend is None or (backend.document is None and not _asks_for_a_page(request)):
+            return web.Response(status=410, headers={"Cache-Control": "no-store"})
+        try:
+            return await self._route(backend, request)
+        except (web.HTTPException, ConnectionError, asyncio.CancelledError):
+            raise
+        except Exception as error:
+            backend.failures.append(error)
+            return web.Response(status=502)
+
+    async def _route(self, backend: Backend, request: web.Request) -> web.StreamResponse:
+        if request.secure:
+            address = f"https://{request.host}{request.path}"
+            if (response := cdn_response(self._mounts, address)) is not None:
+                return response
+            self._refuse(address)
+            if request.transport:
+                request.transport.abort()
+            return web.Response(status=403)
+        if backend.document is None:
+            backend.document = b""
+            page = await backend.app(request)
+            backend.document = page.body if isinstance(page, web.Response) and isinstance(page.body, bytes) else b""
+            return page
+        if is_collector_call(backend.collector_path, request.path):
+            await request.read()
+            backend.collector_hits += 1
+            reply = backend.collector_replies.get(request.path)
+            body = reply.read_bytes() if reply else b"{}"
+            is_script = request.headers.get("Sec-Fetch-Dest") == "script"
+            return web.Response(body=body, content_type="text/javascript" if is_script else "application/json")
+        if backend.scenario.files and (response := _check_module(backend, request.path)) is not None:
+            return response
+        if backend.scenario.files and request.path.startswith("/lab/"):
+            return await backend.lab.handle(request)
+        if is_api_call(backend.scenario, request.method, request.raw_path):
+            return await backend.transports.handle(request)
+        return await backend.app(request)
+
+
+def is_collector_call(collector_path: str | None, path: str) -> bool:
+    return collector_path is not None and f"{path}/".startswith(f"{collector_path.rstrip('/')}/")
+
+
+def _check_module(backend: Backend, path: str) -> web.Response | None:
+    if path == RUNNER_PATH:
+        return file_response(CHECK_RUNNER)
+    if path.startswith(FILES_PATH) and (text := backend.files.get(path.removeprefix(FILES_PATH))) is not None:
+        return web.Response(text=text, content_type="text/javascript", headers={"Cache-Control": "no-store"})
+    return None
+
+
+def _asks_for_a_page(request: web.Request) -> bool:
+    return request.headers.get("Accept", "").startswith("text/html")

@@ -1,0 +1,1 @@
+"""Times the same trials by each method."""

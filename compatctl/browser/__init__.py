@@ -1,0 +1,1 @@
+"""The two drivers and the two clocks."""

@@ -1,0 +1,165 @@
+"""A tab driven by Playwright, good for one trial: for other browsers than Chromium, for traces and for a window."""
+
+import asyncio
+from collections.abc import Awaitable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+from playwright.async_api import Browser, BrowserContext, ConsoleMessage, Error, Page, Playwright
+
+from compatctl.browser.firefox import SocksProxy, closed_port, firefox_preferences, is_own_line
+from compatctl.browser.installed import Installed, chromium_flags
+from compatctl.browser.scripts import script_call
+from compatctl.browser.tab import VIEWPORT, BrowserGone, PageCrashed, PageLog, PageReplaced, ScriptFailed, Unsupported
+from compatctl.records.trial import PageError
+
+CLOSE_TIMEOUT_S = 10
+
+
+class PlaywrightBrowser:
+    def __init__(self, playwright: Playwright, installed: Installed, spki: str, *, headed: bool = False) -> None:
+        self._playwright, self._installed, self._spki, self._headed = playwright, installed, spki, headed
+        self._resources = ExitStack()
+
+    async def start(self) -> None:
+        installed = self._installed
+        options: dict[str, Any] = {"executable_path": installed.executable, "headless": not self._headed}
+        if installed.name == "chromium":
+            options["args"] = chromium_flags(self._spki)
+        elif installed.name == "firefox":
+            dead_port = self._resources.enter_context(closed_port()).getsockname()[1]
+            options["firefox_user_prefs"] = firefox_preferences(dead_port)
+            options["channel"] = None if installed.from_playwright else "moz-firefox"
+        try:
+            self._browser: Browser = await self._playwright[installed.name].launch(
+                handle_sigint=False, handle_sigterm=False, **options
+            )
+        except Error as error:
+            self._resources.close()
+            raise BrowserGone(f"{installed.name} did not start: {error.message[:500]}") from None
+
+    @property
+    def is_alive(self) -> bool:
+        return self._browser.is_connected()
+
+    async def new_tab(self, proxy_port: int, direct_hosts: str) -> "PlaywrightTab":
+        is_chromium = self._installed.name == "chromium"
+        options: dict[str, Any] = {
+            "viewport": {"width": VIEWPORT[0], "height": VIEWPORT[1]},
+            "proxy": {"server": f"http://127.0.0.1:{proxy_port}", "bypass": direct_hosts},
+            # Chromium would then cache nothing from the CDN; it trusts our key by its hash instead.
+            "ignore_https_errors": not is_chromium,
+        }
+        socks = SocksProxy(proxy_port, direct_hosts) if self._installed.name == "firefox" else None
+        if socks:
+            options["proxy"] = {"server": await socks.start()}
+        try:
+            context = await self._browser.new_context(**options)
+            context.set_default_timeout(0)
+            page = await context.new_page()
+        except Error as error:
+            if socks:
+                socks.stop()
+            raise BrowserGone(error.message[:500]) from None
+        return PlaywrightTab(context, page, f"{self._installed.name} {self._browser.version}", socks)
+
+    async def stop(self) -> None:
+        await _briefly(self._browser.close())
+        self._resources.close()
+
+
+class PlaywrightTab:
+    def __init__(self, context: BrowserContext, page: Page, browser: str, socks: SocksProxy | None) -> None:
+        self.browser, self.context, self.page = browser, context, page
+        self.log = PageLog()
+        self._socks, self._has_crashed = socks, False
+        page.on("pageerror", self._on_page_error)
+        page.on("console", self._on_console)
+        page.on("worker", self._on_worker)
+        page.on("crash", self._on_crash)
+        page.on("dialog", lambda dialog: dialog.accept())
+
+    async def prepare(self, blank_url: str, init_script: str) -> None:
+        if self._socks:
+            init_script = f"{script_call('logged-errors', 'spellOutLoggedErrors')};\n{init_script}"
+        with self._translated():
+            await self.page.add_init_script(init_script)
+
+    async def open(self, url: str) -> None:
+        with self._translated():
+            await self.page.goto(url, wait_until="commit")
+
+    async def evaluate(self, expression: str) -> Any:
+        with self._translated():
+            return await self.page.evaluate(expression)
+
+    async def click(self, x: float, y: float) -> None:
+        with self._translated():
+            await self.page.mouse.click(x, y)
+
+    async def hover(self, x: float, y: float) -> None:
+        with self._translated():
+            await self.page.mouse.move(x, y)
+
+    async def press(self, key: str) -> None:
+        with self._translated():
+            await (self.page.keyboard.type(key) if len(key) == 1 else self.page.keyboard.press(key))
+
+    async def set_offline(self, offline: bool) -> None:
+        with self._translated():
+            await self.context.set_offline(offline)
+
+    async def screenshot(self) -> bytes:
+        with self._translated():
+            return await self.page.screenshot(caret="initial")
+
+    async def command(self, method: str, **params: Any) -> dict[str, Any]:
+        raise Unsupported(f"only Chromium has {method}")
+
+    async def hide(self) -> None:
+        raise Unsupported("Playwright keeps every page visible")
+
+    async def close(self) -> None:
+        await _briefly(self.context.close())
+        if self._socks:
+            self._socks.stop()
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except Error as error:
+            reason = error.message.split("\n")[0]
+            if self._has_crashed or "crashed" in reason:
+                raise PageCrashed("the page crashed") from None
+            if self.page.is_closed() or "has been closed" in reason:
+                raise BrowserGone(reason) from None
+            if "context" in reason or "navigat" in reason:
+                raise PageReplaced(reason) from None
+            raise ScriptFailed(reason) from None
+
+    def _on_page_error(self, error: Error) -> None:
+        if self._socks and is_own_line(error.name or "", error.message):
+            return
+        self.log.add(PageError(kind="uncaught", name=error.name or "", message=error.message))
+
+    def _on_console(self, message: ConsoleMessage) -> None:
+        # The browser's own lines, such as those for failed requests, have no arguments.
+        if message.type in ("error", "assert") and message.args:
+            self.log.add(PageError(kind="console", message=message.text))
+
+    def _on_worker(self, _: object) -> None:
+        self.log.workers += 1
+
+    def _on_crash(self, _: Page) -> None:
+        self._has_crashed = True
+
+
+async def _briefly(closing: Awaitable[None]) -> None:
+    """Waits a bounded time without cancelling, which Playwright does not allow."""
+
+    async def close() -> None:
+        with suppress(Exception):  # A dead driver raises a bare Exception.
+            await closing
+
+    await asyncio.wait([asyncio.ensure_future(close())], timeout=CLOSE_TIMEOUT_S)

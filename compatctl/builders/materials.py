@@ -1,0 +1,50 @@
+"""The files that trials run on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel
+
+from compatctl.plan.spec import BuildSpec
+from compatctl.records.provenance import BuildRecord
+
+
+@dataclass(frozen=True)
+class Mount:
+    url: str
+    """A package's address. Any @version may follow it."""
+    folder: Path
+    main: str | None = None
+    inner: str = ""
+    """The part of the package that `folder` stands for."""
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+
+class BuiltApp(BaseModel, frozen=True):
+    spec: BuildSpec
+    record: BuildRecord
+    folder: Path | None
+    """None if the build failed."""
+
+
+class SubjectFiles(BaseModel, frozen=True):
+    snapshot: Path
+    mounts: tuple[Mount, ...] = ()
+    """Its packages at a CDN's addresses, and then its model."""
+
+
+class Materials(BaseModel, frozen=True):
+    builds: tuple[BuiltApp, ...] = ()
+    subjects: dict[str, SubjectFiles] = {}
+    """By hash."""
+
+    def build(self, spec: BuildSpec) -> BuiltApp:
+        return next(build for build in self.builds if build.spec == spec)
+
+    @property
+    def mounts(self) -> list[Mount]:
+        return [mount for subject in self.subjects.values() for mount in subject.mounts]

@@ -1,0 +1,100 @@
+"""app.yaml and layer.yaml."""
+
+import re
+import shlex
+from typing import Self
+
+from pydantic import Field, field_validator, model_validator
+
+from compatctl.definitions.base import Definition, InnerPath, Name, UrlPath
+from compatctl.definitions.selectors import Selector
+
+_SHELL_OPERATOR = re.compile(r"&&?|\|\|?|;|[12]?>.*|<")
+
+
+class App(Definition):
+    """A framework shell, or a whole app of your own."""
+
+    title: str = ""
+    extends: Name | None = None
+    """Another app whose source, keys and layers this one takes."""
+    source: str = "."
+    """The folder with the app's source, relative to this file."""
+    packages: dict[str, str] = {}
+    """npm versions or tags that replace the locked ones, such as React's next release."""
+    versions: tuple[str, ...] = ()
+    """Packages whose versions the report shows."""
+    install: str | None = None
+    """A shell command. By default `npm ci` with a lock file, `npm install` with only a package.json, else nothing."""
+    build: str | None = None
+    """A shell command."""
+    build_timeout_s: int = Field(default=900, ge=1)
+    static: InnerPath | None = None
+    """The built folder to serve. Unknown pages fall back to its index.html."""
+    start: str | None = None
+    """The server's command, run without a shell, with PORT and HOST set."""
+    output: tuple[InnerPath, ...] = ()
+    """What `start` needs of the built folder. By default all of it."""
+    env: dict[str, str] = {}
+    server_rendered: bool = False
+    entry: InnerPath
+    """The client's entry module, or an HTML file. The subject's install line goes first in it."""
+    pages: tuple[InnerPath, ...] = ()
+    """With an HTML entry: the other HTML pages that get the subject."""
+    url: UrlPath = "/"
+    """The page to open. {layer} and {view} are filled in."""
+    root: Selector = "body"
+    """The selector of the element whose content is compared."""
+    ready: Selector
+    """A selector that matches once the page takes input."""
+    layers_dir: InnerPath = "layers"
+    """Where the layers' folders are copied before the build."""
+    files: dict[InnerPath, str] = {}
+    """More files for the build: where each goes, and its source relative to the app's source."""
+
+    @field_validator("start")
+    @classmethod
+    def _needs_no_shell(cls, command: str | None) -> str | None:
+        if command is None:
+            return None
+        try:
+            words = shlex.split(command)
+        except ValueError:
+            raise ValueError("the command has an unclosed quote or ends in a backslash; correct it") from None
+        if not words:
+            raise ValueError("the command is empty; write one such as `node server.js`")
+        if re.match(r"\w+=", words[0]):
+            raise ValueError(f"the command runs without a shell, so move {words[0]} to `env`")
+        if operator := next(filter(_SHELL_OPERATOR.fullmatch, words), None):
+            raise ValueError(f"the command runs without a shell, so it cannot hold {operator}; use sh -c '...'")
+        return command
+
+    @model_validator(mode="after")
+    def _is_served_one_way(self) -> Self:
+        if (self.static is None) == (self.start is None):
+            raise ValueError("give either `static` (a folder) or `start` (a command)")
+        if not all(page.lower().endswith((".html", ".htm")) for page in (self.entry, *self.pages) if self.pages):
+            raise ValueError("with `pages`, make `entry` and each page an HTML file")
+        return self
+
+
+class Discovery(Definition):
+    """What a subject's state discovery should make of a layer."""
+
+    source: str
+    found: bool
+
+
+class Layer(Definition):
+    """One data library behind an app's views."""
+
+    title: str = ""
+    versions: tuple[str, ...] = ()
+    packages: dict[str, str] = {}
+    """npm packages that the layer needs beyond its app's."""
+    views: tuple[Name, ...] = ()
+    primary: bool = False
+    """Boot checks run on this layer."""
+    latent_bugs: tuple[Name, ...] = ()
+    """Scenarios in which the control may end wrong."""
+    discovery: Discovery | None = None

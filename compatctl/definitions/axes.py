@@ -1,0 +1,52 @@
+"""Axes: named overlays on the subject's config or on the page's conditions."""
+
+from pydantic import Field
+
+from compatctl.definitions.base import Definition, Milliseconds, merged
+from compatctl.values import BrowserName, JsonObject
+
+
+class Conditions(Definition):
+    cold_start: bool = False
+    """Steps begin before the subject is ready."""
+    hidden: bool = False
+    cpu_slowdown: float = Field(default=1, ge=1, le=20)
+    slow_bodies_ms: Milliseconds = 0
+    """An answer's body ends this long after its headers."""
+
+    @property
+    def need_real_clock(self) -> bool:
+        # Work takes no virtual time, so a slow start or a slow CPU would change nothing there.
+        return self.cold_start or self.cpu_slowdown > 1
+
+
+class Overlay(Definition):
+    config: JsonObject = {}
+    conditions: Conditions = Conditions()
+    browser: BrowserName | None = None
+
+    @property
+    def changes_the_page(self) -> bool:
+        """Whether the controls must run under it too."""
+        return self.conditions != Conditions() or self.browser is not None
+
+    def with_overlay(self, other: "Overlay") -> "Overlay":
+        return Overlay(
+            config=merged(self.config, other.config),
+            conditions=self.conditions.model_copy(update=other.conditions.model_dump(exclude_defaults=True)),
+            browser=other.browser or self.browser,
+        )
+
+
+Axes = dict[str, dict[str, Overlay]]
+
+RESERVED_AXES = ("boot", "clock")
+READY_MADE_AXES: Axes = {
+    "page": {
+        "cold-start": Overlay(conditions=Conditions(cold_start=True)),
+        "hidden": Overlay(conditions=Conditions(hidden=True)),
+        "cpu-4x": Overlay(conditions=Conditions(cpu_slowdown=4)),
+        "slow-bodies": Overlay(conditions=Conditions(slow_bodies_ms=200)),
+    },
+    "browser": {"firefox": Overlay(browser="firefox"), "webkit": Overlay(browser="webkit")},
+}

@@ -1,0 +1,43 @@
+"""matrix.yaml: what to run."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from compatctl.definitions.axes import Overlay
+from compatctl.definitions.base import NOT_A_BOOLEAN, Definition, Name
+from compatctl.values import BrowserName, ClockName
+
+MOST_SEEDS = 10_000
+
+All = Literal["all"]
+Names = All | tuple[Name, ...]
+
+
+class Preset(Definition):
+    """A selection. Keys left out keep the value they had."""
+
+    apps: All | tuple[Name, ...] | dict[Name, Names | None] | None = None
+    """A list of apps, or apps with their layers."""
+    layers: Names | None = None
+    scenarios: Names | None = None
+    modes: Names | None = None
+    boot_apps: Names | None = None
+    """Apps to boot-check, beside those that have cells."""
+    seeds: Annotated[int, Field(ge=1, le=MOST_SEEDS), NOT_A_BOOLEAN] | None = None
+    seed_start: Annotated[int, Field(ge=0, lt=2**53), NOT_A_BOOLEAN] | None = None
+    axes: dict[Name, Names | dict[Name, Overlay]] | None = None
+    """Overlays by name, or the names of a ready-made axis's values."""
+    clock: ClockName | None = None
+    browser: BrowserName | None = None
+    trial_timeout_s: Annotated[float, Field(gt=0, le=3600)] | None = None
+
+
+class MatrixFile(Preset):
+    """What compatctl runs. Apps, layers, scenarios and subjects in folders beside it add to the built-in ones."""
+
+    subject: str | None = None
+    """A subject's name, or a subject file relative to this one."""
+    known: str | None = None
+    """A known-differences file, relative to this one."""
+    presets: dict[Name, Preset] = {}

@@ -1,0 +1,241 @@
+"""A scenario file: the user's steps, the backend's routes, and the oracle."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, JsonValue, field_validator, model_validator
+
+from compatctl.definitions.base import Definition, InnerPath, MillisecondRange, Milliseconds, Name, UrlPath
+from compatctl.definitions.selectors import Selector
+from compatctl.errors import suggest
+from compatctl.values import ClockName, JsonObject
+
+# Chromium charges every load 10 ms of virtual time, so no answer can be modelled as quicker.
+LEAST_LATENCY_MS = 10
+REQUEST_PATTERN = r"(GET|HEAD|POST|PUT|PATCH|DELETE) /\S*"
+ACTIONS = ("click", "type", "press", "hover", "offline", "wait", "wait_for", "check", "run_checks")
+NAMED_KEYS = {
+    "Enter": 13,
+    "Tab": 9,
+    "Escape": 27,
+    "Backspace": 8,
+    "Delete": 46,
+    "Home": 36,
+    "End": 35,
+    "ArrowLeft": 37,
+    "ArrowUp": 38,
+    "ArrowRight": 39,
+    "ArrowDown": 40,
+}
+
+Effect = Literal["get", "find", "search", "append", "update", "remove", "increment"]
+WRITING_EFFECTS = ("append", "update", "remove", "increment")
+
+
+class Step(Definition):
+    """One action of the user. Selectors are CSS."""
+
+    click: Selector | None = None
+    type: str | None = Field(default=None, max_length=1000)
+    into: Selector | None = None
+    """With `type`: the field to click first."""
+    press: str | None = None
+    hover: Selector | None = None
+    offline: bool | None = None
+    wait: Milliseconds | None = None
+    wait_for: Selector | None = None
+    check: Name | None = None
+    """Records the address, the history's length and the text of `read` under this name."""
+    read: Selector | None = None
+    run_checks: InnerPath | None = None
+    """A module among `files` whose named checks run in the page."""
+    after_ms: Milliseconds = 50
+    """The pause since the step before."""
+    times: int = Field(default=1, ge=1, le=1000)
+    every_ms: Milliseconds = 50
+    """The pause between repeats, or between typed letters."""
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if sum(getattr(self, action) is not None for action in ACTIONS) != 1:
+            raise ValueError(f"a step needs exactly one of: {', '.join(ACTIONS)}")
+        if self.into is not None and self.type is None:
+            raise ValueError("`into` goes with `type`")
+        if self.read is not None and self.check is None:
+            raise ValueError("`read` goes with `check`")
+        if self.press is not None and len(self.press) != 1 and self.press not in NAMED_KEYS:
+            raise ValueError(f"unknown key {self.press!r}. {suggest(self.press, NAMED_KEYS)}")
+        return self
+
+
+def _check_latency(latency: tuple[int, int] | None) -> tuple[int, int] | None:
+    if latency and latency[0] < LEAST_LATENCY_MS:
+        raise ValueError(f"a latency is at least {LEAST_LATENCY_MS} ms")
+    return latency
+
+
+class Case(Definition):
+    """What differs for calls with certain arguments, on every such call."""
+
+    args: JsonObject
+    latency: MillisecondRange | None = None
+    fault: Annotated[int, Field(ge=400, le=599)] | None = None
+    """Answer with this status and change nothing."""
+    reply: JsonValue = None
+
+    _latency = field_validator("latency")(_check_latency)
+
+
+class Race(Definition):
+    """Calls that compete for the same data. Their latencies are redrawn until the answers are well apart."""
+
+    calls: tuple[JsonObject, ...] = Field(min_length=2, max_length=50)
+    """The arguments of each call, in the order of sending."""
+    every_ms: Milliseconds
+
+
+class Stream(Definition):
+    """Answer with server-sent events; the route's effect makes each message."""
+
+    every_ms: Annotated[int, Field(ge=LEAST_LATENCY_MS)]
+    times: int = Field(ge=1, le=1000)
+
+
+class Route(Definition):
+    request: str = Field(json_schema_extra={"pattern": f"^{REQUEST_PATTERN}$"})
+    """A method and a path, such as `PATCH /api/todos/{id}`."""
+    latency: MillisecondRange = (40, 80)
+    do: Effect | None = None
+    data: str | None = None
+    """The key of `state` that `do` acts on."""
+    limit: int | None = None
+    """With `increment`: the highest value."""
+    reply: JsonValue = None
+    """A fixed answer, in which {name} stands for an argument."""
+    status: int = Field(default=200, ge=200, le=599)
+    cases: tuple[Case, ...] = ()
+    race: Race | None = None
+    poll: bool = False
+    """Asked for on a timer, so the number of calls is not compared on the real clock."""
+    stream: Stream | None = None
+
+    _latency = field_validator("latency")(_check_latency)
+
+    @field_validator("request")
+    @classmethod
+    def _is_a_method_and_a_path(cls, request: str) -> str:
+        if not re.fullmatch(REQUEST_PATTERN, request):
+            raise ValueError("write GET, HEAD, POST, PUT, PATCH or DELETE, a space and a path, as in `GET /api/items`")
+        return request
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if (self.do is None) != (self.data is None):
+            raise ValueError("`do` and `data` go together")
+        names = re.findall(r"\{([^}]*)\}", self.path)
+        if "?" in self.path or len(set(names)) != len(names) or not all(name.isidentifier() for name in names):
+            raise ValueError("write the path without a query, and give each {argument} in it a plain name of its own")
+        return self
+
+    @property
+    def method(self) -> str:
+        return self.request.split(" ")[0]
+
+    @property
+    def path(self) -> str:
+        return self.request.split(" ")[1]
+
+    @property
+    def writes(self) -> bool:
+        if self.poll or self.stream:
+            return False
+        return self.do in WRITING_EFFECTS if self.do else self.method not in ("GET", "HEAD")
+
+
+class EndState(Definition):
+    screen: dict[Name, tuple[str, ...]] = {}
+    """The texts of the visible elements of each reading."""
+    server: JsonObject = {}
+    """The values of keys of the server's state."""
+
+    @model_validator(mode="after")
+    def _can_be_missed(self) -> Self:
+        if not self.screen and not self.server:
+            raise ValueError("an ending needs `screen` or `server`")
+        return self
+
+
+class Oracle(Definition):
+    right: EndState
+    wrong: tuple[EndState, ...] = ()
+    """The endings of the app's own latent bug."""
+
+
+class InjectedFault(Definition):
+    """A finding with one of these triggers and diagnoses names a fault that the scenario injects."""
+
+    triggers: tuple[str, ...]
+    diagnoses: tuple[str, ...]
+
+
+class Scenario(Definition):
+    """What the user does, how the backend answers, and how the app should end."""
+
+    title: str = ""
+    view: Name | None = None
+    """Runs on the layers that offer this view."""
+    apps: tuple[Name, ...] = ()
+    """Runs on these apps only."""
+    url: UrlPath | None = None
+    """The page to open, in place of the app's."""
+    clock: ClockName | None = None
+    """`real` for a scenario that waits on work which virtual time does not cover."""
+    boot: bool = False
+    """Prefer this scenario for boot checks."""
+    api: UrlPath = "/api/"
+    """Requests under this prefix are API calls, even with no route."""
+    graphql: InnerPath | None = None
+    """A schema file, relative to this one, served at graphql under the API's prefix."""
+    files: tuple[InnerPath, ...] = ()
+    """Modules for `run_checks`, and those they import, relative to this file."""
+    state: JsonObject = {}
+    routes: dict[Name, Route] = {}
+    steps: tuple[Step, ...] = Field(default=(), max_length=1000)
+    screen: dict[Name, Selector] = {}
+    """Named readings for the oracle: a selector each."""
+    oracle: Oracle | None = None
+    injects: InjectedFault | None = None
+
+    @model_validator(mode="after")
+    def _refers_to_what_it_defines(self) -> Self:
+        if self.view is None and not self.apps:
+            raise ValueError("say where the scenario runs, with `view` or `apps`")
+        for name, route in self.routes.items():
+            if route.data is not None:
+                _check_data(name, route, self.state)
+        for ending in (self.oracle.right, *self.oracle.wrong) if self.oracle else ():
+            for kind, used, defined in (("screen", ending.screen, self.screen), ("state", ending.server, self.state)):
+                if unknown := set(used) - set(defined):
+                    raise ValueError(f"the oracle reads {min(unknown)!r}, which `{kind}` does not define")
+        for step in self.steps:
+            if step.run_checks is not None and step.run_checks not in self.files:
+                raise ValueError(f"list {step.run_checks!r} under `files`")
+        return self
+
+    @property
+    def least_latency_ms(self) -> int:
+        ranges = [route.latency for route in self.routes.values()]
+        ranges += [case.latency for route in self.routes.values() for case in route.cases if case.latency]
+        return min((least for least, _ in ranges), default=Route.model_fields["latency"].default[0])
+
+
+def _check_data(name: str, route: Route, state: JsonObject) -> None:
+    key = route.data or ""
+    if key not in state:
+        raise ValueError(f"route {name!r} acts on {key!r}, which is not in `state`. {suggest(key, state)}")
+    value = state[key]
+    if route.do == "increment":
+        if not isinstance(value, int):
+            raise ValueError(f"route {name!r} increments {key!r}, so that must be a whole number")
+    elif route.do != "get" and not (isinstance(value, list) and all(isinstance(row, dict) for row in value)):
+        raise ValueError(f"route {name!r} needs {key!r} to be a list of objects")

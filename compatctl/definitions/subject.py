@@ -1,0 +1,159 @@
+"""A subject file: the library under test, and how to install, configure and watch it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from compatctl.definitions.axes import Overlay
+from compatctl.definitions.base import Definition, MillisecondRange, Milliseconds, Name, UrlPath
+from compatctl.definitions.selectors import Selector
+from compatctl.values import ClockName, JsonObject, Promise
+
+CONTROL = "off"
+CONTROL_REPEAT = "off-repeat"
+CONTROLS = (CONTROL, CONTROL_REPEAT)
+STAND_IN_CAVEAT = "These are a stand-in's figures, not the real library's."
+
+
+class Mode(Definition):
+    promise: Promise = "transparent"
+    config: JsonObject = {}
+
+
+class AppInstall(Definition):
+    """Other packages or another entry for one app."""
+
+    packages: dict[str, str] | None = None
+    entry: str | None = None
+
+
+class Collector(Definition):
+    """A same-origin sink for the subject's own reporting."""
+
+    path: UrlPath
+    replies: dict[UrlPath, str] = {}
+    """JSON files by request path. Any other path gets {}."""
+
+    @field_validator("path")
+    @classmethod
+    def _leaves_room_for_the_app(cls, path: str) -> str:
+        if not path.strip("/"):
+            raise ValueError("the collector cannot take the whole origin; use a path such as /collect")
+        return path
+
+
+class ActiveWhen(Definition):
+    replaces: tuple[str, ...] = ()
+    """Browser APIs that the subject must have replaced, such as fetch or XMLHttpRequest.prototype.open."""
+    collector_hit: bool = False
+    global_name: str | None = None
+    """A global that the subject must have defined."""
+
+
+class CdnPackage(Definition):
+    """An installed package that the harness serves at a CDN's address, with or without @version after it."""
+
+    url: str = Field(pattern=r"^https://[^/]+/")
+    package: str
+    main: str | None = None
+    """The file that answers for the bare address."""
+
+
+class ModelSource(Definition):
+    package: str | None = None
+    """The npm spec that supplies the model when --model does not."""
+    folder: str = "."
+    """The model's folder inside that package."""
+    url: str = Field(pattern=r"^https://[^/]+/")
+    """The package's CDN address, with or without @version after it."""
+    config: JsonObject = {}
+    """Added to the subject's config when there is a model."""
+    manifest: str | None = None
+    """A file without which a folder is not this subject's model."""
+
+
+class KillSwitch(Definition):
+    query: str
+
+
+class Devtools(Definition):
+    config: JsonObject
+    selector: Selector
+
+
+class Csp(Definition):
+    policy: str
+    script_tag_policy: str | None = None
+    """For apps that load the subject by a script tag."""
+
+
+class ServerImport(Definition):
+    imports: tuple[str, ...] | None = None
+    """What the `ssr` check imports in Node. By default each of the subject's packages."""
+    adds: tuple[str, ...] = ()
+    """Globals that the import may add."""
+
+
+class KnownDifference(Definition):
+    cells: str
+    """A pattern over cell ids, with * and ?."""
+    difference: str
+    reason: str = Field(pattern=r"\S")
+    fingerprints: tuple[Annotated[str, Field(pattern=r"^[0-9a-f]{12}$")], ...] = ()
+    """Of the values that are accepted. Without any, every difference of this name is."""
+
+
+class Subject(Definition):
+    """The library under test."""
+
+    name: Name
+    extends: Name | None = None
+    """A subject whose keys this one takes, unless it sets them."""
+    packages: dict[str, str] = {}
+    """npm specs: a version, a tag, or a tarball or folder relative to this file."""
+    overrides: JsonObject = {}
+    entry: str
+    """The module that each app's client entry imports first."""
+    apps: dict[Name, AppInstall] = {}
+    config: JsonObject = {}
+    """Given to the page in every mode, under the mode's own config."""
+    config_global: str = "COMPAT_CONFIG"
+    """The global that holds the config before any script runs."""
+    mode_key: str = "mode"
+    """The key of the config whose value the probe's `mode` must equal."""
+    stand_in_caveat: str = STAND_IN_CAVEAT
+    """Said beside every figure when one of its packages marks itself as a stand-in."""
+    modes: dict[Name, Mode] = Field(default={"default": Mode()}, min_length=1)
+    collector: Collector | None = None
+    warm_up_ms: Milliseconds = 0
+    active_when: ActiveWhen | None = None
+    probe: str | None = None
+    """A classic script that runs before the page's and reports readiness, findings, actions and stores."""
+    script_tag: str | None = None
+    """An HTML entry loads this CDN address in place of the bundled entry."""
+    cdn: tuple[CdnPackage, ...] = ()
+    required_files: dict[str, tuple[str, ...]] = {}
+    """By package: files without which it is not the library that this subject was written for."""
+    model: ModelSource | None = None
+    clock: ClockName | None = None
+    """The clock to use unless --clock says otherwise."""
+    worker_ms: MillisecondRange | None = None
+    """On the virtual clock, the seeded time that a worker takes over each message."""
+    kill_switch: KillSwitch | None = None
+    devtools: Devtools | None = None
+    csp: Csp | None = None
+    ssr: ServerImport = ServerImport()
+    axes: dict[Name, dict[Name, Overlay]] = {}
+    """Ready-made axes, which matrix.yaml or --axis turns on."""
+    known: tuple[KnownDifference, ...] = ()
+    budgets: dict[str, float] = {}
+    """The most that `measure cost` may find added, by metric."""
+    measures: dict[Literal["visual", "flows"], JsonObject] = {}
+    """The config that turns on each kind of report. Without an entry the subject has no such reports."""
+
+    @field_validator("modes")
+    @classmethod
+    def _keeps_off_the_controls(cls, modes: dict[str, Mode]) -> dict[str, Mode]:
+        if taken := set(modes) & set(CONTROLS):
+            raise ValueError(f"{min(taken)!r} is reserved for the controls; give the mode another name")
+        return modes

@@ -1,0 +1,1 @@
+"""The session, and the workers that run its trials."""

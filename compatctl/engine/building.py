@@ -1,0 +1,53 @@
+"""Builds what trials run on."""
+
+import os
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+
+from compatctl.builders.apps import build_app
+from compatctl.builders.builder import Builder, ignore_log
+from compatctl.builders.installed import install_subject
+from compatctl.builders.materials import BuiltApp, Materials, Mount, SubjectFiles
+from compatctl.engine.planning import Prepared
+from compatctl.plan.spec import BuildSpec
+
+MOST_PARALLEL_BUILDS = 4
+
+
+def build_materials(
+    prepared: Prepared, wanted: Iterable[BuildSpec], builder: Builder, say: Callable[[str], None], *, verbose: bool
+) -> Materials:
+    """One app's failure is recorded in its build and stops no other."""
+    packed = prepared.subject
+    # Controls first: an app's second build then finds its dependencies installed.
+    specs = sorted(dict.fromkeys(wanted), key=lambda spec: len(spec.subjects))
+    installed = install_subject(packed, builder) if any(spec.subjects for spec in specs) else None
+
+    def build(spec: BuildSpec) -> BuiltApp:
+        label, started = f"{spec.app} {'with the subject' if spec.subjects else 'control'}", time.monotonic()
+        on_log = (lambda line: say(f"{label}: {line}")) if verbose else ignore_log
+        subject = packed if spec.subjects else None
+        built = build_app(prepared.catalog.apps[spec.app], prepared.apps[spec.app], subject, builder, on_log)
+        if built.record.failure and not builder.stopped.is_set():
+            say(f"{label} did not build. {built.record.log}")
+        elif built.folder and not built.cached:
+            say(f"Built {label} in {time.monotonic() - started:.0f} s")
+        imported = {"server_import": installed.server_import} if installed and subject else {}
+        return BuiltApp(spec=spec, record=built.record.model_copy(update=imported), folder=built.folder)
+
+    with ThreadPoolExecutor(min(MOST_PARALLEL_BUILDS, os.cpu_count() or 1)) as pool:
+        try:
+            builds = tuple(pool.map(build, specs))
+        except BaseException:
+            builder.stop()
+            pool.shutdown(cancel_futures=True)
+            raise
+    if installed is None:
+        return Materials(builds=builds)
+    subject, modules = packed.definition, installed.node_modules
+    mounts = [Mount(cdn.url, modules / cdn.package, cdn.main) for cdn in subject.cdn] if modules else []
+    if subject.model and prepared.model:
+        mounts.append(Mount(subject.model.url, prepared.model, inner=subject.model.folder))
+    files = SubjectFiles(snapshot=packed.folder.resolve(), mounts=tuple(mounts))
+    return Materials(builds=builds, subjects={packed.info.hash: files})

@@ -1,0 +1,117 @@
+"""What a command or a caller asked for. Each field is the flag of that name."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self, get_args
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
+
+from compatctl.definitions.catalog import Catalog
+from compatctl.definitions.matrix_file import MOST_SEEDS, Preset
+from compatctl.definitions.subject import Subject
+from compatctl.errors import UsageError, first_problem, require_known
+from compatctl.plan.plan import Selection
+from compatctl.plan.selection import DEFAULT_PRESET, select
+from compatctl.records.plan import Sources
+from compatctl.values import BrowserName, ClockName
+
+CLOCK_SAMPLE_VARIABLE = "COMPATCTL_CLOCK_SAMPLE"
+MOST_SHARDS = 10_000
+
+
+def _listed(given: object) -> object:
+    return [given] if isinstance(given, str) else given
+
+
+def split_names(lists: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name.strip() for names in lists for name in names.split(",") if name.strip())
+
+
+Repeated = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Names = Annotated[Repeated, AfterValidator(split_names)]
+
+
+class Choice(BaseModel, frozen=True, extra="forbid", defer_build=True):
+    """What to run."""
+
+    preset: str | None = None
+    apps: Names | None = None
+    layers: Names | None = None
+    scenarios: Names | None = None
+    modes: Names | None = None
+    seeds: Annotated[int, Field(ge=1, le=MOST_SEEDS)] | None = None
+    seed_start: Annotated[int, Field(ge=0, le=2**52)] | None = None
+    axis: Repeated | None = None
+    boot_only: bool = False
+    clock: str | None = None
+    browser: str | None = None
+    trial_timeout: Annotated[float, Field(ge=1, le=3600)] | None = None
+
+
+class Options(Choice, frozen=True):
+    subject: str | Path | None = None
+    package: Repeated = ()
+    model: Path | None = None
+    matrix: Path | None = None
+    known: Path | None = None
+    builder: str = "auto"
+    image: str | None = None
+    verbose: bool = False
+    workers: Annotated[int, Field(ge=1, le=1024)] | None = None
+    cluster: str | None = None
+    out: Path | None = None
+    plan: Path | None = None
+    shard: str | None = None
+    resume: bool = False
+    retry_inconclusive: bool = False
+    fail_fast: bool = False
+
+    @staticmethod
+    def of(flags: Mapping[str, object]) -> "Options":
+        for name in flags:
+            require_known(name, Options.model_fields, "option", "compatctl")
+        try:
+            return Options.model_validate({name: value for name, value in flags.items() if value is not None})
+        except ValidationError as error:
+            place, _, cause = first_problem(error).partition(": ")
+            raise UsageError(f"--{place.partition('.')[0].replace('_', '-')}: {cause}. Correct the value.") from None
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+    @property
+    def sources(self) -> Sources:
+        subject = None if self.subject is None else str(self.subject)
+        return Sources(subject=subject, package=self.package, model=self.model, matrix=self.matrix, known=self.known)
+
+    @property
+    def selects(self) -> bool:
+        return any(getattr(self, name) != field.default for name, field in Choice.model_fields.items())
+
+    @property
+    def slice(self) -> tuple[int, int] | None:
+        if self.shard is None:
+            return None
+        match = re.fullmatch(r"([0-9]{1,5})/([0-9]{1,5})", self.shard)
+        if not match or not 1 <= int(match[1]) <= int(match[2]) <= MOST_SHARDS:
+            raise UsageError(f"--shard {self.shard}: write I/N with I from 1 to N, such as 2/4.")
+        return int(match[1]), int(match[2])
+
+    def select(self, catalog: Catalog, subject: Subject) -> Selection:
+        sample = (os.environ.get(CLOCK_SAMPLE_VARIABLE) or "on").lower()
+        require_known(sample, ("on", "off"), "value", CLOCK_SAMPLE_VARIABLE)
+        for name, kind in (("clock", ClockName), ("browser", BrowserName)):
+            if (value := getattr(self, name)) is not None:
+                require_known(value, get_args(kind), name, f"--{name}")
+        axes: dict[str, Any] = {}
+        for name, _, values in (item.partition("=") for item in self.axis or ()):
+            axes[name] = (
+                "all" if not values or axes.get(name) == "all" else (*axes.get(name, ()), *split_names((values,)))
+            )
+        given = {name: getattr(self, name) for name in Preset.model_fields if name in Choice.model_fields}
+        # Not validated here: an unknown name gets a better message from the selection.
+        flags = Preset.model_construct(**given, axes=axes or None, trial_timeout_s=self.trial_timeout)
+        chosen = select(catalog, subject, self.preset or DEFAULT_PRESET, flags, self.boot_only)
+        return chosen.model_copy(update={"clock_sample": sample == "on"})

@@ -1,0 +1,172 @@
+"""Resolves what the user asked for into a plan, with the subject packed beside it."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from compatctl.browser.installed import browser_version, find_browser
+from compatctl.builders.apps import resolve_app
+from compatctl.builders.builder import Builder
+from compatctl.builders.files import list_files
+from compatctl.builders.hashing import hash_files
+from compatctl.builders.registry import fetch_package
+from compatctl.builders.subject import PackedSubject, pack_subject
+from compatctl.definitions.catalog import Catalog, SubjectSource, load_catalog, require_path
+from compatctl.definitions.known import read_known
+from compatctl.definitions.subject import KnownDifference, Subject
+from compatctl.errors import UsageError
+from compatctl.plan.latencies import Latencies
+from compatctl.plan.plan import RULES, Plan, PlannedApp, PlannedScenario, Selection
+from compatctl.records.plan import Sources
+from compatctl.records.provenance import AppInfo, ModelInfo, SubjectInfo
+from compatctl.store.extension import Extension
+from compatctl.version import __version__
+
+MODEL_VARIABLE = "COMPAT_MODEL_DIR"
+
+Source = TypeVar("Source")
+
+
+@dataclass(frozen=True)
+class Definitions:
+    sources: Sources
+    catalog: Catalog
+    subject: SubjectSource | None
+    """None where only controls are to run."""
+    known: tuple[KnownDifference, ...]
+
+    @property
+    def definition(self) -> Subject:
+        return self.subject.definition if self.subject else Subject(name="none", entry="")
+
+
+def load_definitions(sources: Sources) -> Definitions:
+    catalog = load_catalog(sources.matrix)
+    subject = catalog.subject(sources.subject) if sources.subject else None
+    known = read_known(sources.known) if sources.known else None
+    for file, document in reversed(catalog.matrices):
+        if subject is None and file.subject:
+            subject = catalog.subject(file.subject, document.where("subject"), document.path.parent)
+        if known is None and file.known:
+            require_path(document.path.parent / file.known, document.where("known"), is_folder=False)
+            known = read_known(document.path.parent / file.known)
+    assert subject is not None, "the built-in matrix names a subject"
+    return Definitions(sources, catalog, subject, subject.definition.known + (known or ()))
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A plan with what is needed to build it."""
+
+    plan: Plan
+    catalog: Catalog
+    subject: PackedSubject
+    model: Path | None
+    apps: dict[str, AppInfo]
+    """As they are here. A built-in app may have changed since an earlier release planned it."""
+
+
+def make_plan(
+    definitions: Definitions, selection: Selection, snapshot: Path, builder: Builder, extension: Extension
+) -> Prepared:
+    catalog, sources = definitions.catalog, definitions.sources
+    rows = selection.rows + selection.boot_rows
+    scenarios = {name: _scenario(catalog, name, selection) for name in dict.fromkeys(row.scenario for row in rows)}
+    packed = PackedSubject(definitions.definition, SubjectInfo(name="none", version=None, hash=""), snapshot)
+    if definitions.subject:
+        packed = pack_subject(definitions.subject, replacements(sources), snapshot, builder)
+    folder, model = find_model(packed, sources.model, builder, extension)
+    plan = Plan(
+        compatctl=__version__,
+        rules=RULES,
+        selection=selection,
+        subject=packed.definition,
+        subject_info=packed.info,
+        model=model,
+        apps={name: _app(catalog, name, builder) for name in dict.fromkeys(row.app for row in rows)},
+        scenarios=scenarios,
+        known=definitions.known,
+        sources=relative(sources),
+    )
+    return Prepared(plan, catalog, packed, folder, {name: app.info for name, app in plan.apps.items()})
+
+
+def replacements(sources: Sources) -> dict[str, str]:
+    for item in sources.package:
+        if not all(item.partition("=")):
+            raise UsageError(f"--package {item}: write NAME=SPEC, such as posthog-js=1.327.0 or my-lib=./dist.tgz.")
+    return {name: spec for name, _, spec in (item.partition("=") for item in sources.package)}
+
+
+def relative(sources: Sources) -> Sources:
+    """With paths that start at the current folder, since no stored file holds an absolute one."""
+
+    def near(spec: str) -> str:
+        return os.path.join(".", os.path.relpath(spec)).replace("./../", "../", 1) if os.path.isabs(spec) else spec
+
+    paths: dict[str, Any] = {name: near(str(value)) for name, value in sources if value and name != "package"}
+    return Sources(**paths, package=tuple(f"{name}={near(spec)}" for name, spec in replacements(sources).items()))
+
+
+def browser_versions(selection: Selection, say: Callable[[str], None]) -> dict[str, str]:
+    """The run's own browser must be there. One that only an axis names is not measured if it is missing."""
+    versions: dict[str, str] = {selection.browser: browser_version(find_browser(selection.browser))}
+    for name in sorted(selection.browsers - {selection.browser}):
+        try:
+            versions[name] = browser_version(find_browser(name))
+        except UsageError as error:
+            say(f"The cells in {name} will not be measured. {error}")
+    return versions
+
+
+def find_model(
+    packed: PackedSubject, given: Path | None, builder: Builder, extension: Extension
+) -> tuple[Path, ModelInfo] | tuple[None, None]:
+    if (source := packed.definition.model) is None:
+        if given:
+            raise UsageError(f"--model: the subject {packed.info.name} takes no model. Leave the flag out.")
+        return None, None
+    folder = given or (Path(named) if (named := os.environ.get(MODEL_VARIABLE)) else None)
+    if folder is None and source.package and not packed.info.stand_in:
+        try:
+            folder = fetch_package(source.package, builder)
+        except UsageError as error:
+            raise UsageError(f"{error}\nOr give the model's folder with --model or {MODEL_VARIABLE}.") from None
+    if folder is None:
+        return None, None
+    if (folder / source.folder).is_dir():
+        folder /= source.folder  # the whole npm package was given
+    if not (folder / (source.manifest or ".")).exists():
+        raise UsageError(f"{folder}: there is no {source.manifest or 'folder'} here. Name the model's folder.")
+    info = extension.describe_model(folder) or ModelInfo(
+        name="model", version=None, hash=hash_files(list_files(folder))
+    )
+    return folder.resolve(), info
+
+
+def _app(catalog: Catalog, name: str, builder: Builder) -> PlannedApp:
+    app = defined(catalog.apps, name, "app")
+    layers = {key: layer.definition for key, layer in app.layers.items()}
+    return PlannedApp(definition=app.definition, layers=layers, info=resolve_app(app, builder))
+
+
+def defined(definitions: dict[str, Source], name: str, kind: str) -> Source:
+    if name not in definitions:
+        raise UsageError(f"The plan's {kind} {name!r} is not defined here. Give the --matrix that it was planned with.")
+    return definitions[name]
+
+
+def _scenario(catalog: Catalog, name: str, selection: Selection) -> PlannedScenario:
+    source = defined(catalog.scenarios, name, "scenario")
+    for seed in selection.seed_range:
+        Latencies(name, source.definition, seed)
+    if source.is_own and (schema := source.definition.graphql):
+        from graphql import GraphQLError, build_schema  # slow to import
+
+        try:
+            build_schema(source.files[schema])
+        except (GraphQLError, TypeError) as error:
+            raise UsageError(f"{schema}, of scenario {name}: not a GraphQL schema. {error}") from None
+    return PlannedScenario(definition=source.definition, files=source.files)

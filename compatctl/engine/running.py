@@ -1,0 +1,125 @@
+"""From a run's options to its plan and its folder: new, planned elsewhere, or continued."""
+
+import shlex
+from pathlib import Path
+
+from compatctl.engine.backlog import describe_work
+from compatctl.engine.options import Options
+from compatctl.engine.planning import load_definitions, relative
+from compatctl.engine.session import Session
+from compatctl.engine.stored_plan import require_planned_subject
+from compatctl.errors import UsageError
+from compatctl.plan.listing import list_trials
+from compatctl.plan.plan import Plan, changes
+from compatctl.plan.shards import as_shard
+from compatctl.plan.specs import builds_of
+from compatctl.plan.trials import all_groups
+from compatctl.records.summary import Summary
+from compatctl.report.wording import counted
+from compatctl.store.folder import RunFolder, default_folder
+from compatctl.values import Verdict
+from compatctl.version import __version__
+
+
+def plan_from_options(session: Session, *, needs_browser: bool = True) -> Plan:
+    definitions = load_definitions(session.options.sources)
+    selection = session.options.select(definitions.catalog, definitions.definition)
+    return session.plan(definitions, selection, needs_browser=needs_browser)
+
+
+def run_matrix(session: Session) -> tuple[Summary, BaseException | None]:
+    """Also gives what cut the run short."""
+    options, wanted = session.options, session.options.slice
+    if options.cluster is not None and options.workers:
+        raise UsageError("--workers is for this machine. With --cluster, set `dask worker --nthreads N` instead.")
+    if options.plan and (options.selects or options.subject or options.package or options.known):
+        raise UsageError("--plan fixes the subject and the selection. Give those flags to `compatctl plan` instead.")
+    if plan := _earlier_plan(options):
+        _take_up(session, plan)
+    else:
+        plan = session.reopen(RunFolder(options.plan), options.sources) if options.plan else plan_from_options(session)
+        plan = as_shard(plan, *wanted) if wanted else plan.model_copy(update={"shard": None})
+    _ = session.machines  # A cluster that cannot run the plan is refused before a folder is made.
+    folder = RunFolder(options.out or default_folder())
+    with folder.claimed():
+        if not (options.resume or options.retry_inconclusive) or not folder.plan_file.exists():
+            folder.create(plan, session.prepared.subject.folder)
+        return session.run_plan(plan, folder)
+
+
+def resume_command(options: Options, folder: Path | None) -> str:
+    flags = {"--out": folder, "--plan": options.plan, "--cluster": options.cluster}
+    return shlex.join(
+        ["compatctl", "run", "--resume", *(str(word) for flag in flags.items() if flag[1] for word in flag)]
+    )
+
+
+def _earlier_plan(options: Options) -> Plan | None:
+    continues = options.resume or options.retry_inconclusive
+    if options.out is None:
+        if continues:
+            raise UsageError("--resume and --retry-inconclusive need --out, the folder of the run to continue.")
+        return None
+    folder = RunFolder(options.out)
+    # With its flags given again, a run that was killed before it had a plan simply starts.
+    if continues and (folder.plan_file.exists() or not (options.resume and (options.selects or options.plan))):
+        if (plan := folder.read_plan()).measurement:
+            raise UsageError(f"{options.out} holds a measurement, which cannot be continued. Measure again.")
+        return plan
+    folder.require_unused()
+    return None
+
+
+def _take_up(session: Session, earlier: Plan) -> None:
+    options = session.options
+    folder, sources = RunFolder(options.out or Path()), options.sources.over(earlier.sources)
+    require_planned_subject(folder, earlier)
+    if options.plan:
+        changed = list(changes(earlier, session.reopen(RunFolder(options.plan), options.sources)))
+    else:
+        definitions = load_definitions(sources)
+        selection = (
+            options.select(definitions.catalog, definitions.definition) if options.selects else earlier.selection
+        )
+        if earlier.compatctl == __version__:
+            changed = list(changes(earlier, session.plan(definitions, selection)))
+        else:
+            # The built-in definitions are another release's now, so only the flags can be held against the plan.
+            named = {
+                "the subject": relative(sources) != earlier.sources,
+                "the selection": selection != earlier.selection,
+            }
+            changed = list(filter(named.get, named))
+            session.reopen(folder, sources)
+    if options.slice not in (None, earlier.shard and (earlier.shard.index, earlier.shard.count)):
+        changed.append("the shard")
+    if changed:
+        raise UsageError(
+            f"{options.out} cannot be continued, because this has changed: {', '.join(changed)}. "
+            "Undo that, or start a run with another --out."
+        )
+
+
+def write_plan(session: Session) -> str:
+    """Returns what it holds."""
+    if out := session.options.out:
+        RunFolder(out).require_unused()
+    plan, folder = plan_from_options(session, needs_browser=False), RunFolder(out or default_folder("plan"))
+    with folder.claimed():
+        folder.create(plan, session.prepared.subject.folder)
+    groups = all_groups(plan)
+    work = describe_work(plan, groups, session.machines.size, {group.id: len(group.trials) for group in groups})
+    lines = f"Subject hash: {plan.subject_info.hash}", f"To run it: compatctl run --plan {folder.path}"
+    return "\n".join([list_trials(groups), work, *lines])
+
+
+def build_apps(session: Session) -> tuple[Verdict, str]:
+    """It is the subject's failure where only the build with it fails."""
+    plan = plan_from_options(session, needs_browser=False)
+    builds = session.build(builds_of(plan, (trial for group in all_groups(plan) for trial in group.trials))).builds
+    failed = [built.record for built in builds if built.record.failure]
+    broken_controls = {record.app for record in failed if not record.with_subject}
+    is_the_subjects = any(record.failure == "build" and record.app not in broken_controls for record in failed)
+    ready = counted(len(builds) - len(failed), "build")
+    text = f"{ready} ready, {len(failed)} failed ({session.builder.info.name} builder)."
+    return "fail" if is_the_subjects else "inconclusive" if failed else "pass", text

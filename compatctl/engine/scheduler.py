@@ -1,0 +1,181 @@
+"""The one loop that runs trials: it hands tasks' orders to workers, wherever they are, and replaces a lost worker."""
+
+import json
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum
+from itertools import count
+from queue import Empty, SimpleQueue
+from typing import Protocol, TypeVar
+
+from compatctl.engine.messages import MOST_LANES, Assignment, Job
+from compatctl.errors import CutShort
+from compatctl.plan.spec import Order, TrialSpec
+from compatctl.records.trial import TrialRecord
+
+MOST_IDLE_DEATHS = 3
+MOST_LOSSES_OF_A_TASK = 5
+SILENCE_MARGIN_S = 180
+TICK_S = 0.25
+
+Result = TypeVar("Result")
+Task = Generator[Sequence[Order], list[TrialRecord], Result]
+"""Yields orders that are to run one after the other in one tab, and is sent their records."""
+
+
+class WorkerBug(Exception):
+    """A worker raised an error that no trial could take the blame for."""
+
+
+class Worker(Protocol):
+    def send(self, line: bytes) -> None: ...
+    def kill(self) -> None: ...
+
+
+class Machines(Protocol):
+    size: int
+    """How many workers they can hold."""
+
+    def start_worker(self, job: Job, running: int, on_line: Callable[[bytes], None]) -> Worker | None:
+        """None if there is no room for one more."""
+
+    def stop_workers(self) -> None: ...
+
+
+class Load(Enum):
+    """What trials ask of the CPU. Each kind runs apart, since virtual trials take all of it and make real ones slip."""
+
+    VIRTUAL = "one tab's processes already keep more than a core busy"
+    REAL = "mostly waiting, so a worker overlaps several"
+    HEAVY = "a model's inference, or another browser's new tab, takes a core and would disturb a trial beside it"
+
+    @staticmethod
+    def of(specs: Sequence[TrialSpec]) -> "Load":
+        if all(spec.clock == "virtual" for spec in specs):
+            return Load.VIRTUAL
+        is_heavy = any(spec.driver != "devtools" or any(each.model for each in spec.subjects) for spec in specs)
+        return Load.HEAVY if is_heavy else Load.REAL
+
+
+@dataclass(eq=False)
+class _Batch:
+    task: Task[None]
+    orders: Sequence[Order]
+    records: list[TrialRecord] = field(default_factory=list)
+    losses: int = 0
+
+
+@dataclass
+class _Running:
+    worker: Worker
+    lanes: dict[int, _Batch] = field(default_factory=dict)
+    has_recorded: bool = False
+    deadline: float = 0
+
+
+class Scheduler:
+    """Its workers last from one call of `run` to the next."""
+
+    def __init__(self, job: Job, machines: Machines, say: Callable[[str], None]) -> None:
+        self.job, self._machines, self._say = job, machines, say
+        self._inbox: SimpleQueue[tuple[int, bytes]] = SimpleQueue()
+        self._workers: dict[int, _Running] = {}
+        self._waiting: dict[Load, deque[_Batch]] = {load: deque() for load in Load}
+        self._load, self._numbers = Load.VIRTUAL, count()
+        self._idle_deaths = self._most_at_once = 0
+
+    def run(self, tasks: Iterable[Task[None]], on_record: Callable[[TrialRecord], None]) -> None:
+        self._tasks, self._on_record = iter(tasks), on_record
+        try:
+            while self._dispatch():
+                try:
+                    self._handle(*self._inbox.get(timeout=TICK_S))
+                except Empty:
+                    for silent in (
+                        each for each in self._workers.values() if each.lanes and time.monotonic() > each.deadline
+                    ):
+                        silent.worker.kill()
+        except BaseException:
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        """The records that were already on their way are still kept."""
+        self._machines.stop_workers()
+        workers, self._workers, self._waiting = self._workers, {}, {load: deque() for load in Load}
+        while not self._inbox.empty():
+            number, line = self._inbox.get()
+            if number in workers and line.startswith(b"record "):
+                self._on_record(TrialRecord.model_validate_json(line.split(b" ", 2)[2]))
+
+    def _dispatch(self) -> bool:
+        """Whether any work is left."""
+        while True:
+            is_busy = any(each.lanes for each in self._workers.values())
+            if not is_busy and not self._waiting[self._load]:
+                self._load = next((load for load in Load if self._waiting[load]), self._load)
+            if not self._waiting[self._load]:
+                if (task := next(self._tasks, None)) is None:
+                    return is_busy
+                self._advance(task, None)
+            elif running := self._free_worker():
+                lane = min(set(range(MOST_LANES)) - running.lanes.keys())
+                running.lanes[lane] = batch = self._waiting[self._load].popleft()
+                running.deadline = _deadline(batch)
+                orders = tuple(batch.orders[len(batch.records) :])
+                running.worker.send(Assignment(lane=lane, orders=orders).model_dump_json().encode())
+            else:
+                return True
+
+    def _advance(self, task: Task[None], records: list[TrialRecord] | None) -> None:
+        with suppress(StopIteration):
+            orders = next(task) if records is None else task.send(records)
+            queue = self._waiting[load := Load.of([order.spec for order in orders])]
+            # A task that is under way goes first, so that it keeps its tab.
+            queue.insert(0 if records and load is self._load else len(queue), _Batch(task, orders))
+
+    def _free_worker(self) -> _Running | None:
+        idlest = min(self._workers.values(), key=lambda each: len(each.lanes), default=None)
+        if idlest is None or idlest.lanes:
+            number = next(self._numbers)
+            if worker := self._machines.start_worker(
+                self.job, len(self._workers), lambda line: self._inbox.put((number, line))
+            ):
+                idlest = self._workers[number] = _Running(worker)
+                self._most_at_once = max(self._most_at_once, len(self._workers))
+        return idlest if idlest and len(idlest.lanes) < (MOST_LANES if self._load is Load.REAL else 1) else None
+
+    def _handle(self, number: int, line: bytes) -> None:
+        if (running := self._workers.get(number)) is None:
+            return  # It was given up for lost, and its orders are another's now.
+        word, _, payload = line.partition(b" ")
+        if word == b"bug":
+            raise WorkerBug(json.loads(payload))
+        if word == b"exit":
+            self._lose(self._workers.pop(number), payload.decode().strip())
+            return
+        lane, _, text = payload.partition(b" ")
+        batch, record = running.lanes[int(lane)], TrialRecord.model_validate_json(text)
+        running.has_recorded, running.deadline, self._idle_deaths = True, _deadline(batch), 0
+        self._on_record(record)
+        batch.records.append(record)
+        if len(batch.records) == len(batch.orders):
+            self._advance(running.lanes.pop(int(lane)).task, batch.records)
+
+    def _lose(self, running: _Running, cause: str) -> None:
+        for batch in running.lanes.values():
+            batch.losses += 1
+            if batch.losses < MOST_LOSSES_OF_A_TASK:
+                self._waiting[self._load].appendleft(batch)
+            else:
+                self._say(f"Giving up on {batch.orders[0].spec.name.id}: its worker was lost {batch.losses} times.")
+        self._idle_deaths += not running.has_recorded
+        if self._idle_deaths >= MOST_IDLE_DEATHS * self._most_at_once:
+            raise CutShort(f"workers keep ending before their first trial (the last: {cause}); is memory short?")
+
+
+def _deadline(batch: _Batch) -> float:
+    return time.monotonic() + 3 * batch.orders[0].spec.timeout_s + SILENCE_MARGIN_S

@@ -1,0 +1,43 @@
+"""Takes up a plan that was made earlier, perhaps on another machine, and refuses if what it names has changed."""
+
+from dataclasses import replace
+
+from compatctl.builders.apps import resolve_app
+from compatctl.builders.builder import Builder
+from compatctl.builders.snapshot import PackedSubject, snapshot_hash
+from compatctl.definitions.catalog import load_catalog
+from compatctl.engine.planning import Prepared, defined, find_model
+from compatctl.errors import UsageError
+from compatctl.plan.plan import Plan
+from compatctl.records.plan import Sources
+from compatctl.store.extension import Extension
+from compatctl.store.folder import RunFolder
+from compatctl.version import __version__
+
+
+def open_plan(folder: RunFolder, given: Sources, builder: Builder, extension: Extension) -> Prepared:
+    """The subject and the scenarios come from the folder; the apps and the model must be found again."""
+    plan = folder.read_plan()
+    sources, packed = given.over(plan.sources), PackedSubject(plan.subject, plan.subject_info, folder.subject)
+    require_planned_subject(folder, plan)
+    catalog, found = load_catalog(sources.matrix), {}
+    for name, planned in plan.apps.items():
+        app = defined(catalog.apps, name, "app")
+        # A tag may have moved since; the plan's versions stand.
+        info = resolve_app(
+            replace(app, definition=app.definition.model_copy(update={"packages": planned.info.resolved})), builder
+        )
+        if info.hash != planned.info.hash and (app.is_own or plan.compatctl == __version__):
+            raise UsageError(f"The app {name} has changed since {folder.path} was planned. Restore it, or plan again.")
+        found[name] = info
+    model, described = find_model(packed, sources.model, builder, extension) if plan.model else (None, None)
+    if plan.model and described != plan.model:
+        raise UsageError(
+            f"{folder.path} was planned with the model {plan.model.hash[:12]}. Give its folder with --model."
+        )
+    return Prepared(plan, catalog, packed, model, found)
+
+
+def require_planned_subject(folder: RunFolder, plan: Plan) -> None:
+    if snapshot_hash(folder.subject) != plan.subject_info.hash:
+        raise UsageError(f"{folder.subject} is not the subject that was planned. Copy the whole folder, or plan again.")

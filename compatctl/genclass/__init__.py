@@ -1,0 +1,1 @@
+"""All that is particular to GenClass. The rest of the package sees it as an `Extension`."""

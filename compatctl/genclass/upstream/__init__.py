@@ -1,0 +1,1 @@
+"""Reads a results file of GenClass's own harness."""

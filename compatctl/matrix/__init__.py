@@ -1,1 +1,0 @@
-"""Definitions as frozen types, selection, the plan and its shards. Pure."""

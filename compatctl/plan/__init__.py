@@ -1,0 +1,1 @@
+"""What a run is to do: its selection, trials, specs and shards. Pure."""

@@ -1,0 +1,101 @@
+"""A run's selection, with the definitions that it rests on."""
+
+from collections.abc import Iterator
+
+from compatctl.definitions.app import App, Layer
+from compatctl.definitions.axes import Axes
+from compatctl.definitions.scenario import Scenario
+from compatctl.definitions.subject import KnownDifference, Subject
+from compatctl.records.base import Stored
+from compatctl.records.plan import PlanFile, Shard, Sources
+from compatctl.records.provenance import AppInfo, ModelInfo, SubjectInfo
+from compatctl.values import BrowserName, ClockName, hash_value
+
+FIRST_RULES, RULES = 1, 2
+"""Each release that judges by more has a number. A plan keeps the rules that it was made under."""
+
+
+class Row(Stored):
+    app: str
+    layer: str
+    scenario: str
+
+
+class Selection(Stored):
+    preset: str
+    rows: tuple[Row, ...]
+    boot_rows: tuple[Row, ...]
+    """One for each app that is boot-checked."""
+    modes: tuple[str, ...]
+    seed_start: int
+    seeds: int
+    axes: Axes = {}
+    clock: ClockName
+    browser: BrowserName
+    trial_timeout_s: float
+    clock_sample: bool = True
+    """Whether a virtual run repeats some trials on the real clock."""
+    covers_reference: bool = False
+    """Whether it holds at least the built-in reference preset."""
+
+    @property
+    def browsers(self) -> set[BrowserName]:
+        return {self.browser, *(o.browser for values in self.axes.values() for o in values.values() if o.browser)}
+
+    @property
+    def seed_range(self) -> range:
+        return range(self.seed_start, self.seed_start + self.seeds)
+
+
+class PlannedApp(Stored):
+    definition: App
+    layers: dict[str, Layer]
+    info: AppInfo
+
+
+class PlannedScenario(Stored):
+    definition: Scenario
+    files: dict[str, str] = {}
+
+
+class Plan(Stored):
+    compatctl: str
+    rules: int = FIRST_RULES
+    measurement: str | None = None
+    """The name of the measurement that it is for, if it is not a run of the matrix."""
+    selection: Selection
+    subject: Subject
+    subject_info: SubjectInfo
+    model: ModelInfo | None = None
+    apps: dict[str, PlannedApp]
+    scenarios: dict[str, PlannedScenario]
+    known: tuple[KnownDifference, ...] = ()
+    browsers: dict[str, str] = {}
+    """Versions on the machine that began the run. Each trial records its own."""
+    sources: Sources = Sources()
+    shard: Shard | None = None
+
+    @property
+    def id(self) -> str:
+        """Equal for plans that test the same thing, whichever shard they are and wherever they were made."""
+        content = self.model_dump(mode="json", exclude={"shard", "browsers", "sources"}, exclude_defaults=True)
+        # The hash covers the packages' content; the commit that a folder was packed at changes nothing in it.
+        return hash_value(content | {"subject_info": self.subject_info.hash})[:16]
+
+    def as_file(self) -> PlanFile:
+        return PlanFile.model_validate(self.model_dump(mode="json") | {"subject_flags": self.sources.flags})
+
+
+def changes(old: Plan, new: Plan) -> Iterator[str]:
+    if old.subject_info.hash != new.subject_info.hash or old.subject != new.subject:
+        yield "the subject"
+    if old.model != new.model:
+        yield "the model"
+    if old.selection != new.selection:
+        yield "the selection"
+    if old.known != new.known:
+        yield "the known differences"
+    if old.compatctl != new.compatctl:
+        yield f"compatctl's version ({old.compatctl}, {new.compatctl})"
+    yield from (f"the app {name}" for name, app in old.apps.items() if new.apps.get(name, app) != app)
+    yield from (f"the scenario {name}" for name, was in old.scenarios.items() if new.scenarios.get(name, was) != was)

@@ -1,0 +1,130 @@
+"""A trial as plain data, which any worker can run, and the trials that are judged together."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from compatctl.definitions.app import App
+from compatctl.definitions.axes import Conditions
+from compatctl.definitions.base import merged
+from compatctl.definitions.scenario import Scenario, Step
+from compatctl.definitions.subject import KnownDifference, Subject
+from compatctl.plan.latencies import Delays
+from compatctl.plan.plan import RULES
+from compatctl.plan.trials import BootCheck, Trial
+from compatctl.values import BrowserName, ClockName, JsonObject, Promise, hash_value
+
+
+class Spec(BaseModel, frozen=True, defer_build=True):
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class BuildSpec(Spec, frozen=True):
+    app: str
+    app_hash: str
+    subjects: tuple[str, ...] = ()
+    """Their hashes, in the order in which they load."""
+
+
+class LoadedSubject(Spec, frozen=True):
+    hash: str
+    definition: Subject
+    config: JsonObject
+    config_varied: bool = False
+    """An axis set part of the config, so the subject must be seen to take it."""
+    model: str | None = None
+    """The hash of the model that it is served."""
+
+
+class ScriptedBackend(Spec, frozen=True):
+    name: str
+    scenario: Scenario
+    files: dict[str, str] = {}
+    delays: Delays = Delays()
+
+
+class TrialSpec(Spec, frozen=True):
+    name: Trial
+    app: App
+    app_hash: str
+    subjects: tuple[LoadedSubject, ...]
+    backend: ScriptedBackend
+    url: str
+    steps: tuple[Step, ...]
+    ends: Literal["loaded", "acted", "quiet"] = "quiet"
+    """The stage after which the visit is over. A page that has only loaded is not read."""
+    awaits: str | None = None
+    """A selector that gets some time to appear after the steps."""
+    reads_server_html: bool = False
+    expects_upload: bool = True
+    """False for a visit that may end before a library first reports to its collector."""
+    csp: str | None = None
+    csp_everywhere: bool = False
+    conditions: Conditions = Conditions()
+    clock: ClockName
+    browser: BrowserName
+    driver: Literal["devtools", "playwright"]
+    headed: bool = False
+    seed: int
+    warm_up_ms: int = 0
+    timeout_s: float
+    instruments: dict[str, JsonObject] = {}
+    """Each one's settings, by its name."""
+
+    @property
+    def build(self) -> BuildSpec:
+        return BuildSpec(app=self.name.row.app, app_hash=self.app_hash, subjects=tuple(s.hash for s in self.subjects))
+
+    @property
+    def subject(self) -> LoadedSubject | None:
+        """The one under test."""
+        return self.subjects[-1] if self.subjects else None
+
+    @property
+    def key(self) -> str:
+        """Equal for specs that would run alike, whatever they are called."""
+        return hash_value(self.model_dump(mode="json", exclude={"name"}))
+
+    def with_config(self, overlay: JsonObject) -> Self:
+        return self.but(subjects=tuple(each.but(config=merged(each.config, overlay)) for each in self.subjects))
+
+
+class Order(Spec, frozen=True):
+    """One run of a spec."""
+
+    spec: TrialSpec
+    group: str = ""
+    attempt: int = 1
+    fresh: bool = False
+    """In a new browser context."""
+    photograph: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    baselines: tuple[TrialSpec, ...]
+    candidate: TrialSpec
+    promise: Promise
+    check: BootCheck | None = None
+    known: tuple[KnownDifference, ...] = ()
+    may_be_wrong: bool = False
+    """The app has a latent bug here, so a baseline may miss the oracle."""
+    rules: int = RULES
+
+    @property
+    def specs(self) -> tuple[TrialSpec, ...]:
+        return (*self.baselines, self.candidate)
+
+    @property
+    def name(self) -> Trial:
+        return replace(self.candidate.name, boot=self.check)
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.candidate.backend.scenario
+
+    @property
+    def subject(self) -> Subject:
+        return self.candidate.subjects[-1].definition

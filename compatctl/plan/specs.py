@@ -1,0 +1,109 @@
+"""From a plan's named trials to their specs and comparisons."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import reduce
+
+from compatctl.definitions.axes import Overlay
+from compatctl.definitions.base import merged
+from compatctl.plan.plan import Plan, Selection
+from compatctl.plan.spec import BuildSpec, Comparison, LoadedSubject, ScriptedBackend, TrialSpec
+from compatctl.plan.trials import CSP_CHECKS, Group, Trial
+from compatctl.values import ClockName, Promise
+
+_PLAIN = Overlay()
+
+
+def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
+    selection, subject, planned = plan.selection, plan.subject, plan.scenarios[trial.row.scenario]
+    app, scenario, overlay = plan.apps[trial.row.app], planned.definition, _overlay(selection, trial)
+    browser = overlay.browser or selection.browser
+    url = (scenario.url or app.definition.url).replace("{layer}", trial.row.layer)
+    if trial.boot == "kill-switch" and subject.kill_switch:
+        address, mark, fragment = url.partition("#")
+        url = f"{address}{'&' if '?' in address else '?'}{subject.kill_switch.query}{mark}{fragment}"
+    csp = None
+    if trial.boot in CSP_CHECKS and subject.csp:
+        csp = (app.definition.entry.lower().endswith(".html") and subject.csp.script_tag_policy) or subject.csp.policy
+    return TrialSpec(
+        name=trial,
+        app=app.definition,
+        app_hash=app.info.hash,
+        subjects=() if trial.is_control else (_loaded(plan, trial, overlay),),
+        backend=ScriptedBackend(name=trial.row.scenario, scenario=scenario, files=planned.files),
+        url=url.replace("{view}", scenario.view or ""),
+        steps=scenario.steps,
+        awaits=subject.devtools.selector if trial.boot == "devtools" and subject.devtools else None,
+        reads_server_html=trial.boot == "boot" and app.definition.server_rendered,
+        csp=csp,
+        csp_everywhere=trial.boot == "csp-all",
+        conditions=overlay.conditions,
+        clock=_clock(plan, trial, overlay),
+        browser=browser,
+        driver="devtools" if browser == "chromium" else "playwright",
+        seed=trial.seed,
+        warm_up_ms=subject.warm_up_ms,
+        timeout_s=selection.trial_timeout_s,
+    )
+
+
+def _overlay(selection: Selection, trial: Trial) -> Overlay:
+    """A measurement names its trials with axes of its own, which the selection does not have."""
+    chosen = (selection.axes[axis][value] for axis, value in trial.axes if axis in selection.axes)
+    return reduce(Overlay.with_overlay, chosen, _PLAIN)
+
+
+def _clock(plan: Plan, trial: Trial, overlay: Overlay) -> ClockName:
+    needs_real_clock = (
+        plan.scenarios[trial.row.scenario].definition.clock == "real"
+        or (overlay.browser or plan.selection.browser) != "chromium"
+        or overlay.conditions.need_real_clock
+        or trial.is_clock_sample
+    )
+    return "real" if needs_real_clock else plan.selection.clock
+
+
+def comparisons_of(plan: Plan, group: Group) -> list[Comparison]:
+    specs = {trial: spec_of(plan, trial) for trial in group.trials}
+    app = plan.apps[group.row.app]
+    comparisons = [
+        Comparison(
+            baselines=tuple(specs[control] for control in pair.controls),
+            candidate=specs[pair.subject],
+            promise=_promise(plan, pair.subject),
+            check=pair.subject.boot,
+            known=plan.known,
+            may_be_wrong=group.row.scenario in app.layers[group.row.layer].latent_bugs,
+            rules=plan.rules,
+        )
+        for pair in group.pairs
+    ]
+    if group.kind == "boot" and app.definition.server_rendered:
+        comparisons.append(replace(comparisons[0], check="ssr"))
+    return comparisons
+
+
+def _promise(plan: Plan, trial: Trial) -> Promise:
+    return "transparent" if trial.is_control or trial.boot == "kill-switch" else plan.subject.modes[trial.mode].promise
+
+
+def _loaded(plan: Plan, trial: Trial, overlay: Overlay) -> LoadedSubject:
+    subject = plan.subject
+    configs = (
+        subject.model.config if plan.model and subject.model else {},
+        subject.modes[trial.mode].config,
+        overlay.config,
+        subject.devtools.config if trial.boot == "devtools" and subject.devtools else {},
+    )
+    return LoadedSubject(
+        hash=plan.subject_info.hash,
+        definition=subject,
+        config=reduce(merged, configs, subject.config),
+        config_varied=bool(overlay.config),
+        model=plan.model.hash if plan.model else None,
+    )
+
+
+def builds_of(plan: Plan, trials: Iterable[Trial]) -> list[BuildSpec]:
+    one_of_each = {(trial.row.app, trial.mode): trial for trial in trials}
+    return list(dict.fromkeys(spec_of(plan, trial).build for trial in one_of_each.values()))

@@ -1,0 +1,143 @@
+"""The names of the trials, pairs and groups that a plan stands for."""
+
+import hashlib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Literal
+
+from compatctl.definitions.subject import CONTROLS
+from compatctl.plan.plan import FIRST_RULES, Plan, Row, Selection
+
+LEAST_SAMPLE = 2
+MOST_SAMPLE = 24
+TRIALS_PER_SAMPLE = 100
+
+BootCheck = Literal["boot", "kill-switch", "devtools", "csp-page", "csp-all", "ssr"]
+CSP_CHECKS: tuple[BootCheck, ...] = ("csp-page", "csp-all")
+AxisValues = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    row: Row
+    mode: str
+    seed: int
+    axes: AxisValues = ()
+    boot: BootCheck | None = None
+    is_clock_sample: bool = False
+
+    @property
+    def variant(self) -> str:
+        """The mode, with all that sets this trial apart from that mode's plain one."""
+        marks = [*self.axes, *[("boot", self.boot)] * bool(self.boot), *[("clock", "real")] * self.is_clock_sample]
+        return self.mode + "".join(f"+{name}={value}" for name, value in marks)
+
+    @property
+    def cell(self) -> str:
+        return f"{self.row.app}/{self.row.layer}/{self.row.scenario}/{self.variant}"
+
+    @property
+    def id(self) -> str:
+        return f"{self.cell}/{self.seed}"
+
+    @property
+    def is_control(self) -> bool:
+        return self.mode in CONTROLS
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    subject: Trial
+    controls: tuple[Trial, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The unit of scheduling. A `sample` group repeats one trial of a virtual run on the real clock."""
+
+    kind: Literal["matrix", "boot", "sample"]
+    row: Row
+    seed: int
+    pairs: tuple[Pair, ...]
+
+    @property
+    def id(self) -> str:
+        suffix = "" if self.kind == "matrix" else f"+{self.kind}"
+        return f"{self.row.app}/{self.row.layer}/{self.row.scenario}{suffix}/{self.seed}"
+
+    @property
+    def trials(self) -> tuple[Trial, ...]:
+        every = dict.fromkeys(trial for pair in self.pairs for trial in (*pair.controls, pair.subject))
+        return tuple(sorted(every, key=lambda trial: not trial.is_control))
+
+
+def count_trials(selection: Selection) -> int:
+    def combinations(only_page: bool) -> int:
+        return math.prod(
+            1 + sum(overlay.changes_the_page or not only_page for overlay in values.values())
+            for values in selection.axes.values()
+        )
+
+    per_group = len(CONTROLS) * combinations(True) + len(selection.modes) * combinations(False)
+    return len(selection.rows) * selection.seeds * per_group
+
+
+def all_groups(plan: Plan) -> list[Group]:
+    """Every group of the whole plan, app by app."""
+    selection = plan.selection
+    matrix = [_matrix_group(selection, row, seed) for row in selection.rows for seed in selection.seed_range]
+    samples = _samples(plan, matrix)
+    groups = [_boot_group(plan, row) for row in selection.boot_rows]
+    for group in matrix:
+        groups += [group, samples[group.id]] if group.id in samples else [group]
+    order = {app: index for index, app in enumerate(dict.fromkeys(r.app for r in selection.rows + selection.boot_rows))}
+    return sorted(groups, key=lambda group: order[group.row.app])
+
+
+def _matrix_group(selection: Selection, row: Row, seed: int) -> Group:
+    pairs = []
+    for axes in _axis_values(selection):
+        of_the_page = tuple((axis, value) for axis, value in axes if selection.axes[axis][value].changes_the_page)
+        controls = tuple(Trial(row, control, seed, of_the_page) for control in CONTROLS)
+        pairs += [Pair(Trial(row, mode, seed, axes), controls) for mode in selection.modes]
+    return Group("matrix", row, seed, tuple(pairs))
+
+
+def _axis_values(selection: Selection) -> Iterator[AxisValues]:
+    choices = [[None, *((axis, value) for value in values)] for axis, values in sorted(selection.axes.items())]
+    for combination in product(*choices):
+        yield tuple(choice for choice in combination if choice)
+
+
+def _boot_group(plan: Plan, row: Row) -> Group:
+    subject, seed = plan.subject, plan.selection.seed_start
+    declared: dict[BootCheck, object] = {"boot": True, "kill-switch": subject.kill_switch, "devtools": subject.devtools}
+    # A check that changes the page's address or policy has controls of its own.
+    modes, apart = (CONTROLS[:1], CSP_CHECKS) if plan.rules == FIRST_RULES else (CONTROLS, (*CSP_CHECKS, "kill-switch"))
+    pairs = []
+    for check, applies in (declared | dict.fromkeys(CSP_CHECKS, subject.csp)).items():
+        if applies:
+            controls = tuple(Trial(row, mode, seed, boot=check if check in apart else "boot") for mode in modes)
+            pairs.append(Pair(Trial(row, plan.selection.modes[0], seed, boot=check), controls))
+    return Group("boot", row, seed, tuple(pairs))
+
+
+def _samples(plan: Plan, matrix: list[Group]) -> dict[str, Group]:
+    def lottery(name: str) -> bytes:
+        return hashlib.sha256(name.encode()).digest()
+
+    def candidates(group: Group) -> list[Trial]:
+        return [trial for trial in group.trials if not trial.axes]
+
+    scenarios = {name: scenario.definition for name, scenario in plan.scenarios.items()}
+    comparable = {name for name, scenario in scenarios.items() if scenario.oracle and scenario.clock != "real"}
+    if plan.selection.clock == "real" or not plan.selection.clock_sample:
+        return {}
+    size = min(MOST_SAMPLE, max(LEAST_SAMPLE, count_trials(plan.selection) // TRIALS_PER_SAMPLE))
+    samples = {}
+    for group in sorted((g for g in matrix if g.row.scenario in comparable), key=lambda g: lottery(g.id))[:size]:
+        trial = replace(min(candidates(group), key=lambda t: lottery(t.id)), is_clock_sample=True)
+        samples[group.id] = Group("sample", group.row, group.seed, (Pair(trial, ()),))
+    return samples

@@ -1,0 +1,52 @@
+"""Brings what an earlier release stored up to today's format. The files themselves are never rewritten."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from compatctl.records.base import FORMAT, Stored
+from compatctl.records.plan import PlanFile
+from compatctl.records.summary import Summary
+from compatctl.records.trial import TrialRecord
+
+Data = dict[str, Any]
+
+
+def migrated(data: Data, kind: type[Stored]) -> Data:
+    if data.get("format") != 1:
+        return data
+    steps: dict[type[Stored], Callable[[Data], Data]] = {PlanFile: _plan, Summary: _summary, TrialRecord: _trial}
+    # What does not have format 1's shape is left for validation to name.
+    with suppress(LookupError, TypeError, AttributeError, ValueError):
+        data = steps.get(kind, dict)(data)
+    return data | {"format": FORMAT}
+
+
+def _plan(plan: Data) -> Data:
+    words = plan.get("subject_flags", [])
+    flags = [(flag.removeprefix("--"), value) for flag, value in zip(words[::2], words[1::2], strict=True)]
+    kind, _, name = plan["selection"]["preset"].partition(" ")
+    return plan | {
+        "rules": 1,
+        "measurement": name if kind == "measure" and name else None,
+        "sources": dict(flags) | {"package": [value for flag, value in flags if flag == "package"]},
+        "subject_info": _subject(plan["subject_info"]),
+    }
+
+
+def _summary(summary: Data) -> Data:
+    evidence = [cell.get("evidence") or {} for cell in summary["cells"]] + summary["determinism"].get("differing", [])
+    for difference in (each for shown in evidence for each in shown.get("differences", ())):
+        difference["facet"], _, difference["locator"] = difference["name"].partition(":")
+    return summary | {"subject": _subject(summary["subject"]), "imported": not summary["plan"]}
+
+
+def _subject(info: Data) -> Data:
+    return info | {"caveat": "These are a stand-in's figures, not GenClass's." if info.get("stand_in") else ""}
+
+
+def _trial(record: Data) -> Data:
+    if not (reading := record.get("measured")):
+        return record
+    instrument = "looks" if "shots" in reading else "flow" if "sessions" in reading else "cost"
+    return record | {"measured": {instrument: reading}}

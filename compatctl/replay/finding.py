@@ -1,0 +1,67 @@
+"""Finds a trial in a run, and what the run was made with."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from compatctl.definitions.catalog import YAML_SUFFIXES, builtin_root
+from compatctl.engine.session import Session
+from compatctl.errors import UsageError, require_known
+from compatctl.judge.attempts import Resolution
+from compatctl.judge.differences import distinct
+from compatctl.plan.plan import Plan
+from compatctl.plan.spec import Comparison
+from compatctl.plan.trials import all_groups
+from compatctl.records.plan import Sources
+from compatctl.store.folder import RunFolder
+from compatctl.store.journal import Journal
+from compatctl.values import worst
+
+
+def find_trial(folder: RunFolder, plan: Plan, trial: str) -> tuple[list[Comparison], Resolution]:
+    """What must be compared to repeat it, its own comparisons last, and how it was judged."""
+    pairs = {pair.subject.id: (g, pair) for g in all_groups(plan) if g.kind != "sample" for pair in g.pairs}
+    for name, (_, pair) in pairs.items():
+        if trial in (control.id for control in pair.controls):
+            raise UsageError(f"{trial} is a control, and is replayed beside a trial of the subject. Name {name}.")
+    require_known(trial, pairs, "trial", str(folder.path))
+    judge = Journal(folder.journal_file).judge(plan, pairs[trial][0])
+    comparisons = [each for each in judge.comparisons if each.candidate.name.id == trial or each.check == "boot"]
+    if (recorded := verdict_of(trial, comparisons, map(judge.resolution, comparisons))).subject is None:
+        raise UsageError(
+            f"{folder.path} has no record of {trial}. Finish it: compatctl run --resume --out {folder.path}"
+        )
+    return comparisons, recorded
+
+
+def verdict_of(trial: str, comparisons: Sequence[Comparison], resolutions: Iterable[Resolution]) -> Resolution:
+    """A trial has two where it also answers for the `ssr` check."""
+    own = [found for each, found in zip(comparisons, resolutions, strict=True) if each.candidate.name.id == trial]
+    shown = next(found for found in own if found.verdict == worst(each.verdict for each in own))
+    differences, known = (distinct(chain(*(getattr(each, name) for each in own))) for name in ("differences", "known"))
+    return replace(shown, differences=differences, known=known)
+
+
+def reopen(session: Session, folder: RunFolder, plan: Plan) -> Plan:
+    """The plan's paths start where the run was started: often here, or above its folder. Its hashes tell which."""
+    stored, given = plan.sources, session.options.sources
+    starts = [Path.cwd(), *folder.path.resolve().parents]
+    if stored.model and not given.model:
+        model = next((start / stored.model for start in starts if (start / stored.model).is_dir()), None)
+        if model is None:
+            raise UsageError(f"The run's model, {stored.model}, is not found from here. Give its folder with --model.")
+        given = Sources(model=model).over(given)
+    if given.matrix:
+        return session.reopen(folder, given)
+    names = [stored.matrix] if stored.matrix else [Path(f"matrix{suffix}") for suffix in YAML_SUFFIXES]
+    matrices = [start / name for start in starts for name in names if (start / name).exists()]
+    errors = []
+    for matrix in (*matrices, builtin_root() / "matrix.yaml"):
+        try:
+            return session.reopen(folder, Sources(matrix=matrix).over(given))
+        except UsageError as error:
+            errors.append(error)
+    if matrices or not stored.matrix:
+        raise errors[0]
+    raise UsageError(f"{errors[0]}\nThe run's own, {stored.matrix}, is not found from here. Name it with --matrix.")

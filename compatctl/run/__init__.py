@@ -1,1 +1,0 @@
-"""Workers, deadlines, the journal and executors."""

@@ -1,1 +1,0 @@
-"""What `compatctl init` writes."""

@@ -1,0 +1,1 @@
+"""A run's folder: its plan, its journal and its reports."""

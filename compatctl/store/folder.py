@@ -1,0 +1,126 @@
+"""A run's folder: its plan, the subject's snapshot, the journal and the reports."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from compatctl.errors import UsageError, first_problem
+from compatctl.plan.plan import Plan
+from compatctl.records.base import FORMAT, Stored
+from compatctl.records.migrations import migrated
+from compatctl.records.plan import PlanFile
+
+RESULTS = Path("results")
+MOST_STORED_BYTES = 200_000_000
+_LOCK = ".compatctl-lock"
+
+Model = TypeVar("Model", bound=Stored)
+
+
+def default_folder(prefix: str = "run") -> Path:
+    """Makes it at once, so that two runs started together get different ones."""
+    stamp = datetime.now().strftime("%Y%m%d-%H%M%S")
+    for number in count(1):
+        path = RESULTS / f"{prefix}-{stamp}{f'-{number}' * (number > 1)}"
+        try:
+            path.mkdir(parents=True)
+        except FileExistsError:
+            if not RESULTS.is_dir():
+                raise UsageError(f"{RESULTS} is a file. Name another folder with --out.") from None
+        else:
+            break
+    return path
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def read_json(path: Path) -> object:
+    try:
+        if path.stat().st_size > MOST_STORED_BYTES:
+            raise UsageError(f"{path}: larger than the limit of {MOST_STORED_BYTES:,} bytes. Check the path.")
+        return json.loads(path.read_bytes())
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path}: not valid JSON ({error}). Restore the file or make it again.") from None
+
+
+def parse_stored(data: object, model: type[Model], where: object) -> Model:
+    data = migrated(data, model) if isinstance(data, dict) else data
+    if isinstance(data, dict) and (found := data.get("format", FORMAT)) != FORMAT:
+        raise UsageError(f"{where}: has format {found}, and this compatctl reads up to {FORMAT}. Upgrade compatctl.")
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise UsageError(f"{where}: damaged at {first_problem(error)}. Restore it or make it again.") from None
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.plan_file = path / "plan.json"
+        self.journal_file = path / "trials.jsonl"
+        self.summary_file = path / "summary.json"
+        self.subject = path / "subject"
+
+    def read_plan(self) -> Plan:
+        if not self.plan_file.is_file():
+            raise UsageError(f"{self.path} is not a run: it has no plan.json. Give the folder that --out named.")
+        stored = parse_stored(read_json(self.plan_file), PlanFile, self.plan_file)
+        return parse_stored(stored.model_dump(), Plan, self.plan_file)
+
+    def require_unused(self) -> None:
+        """A folder that a run claimed and left before it had a plan counts as unused."""
+        if self.plan_file.exists():
+            raise UsageError(f"{self.path} already holds a run. Continue it with --resume, or choose another --out.")
+        if self.path.exists() and not self.path.is_dir():
+            raise UsageError(f"{self.path} is a file. Name a new folder with --out.")
+        names = {child.name for child in self.path.iterdir()} if self.path.exists() else set()
+        if names and not (_LOCK in names and names <= {_LOCK, self.subject.name, ".plan.json.draft"}):
+            raise UsageError(f"{self.path} is not empty and is not a run. Name a new folder with --out.")
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self.path / _LOCK).acquire(blocking=False)
+        except Timeout:
+            raise UsageError(
+                f"Another compatctl is writing to {self.path}. Wait for it, or choose another --out."
+            ) from None
+        with lock:
+            yield
+
+    def create(self, plan: Plan, subject: Path) -> None:
+        """Call it while the folder is claimed."""
+        self.require_unused()
+        shutil.rmtree(self.subject, ignore_errors=True)
+        shutil.copytree(subject, self.subject)
+        write_atomically(self.plan_file, plan.as_file().model_dump_json(indent=1) + "\n")
+
+    def discard(self) -> None:
+        """Takes back `create`."""
+        self.plan_file.unlink(missing_ok=True)
+        shutil.rmtree(self.subject, ignore_errors=True)
+
+
+def require_empty(out: Path | None) -> None:
+    if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise UsageError(f"{out} is in use. Name a new folder with --out.")

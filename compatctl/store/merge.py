@@ -1,0 +1,58 @@
+"""Joins the shards of one plan into a run."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from compatctl.errors import UsageError
+from compatctl.plan.plan import changes
+from compatctl.plan.trials import Group, all_groups
+from compatctl.store.folder import RunFolder
+from compatctl.store.journal import Journal, JournalFull, line_of
+
+
+def merge_shards(paths: Sequence[Path], into: Path, say: Callable[[str], None]) -> RunFolder:
+    """The result stands for the whole plan, so the groups of a missing shard show as not run."""
+    given, out = [RunFolder(path) for path in paths], RunFolder(into)
+    shards = [shard for shard in given if shard.plan_file.exists()] or given
+    for empty in (shard for shard in given if shard not in shards):
+        say(f"{empty.path} holds no run, so it counts as missing.")
+    plans = [shard.read_plan() for shard in shards]
+    for shard, plan in zip(shards, plans, strict=True):
+        if plan.id != plans[0].id:
+            raise UsageError(
+                f"{shard.path} and {shards[0].path} are shards of different plans: they differ in "
+                f"{', '.join(changes(plans[0], plan)) or 'their definitions'}. Run them all from one plan."
+            )
+    whole = plans[0].model_copy(update={"shard": None})
+    journals = [Journal(shard.journal_file) for shard in shards]
+    groups = all_groups(whole)
+    for group in groups:
+        holders = [(shard, lines) for shard, j in zip(shards, journals, strict=True) if (lines := j.lines(group.id))]
+        if clash := next((shard for shard, lines in holders if lines != holders[0][1]), None):
+            raise UsageError(f"{holders[0][0].path} and {clash.path} both ran {group.id}. Give each shard once.")
+    out.require_unused()
+    with out.claimed():
+        out.create(whole, shards[0].subject)
+        try:
+            _join(journals, groups, Journal(out.journal_file))
+        except BaseException as error:
+            # Half a merge would look like a run with shards missing, and would block this --out.
+            out.journal_file.unlink(missing_ok=True)
+            out.discard()
+            if isinstance(error, JournalFull):
+                raise UsageError(f"{error}. The shards are intact, so merge again.") from None
+            raise
+    if len(counts := {plan.shard and plan.shard.count for plan in plans}) == 1 and (of := counts.pop()):
+        missing = set(range(1, of + 1)) - {plan.shard.index for plan in plans if plan.shard}
+        if missing:
+            say(f"Missing shards: {', '.join(f'{index}/{of}' for index in sorted(missing))}.")
+    return out
+
+
+def _join(journals: Sequence[Journal], groups: Sequence[Group], merged: Journal) -> None:
+    # Where one machine built an app and another could not, the failure is what the report must show.
+    for build in sorted((b for journal in journals for b in journal.builds), key=lambda b: bool(b.failure)):
+        merged.append(line_of(build))
+    for group in groups:
+        for line in next(filter(None, (journal.lines(group.id) for journal in journals)), []):
+            merged.append(line)

@@ -1,0 +1,86 @@
+"""Judges a run's folder and writes its reports. Needs no browser, Node or engine."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from compatctl.errors import UsageError
+from compatctl.judge.diff import diff_runs
+from compatctl.judge.results import GroupResult, group_result
+from compatctl.judge.summary import summarise
+from compatctl.plan.plan import Plan
+from compatctl.plan.shards import planned_groups
+from compatctl.records.section import Section
+from compatctl.records.summary import Evidence, Summary
+from compatctl.records.trial import TrialRecord
+from compatctl.report.context import RecordPair, ReportContext
+from compatctl.report.files import render_all
+from compatctl.store.extension import Extension
+from compatctl.store.folder import RunFolder, parse_stored, read_json, write_atomically
+from compatctl.store.journal import Journal
+
+NOTES_FILE = "notes.json"
+BASELINE_FILE = "baseline.json"
+SECTIONS_FOLDER = "sections"
+
+
+def read_notes(path: Path) -> dict[str, str]:
+    notes = read_json(path)
+    if not isinstance(notes, dict) or not all(isinstance(text, str) for text in notes.values()):
+        raise UsageError(f'{path}: expected a JSON object of texts, such as {{"next-app-swr-d-observe": "..."}}.')
+    return notes
+
+
+def summary_text(summary: Summary) -> str:
+    """One line for each cell and each other key: short, and a useful diff in git."""
+    text = summary.model_dump_json(exclude={"cells"}, indent=1)
+    cells = ",\n".join(f"  {cell.model_dump_json(exclude_defaults=True)}" for cell in summary.cells)
+    return re.sub(r"\n\}$", lambda _: f',\n "cells": [\n{cells}\n ]\n}}\n', text)
+
+
+@dataclass(frozen=True)
+class Reports:
+    extension: Extension
+
+    def judge(self, plan: Plan, journal: Journal, done: Mapping[str, GroupResult] | None = None) -> Summary:
+        """Holds one group's records at a time. `done` spares judging again what a live run already has."""
+        if plan.measurement:
+            raise UsageError(
+                f"{journal.path.parent} holds `measure {plan.measurement}`, not a run of the matrix. "
+                "Add it to a run with `compatctl report RUN --measured DIR`."
+            )
+        results = [(done or {}).get(g.id) or group_result(g, journal.judge(plan, g)) for g in planned_groups(plan)]
+        pairs = [pair for result in results if result.group.kind == "matrix" for pair in result.pairs]
+        summary = self.extension.with_totals(summarise(plan, results, journal.builds), plan, pairs)
+        return summary.model_copy(update={"folder": journal.path.parent})
+
+    def load(self, path: Path) -> Summary:
+        """From a run's folder, a summary.json, or another harness's results."""
+        folder = RunFolder(path)
+        if path.is_dir() and (folder.plan_file.exists() or not folder.summary_file.exists()):
+            return self.judge(folder.read_plan(), Journal(folder.journal_file))
+        file = folder.summary_file if path.is_dir() else path
+        data = read_json(file)
+        return self.extension.read_results(data, str(file)) or parse_stored(data, Summary, file)
+
+    def write(self, folder: RunFolder, summary: Summary, source: RunFolder | None = None) -> None:
+        """With the folder's notes, baseline and sections. `source` holds the records if the folder does not."""
+        journal = Journal((source or folder).journal_file)
+
+        def records(evidence: Evidence) -> RecordPair:
+            made = {(r.id, r.attempt): r for r in journal.records(evidence.group) if isinstance(r, TrialRecord)}
+            return made.get((evidence.control, evidence.attempt)), made.get((evidence.trial, evidence.attempt))
+
+        notes = read_notes(folder.path / NOTES_FILE) if (folder.path / NOTES_FILE).exists() else {}
+        baseline, sections = folder.path / BASELINE_FILE, sorted(folder.path.glob(f"{SECTIONS_FOLDER}/*.json"))
+        context = ReportContext(
+            notes=notes,
+            baseline=diff_runs(self.load(baseline), summary) if baseline.exists() else None,
+            records=records,
+            sections=tuple(parse_stored(read_json(path), Section, path) for path in sections),
+            facts=self.extension.facts(summary),
+            chapters=self.extension.chapters(summary, notes),
+        )
+        for name, text in {folder.summary_file.name: summary_text(summary), **render_all(summary, context)}.items():
+            write_atomically(folder.path / name, text)

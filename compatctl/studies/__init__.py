@@ -1,1 +1,0 @@
-"""Replay, explore, bisect, bench and measure: users of the other packages."""

@@ -1,0 +1,14 @@
+"""Every instrument, by the name that a spec asks for it by."""
+
+from collections.abc import Callable
+
+from compatctl.trial.instruments import answers, cost, flow, looks, trace
+from compatctl.trial.visit import Instrument
+
+INSTRUMENTS: dict[str, Callable[..., Instrument]] = {
+    "answers": answers.Answers,
+    "cost": cost.Cost,
+    "flow": flow.Flow,
+    "looks": looks.Looks,
+    "trace": trace.Trace,
+}

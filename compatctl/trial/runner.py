@@ -1,0 +1,114 @@
+"""A tab with a server of its own. Runs one trial at a time, under a deadline, and always gives a record."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any, Self
+
+from compatctl.backend.app_server import AppServerError
+from compatctl.backend.server import TabServer
+from compatctl.browser.devtools.connection import CommandFailed
+from compatctl.browser.devtools.virtual_clock import JumpedTooFar
+from compatctl.browser.installed import BrowserMissing
+from compatctl.browser.tab import BrowserGone, Tab
+from compatctl.definitions.axes import Conditions
+from compatctl.errors import UsageError
+from compatctl.plan.spec import Order, TrialSpec
+from compatctl.records.trial import Ending, TrialRecord
+from compatctl.trial.instruments import INSTRUMENTS
+from compatctl.trial.resources import Driver, Resources, SharedBrowser
+from compatctl.trial.visit import Visit
+from compatctl.values import ClockName, hash_value, storable
+
+TRIALS_PER_TAB = 150
+_HARNESS_FAULTS = (BrowserGone, CommandFailed, AppServerError, OSError, UsageError)
+
+
+class TrialRunner:
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        self._server = TabServer(resources.materials.mounts, resources.certificate.context)
+        self._tab: Tab | None = None
+        self._browser: SharedBrowser | None = None
+        self._tab_use: tuple[Driver, ClockName] | None = None
+        self._tab_trials = 0
+
+    async def __aenter__(self) -> Self:
+        await self._server.start()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._close_tab()
+        await self._server.stop()
+
+    async def run(self, order: Order) -> TrialRecord:
+        started, fields = time.time(), await self._outcome(order)
+        timing = {"started": round(started, 3), "seconds": round(time.time() - started, 3)}
+        identity = {"id": order.spec.name.id, "group": order.group, "attempt": order.attempt, "clock": order.spec.clock}
+        return TrialRecord.model_validate(fields | timing | identity | {"detail": storable(fields["detail"])})
+
+    async def _outcome(self, order: Order) -> dict[str, Any]:
+        spec, resources = order.spec, self._resources
+        build = resources.materials.build(spec.build)
+        if build.folder is None:
+            ending = "build-failed" if build.record.failure == "build" else "harness-error"
+            return {"ending": ending, "detail": "the app did not build"}
+        # Each build has its own host, so that the HTTP cache can stay on without mixing them up.
+        origin = f"http://b{hash_value([build.record.key, spec.csp_everywhere])[:8]}.app.localhost:{self._server.port}"
+        is_reusable = spec.driver == "devtools" and spec.conditions == Conditions()
+        try:
+            async with resources.serve(spec.build, spec.app, build.folder) as app:
+                while True:
+                    tab = await self._ready_tab(spec, fresh=order.fresh or not is_reusable)
+                    instruments = {name: INSTRUMENTS[name](**settings) for name, settings in spec.instruments.items()}
+                    with suppress(JumpedTooFar):
+                        fields = await self._supervise(Visit(order, resources, tab, origin, app, instruments))
+                        break
+        except BrowserMissing as missing:
+            fields = {"ending": "unsupported", "detail": f"{missing.name} is not installed"}
+        except _HARNESS_FAULTS as error:
+            fields = {"ending": "harness-error", "detail": str(error)}
+        if fields["ending"] != "completed" or not is_reusable:
+            await self._close_tab()
+        return fields
+
+    async def _ready_tab(self, spec: TrialSpec, *, fresh: bool) -> Tab:
+        use = Driver(spec.browser, spec.driver, spec.headed), spec.clock
+        is_spent = self._tab_trials >= TRIALS_PER_TAB or (self._browser is not None and self._browser.is_spent)
+        if fresh or is_spent or use != self._tab_use:
+            await self._close_tab()
+        if self._tab is None or self._browser is None:
+            self._browser = await self._resources.borrow_browser(use[0])
+            self._tab = await self._browser.browser.new_tab(self._server.proxy.port, self._server.direct_hosts)
+            self._tab_use, self._tab_trials = use, 0
+        self._tab_trials += 1
+        self._browser.trials += 1
+        return self._tab
+
+    async def _close_tab(self) -> None:
+        tab, browser, self._tab, self._browser = self._tab, self._browser, None, None
+        if tab:
+            await tab.close()
+        if browser:
+            await self._resources.return_browser(browser)
+
+    async def _supervise(self, visit: Visit) -> dict[str, Any]:
+        """The deadline closes the tab, since cancelling a call into Playwright is not allowed."""
+        self._server.backend = backend = visit.backend
+        task, timeout_s = asyncio.create_task(visit.run()), visit.spec.timeout_s
+        try:
+            # Time spent waiting for its turn to load is not the page's.
+            while not task.done() and (left_s := timeout_s - visit.seconds_running) > 0:
+                await asyncio.wait([task], timeout=left_s)
+            hung: Ending = "hung" if backend.document is not None else "harness-error"
+            ending, detail = task.result() if task.done() else (hung, f"it did not end within {timeout_s:g} s")
+        finally:
+            self._server.backend = None
+            if not task.done():
+                await self._close_tab()
+                task.cancel()
+                await asyncio.gather(task, return_exceptions=True)
+            await visit.stop()
+        if backend.failures:
+            raise backend.failures[0]
+        return visit.fields() | {"ending": ending, "detail": detail}
