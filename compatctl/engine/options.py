@@ -56,7 +56,7 @@ class Options(Choice, frozen=True):
     model: Path | None = None
     matrix: Path | None = None
     known: Path | None = None
-    builder: str = "auto"
+    builder: str = Field(default_factory=lambda: os.environ.get("COMPATCTL_BUILDER") or "auto")
     image: str | None = None
     verbose: bool = False
     workers: Annotated[int, Field(ge=1, le=1024)] | None = None

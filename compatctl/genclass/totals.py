@@ -93,7 +93,8 @@ def _place(probed: Probed) -> tuple[str, str]:
 
 def _rows(kind: type[Counted], counts: Mapping[Any, int]) -> Iterator[Counted]:
     """Each key holds the kind's fields in their order, but for the count."""
-    return (kind(**dict(zip(kind.model_fields, (*key, count), strict=True))) for key, count in sorted(counts.items()))
+    for key in sorted(counts):
+        yield kind.model_validate(dict(zip(kind.model_fields, (*key, counts[key]), strict=True)))
 
 
 def _with_counts(cell: Cell, probed: Sequence[Probed]) -> Cell:
