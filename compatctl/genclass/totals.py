@@ -2,7 +2,7 @@
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -19,10 +19,11 @@ from compatctl.genclass.records import (
     Totals,
 )
 from compatctl.judge.results import PairResult
+from compatctl.records.base import Stored
 from compatctl.records.summary import Cell, Summary
 from compatctl.values import total
 
-Counted = TypeVar("Counted", FindingCount, ActionCount)
+Counted = TypeVar("Counted", bound=Stored)
 Nature = Literal["latent-bug", "injected", "false"]
 
 
@@ -91,10 +92,10 @@ def _place(probed: Probed) -> tuple[str, str]:
     return probed.pair.trial.variant, probed.pair.trial.row.scenario
 
 
-def _rows(kind: type[Counted], counts: Mapping[Any, int]) -> Iterator[Counted]:
+def _rows(kind: type[Counted], counts: Counter[Any]) -> list[Counted]:
     """Each key holds the kind's fields in their order, but for the count."""
-    for key in sorted(counts):
-        yield kind.model_validate(dict(zip(kind.model_fields, (*key, counts[key]), strict=True)))
+    rows = [(*key, number) for key, number in sorted(counts.items())]
+    return [kind.model_validate(dict(zip(kind.model_fields, row, strict=True))) for row in rows]
 
 
 def _with_counts(cell: Cell, probed: Sequence[Probed]) -> Cell:
