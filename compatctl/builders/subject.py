@@ -9,7 +9,6 @@ from compatctl.builders.builder import Builder
 from compatctl.builders.cache import scratch_folder
 from compatctl.builders.entries import pack_entry
 from compatctl.builders.files import copy_files, list_files, remove_tree, write_json
-from compatctl.builders.installed import InstalledSubject, install_subject
 from compatctl.builders.locks import LOCK_FILE, make_lock
 from compatctl.builders.packages import Package, looks_like_path, resolve_package
 from compatctl.builders.snapshot import (
@@ -25,8 +24,6 @@ from compatctl.definitions.catalog import SubjectSource
 from compatctl.definitions.subject import AppInstall, Subject
 from compatctl.errors import UsageError, require_known
 from compatctl.records.provenance import SubjectInfo
-
-__all__ = ["InstalledSubject", "PackedSubject", "install_subject", "pack_subject", "snapshot_hash"]
 
 
 def pack_subject(source: SubjectSource, replacements: Mapping[str, str], into: Path, builder: Builder) -> PackedSubject:

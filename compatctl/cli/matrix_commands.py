@@ -34,9 +34,7 @@ def run(flags: Flags) -> None:
             summary, cut_short = run_matrix(session)
         except Stopped:
             if session.options.resume:
-                say(
-                    f"Stopped before any new trial. To continue: {resume_command(session.options, session.options.out)}"
-                )
+                say(f"Stopped before any new trial. To continue: {resume_command(session.options)}")
             raise
     code = announce(summary)
     if cut_short:

@@ -17,7 +17,8 @@ def announce(summary: "Summary") -> Exit:
     from compatctl.report.terminal import terminal_report
 
     out.print(terminal_report(summary, REPORTS.extension.facts(summary)))
-    _point_to(summary.folder or Path())
+    if summary.folder:
+        _point_to(summary.folder)
     return EXITS[summary.verdict]
 
 

@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 
+from asyncio_pool import AioPool
+
 from compatctl.engine.messages import Job
-from compatctl.engine.pool import for_each
 from compatctl.judge.facts import SLIP_MS
 from compatctl.plan.spec import Order
 from compatctl.records.trial import TrialRecord
@@ -61,4 +62,9 @@ async def work(job: Job, lanes: Sequence[asyncio.Queue[Order]], on_record: Calla
                 order = await lanes[lane].get()
 
     async with Resources(job.materials, keeps_servers=job.keeps_servers) as resources:
-        await for_each(range(len(lanes)), serve, len(lanes))
+        pool = AioPool(size=len(lanes))
+        try:
+            # A lane ends only by an error, which the pool would otherwise keep to itself.
+            await next(asyncio.as_completed([await pool.spawn(serve(lane)) for lane in range(len(lanes))]))
+        finally:
+            await pool.cancel()

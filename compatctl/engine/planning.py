@@ -12,7 +12,8 @@ from compatctl.builders.builder import Builder
 from compatctl.builders.files import list_files
 from compatctl.builders.hashing import hash_files
 from compatctl.builders.registry import fetch_package
-from compatctl.builders.subject import PackedSubject, pack_subject
+from compatctl.builders.snapshot import PackedSubject
+from compatctl.builders.subject import pack_subject
 from compatctl.definitions.catalog import Catalog, SubjectSource, load_catalog, require_path
 from compatctl.definitions.known import read_known
 from compatctl.definitions.subject import KnownDifference, Subject

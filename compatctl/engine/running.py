@@ -47,8 +47,8 @@ def run_matrix(session: Session) -> tuple[Summary, BaseException | None]:
         return session.run_plan(plan, folder)
 
 
-def resume_command(options: Options, folder: Path | None) -> str:
-    flags = {"--out": folder, "--plan": options.plan, "--cluster": options.cluster}
+def resume_command(options: Options, folder: Path | None = None) -> str:
+    flags = {"--out": folder or options.out, "--plan": options.plan, "--cluster": options.cluster}
     return shlex.join(
         ["compatctl", "run", "--resume", *(str(word) for flag in flags.items() if flag[1] for word in flag)]
     )

@@ -1,6 +1,6 @@
 """The engine: every command plans, builds and runs its trials through one session."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -32,6 +32,7 @@ from compatctl.store.extension import Extension
 from compatctl.store.folder import RunFolder
 from compatctl.store.journal import Journal, line_of
 from compatctl.store.reports import Reports
+from compatctl.values import worst
 
 Result = TypeVar("Result")
 
@@ -87,7 +88,7 @@ class Session:
         """Trials then run on these builds. With a journal, it also records them."""
         materials = build_materials(self.prepared, builds, self.builder, self.say, verbose=self.options.verbose)
         self.job = self.job.model_copy(update={"materials": materials})
-        for build in materials.builds if journal else ():
+        for build in materials.builds:
             if journal and build.record not in journal.builds[-len(materials.builds) :]:
                 journal.append(line_of(build.record))
         return materials
@@ -111,17 +112,17 @@ class Session:
         def once() -> Task[TrialRecord]:
             return (yield [Order(spec=spec)])[0]
 
-        return self._finish(once(), [spec])
+        self._require_builds([spec])
+        return self._finish(once())
 
     def compare(
         self, *comparisons: Comparison, enough: Callable[[GroupJudge], bool] = lambda _: False
     ) -> list[Resolution]:
         """Makes attempts as a run does, but each one fresh and photographed, until they are settled or `enough`."""
-        specs = [spec for comparison in comparisons for spec in comparison.specs]
-        self._require_builds(specs)
+        self._require_builds(spec for comparison in comparisons for spec in comparison.specs)
         imported = next(filter(None, (build.record.server_import for build in self.job.materials.builds)), None)
         judge = GroupJudge(comparisons, (), imported)
-        self._finish(attempts(judge, "", closely=True, enough=enough), specs)
+        self._finish(attempts(judge, "", closely=True, enough=enough))
         return [judge.resolution(comparison) for comparison in comparisons]
 
     def run_plan(self, plan: Plan, folder: RunFolder) -> tuple[Summary, BaseException | None]:
@@ -137,7 +138,12 @@ class Session:
                     self.run_tasks(map(backlog.task, backlog.groups), backlog.keep)
 
         def report() -> Summary:
-            self.reports.write(folder, summary := self.reports.judge(plan, journal, backlog.results))
+            summary = self.reports.judge(plan, journal, backlog.results)
+            try:
+                self.reports.write(folder, summary)
+            except OSError as error:
+                self.say(f"No reports were written ({error.strerror}). Make room, then: compatctl report {folder.path}")
+                return summary.model_copy(update={"verdict": worst([summary.verdict, "inconclusive"]), "folder": None})
             return summary
 
         return self.record_into(folder, journal, work, report)
@@ -163,16 +169,15 @@ class Session:
     def _folder(self) -> Path:
         return self._resources.enter_context(session_folder())
 
-    def _require_builds(self, specs: Sequence[TrialSpec]) -> None:
+    def _require_builds(self, specs: Iterable[TrialSpec]) -> None:
         made, needed = [build.spec for build in self.job.materials.builds], [spec.build for spec in specs]
         if not set(needed) <= set(made):
             self.build(needed)
 
-    def _finish(self, task: Task[Result], specs: Sequence[TrialSpec]) -> Result:
-        self._require_builds(specs)
+    def _finish(self, task: Task[Result]) -> Result:
         for result in self.run_tasks([task]):
             return result
-        raise CutShort(f"the worker of {specs[-1].name.id} kept ending; is memory short?")
+        raise CutShort("a trial's worker kept ending; is memory short?")
 
     def _stop_workers(self) -> None:
         if self._scheduler:

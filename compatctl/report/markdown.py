@@ -45,23 +45,26 @@ def _details(summary: Summary, context: ReportContext) -> Chapter:
     return Chapter("details", DETAILS_TITLE, [*blocks, *other_analyses(summary, context)])
 
 
-def results_markdown(summary: Summary, context: ReportContext) -> str:
-    chapters = [
-        *([baseline_chapter(context.baseline, DIFF_ROWS)] if context.baseline else []),
-        provenance_chapters.versions(summary),
+def later_chapters(summary: Summary, context: ReportContext) -> list[Chapter]:
+    """Those that follow the matrix and its failures, in every format."""
+    return [
         verdict_chapters.frameworks(summary),
-        verdict_chapters.matrix(summary),
         verdict_chapters.scenarios(summary),
         *context.chapters,
         *verdict_chapters.activity(summary),
         verdict_chapters.determinism(summary),
         *verdict_chapters.known_differences(summary),
-        _details(summary, context),
         *section_chapters(summary.subject, context.sections),
+        provenance_chapters.versions(summary),
         provenance_chapters.method(summary),
         provenance_chapters.reproduction(summary),
     ]
-    return document(headline(summary, context), chapters)
+
+
+def results_markdown(summary: Summary, context: ReportContext) -> str:
+    changes = [baseline_chapter(context.baseline, DIFF_ROWS)] if context.baseline else []
+    chapters = [*changes, verdict_chapters.matrix(summary), _details(summary, context)]
+    return document(headline(summary, context), [*chapters, *later_chapters(summary, context)])
 
 
 def job_summary(summary: Summary, context: ReportContext) -> str:

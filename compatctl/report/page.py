@@ -9,15 +9,14 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from compatctl.records.summary import Cell, Summary
-from compatctl.report import comparison, provenance_chapters, verdict_chapters
+from compatctl.report import comparison, verdict_chapters
 from compatctl.report.blocks import Block, Chapter, Headline
 from compatctl.report.causes import Cause, cell_blocks, group_by_cause, tally_of
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import baseline_chapter
 from compatctl.report.grid import cell_grid, state_of
 from compatctl.report.headline import headline
-from compatctl.report.markdown import DETAILS_TITLE, commands_hint, other_analyses
-from compatctl.report.section_chapter import section_chapters
+from compatctl.report.markdown import DETAILS_TITLE, commands_hint, later_chapters, other_analyses
 from compatctl.report.templating import asset, render
 from compatctl.report.timeline import Timeline, timeline
 from compatctl.values import clip
@@ -95,23 +94,11 @@ def plain_page(head: Headline, chapters: Sequence[Chapter]) -> str:
 def results_page(summary: Summary, context: ReportContext) -> str:
     causes = group_by_cause(summary)
     details = _details(summary, context, causes[:MOST_CAUSES])
-    chapters = [
-        *([baseline_chapter(context.baseline, verdict_chapters.MOST_ROWS)] if context.baseline else []),
-        verdict_chapters.frameworks(summary),
-        verdict_chapters.scenarios(summary),
-        *context.chapters,
-        *verdict_chapters.activity(summary),
-        verdict_chapters.determinism(summary),
-        *verdict_chapters.known_differences(summary),
-        *section_chapters(summary.subject, context.sections),
-        provenance_chapters.versions(summary),
-        provenance_chapters.method(summary),
-        provenance_chapters.reproduction(summary),
-    ]
+    changes = [baseline_chapter(context.baseline, verdict_chapters.MOST_ROWS)] if context.baseline else []
     return render(
         "results.html",
         **_frame(headline(summary, context)),
-        chapters=chapters,
+        chapters=[*changes, *later_chapters(summary, context)],
         summary=summary,
         grid=cell_grid(summary),
         states=Counter(map(state_of, summary.cells)),

@@ -7,9 +7,9 @@ import pytest
 
 from compatctl.builders.apps import build_app, build_key, resolve_app
 from compatctl.builders.builder import StoppedError
+from compatctl.builders.installed import install_subject
 from compatctl.builders.node import host_environment
 from compatctl.builders.staging import stage_app
-from compatctl.builders.subject import install_subject
 from compatctl.definitions.app import Layer
 from compatctl.definitions.catalog import LayerSource
 from tests.builders.support import MARKER, all_bytes, build, make_app, make_package, pack, run_node, write

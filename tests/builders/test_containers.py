@@ -9,7 +9,7 @@ from compatctl.builders.apps import resolve_app
 from compatctl.builders.choose import open_builder
 from compatctl.builders.clean import clean
 from compatctl.builders.engine import LABEL, engine_status
-from compatctl.builders.subject import install_subject
+from compatctl.builders.installed import install_subject
 from compatctl.definitions.catalog import load_catalog
 from compatctl.errors import UsageError
 from tests.builders.support import MARKER, all_bytes, build, make_app, make_package, pack

@@ -6,8 +6,10 @@ import tarfile
 
 import pytest
 
+from compatctl.builders.installed import install_subject
 from compatctl.builders.registry import fetch_package, published_versions
-from compatctl.builders.subject import install_subject, pack_subject, snapshot_hash
+from compatctl.builders.snapshot import snapshot_hash
+from compatctl.builders.subject import pack_subject
 from compatctl.errors import UsageError
 from tests.builders.support import MARKER, all_bytes, build, make_app, make_package, make_subject, pack, write
 

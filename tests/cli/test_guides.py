@@ -87,7 +87,13 @@ def test_a_scenario_can_follow_a_link_to_a_second_page(tmp_path):
 
 
 def test_the_other_examples_are_valid(command, tmp_path):
-    write_files(tmp_path, files_of("matrix") | files_of("own-layer") | files_of("own-app", "apps/react-next/app.yaml"))
+    write_files(
+        tmp_path,
+        files_of("matrix")
+        | files_of("verdicts")
+        | files_of("own-layer")
+        | files_of("own-app", "apps/react-next/app.yaml"),
+    )
     code, output = command("list")
     assert code == 0, output
     assert re.search(r"react-next +axios +f\n", output)

@@ -107,7 +107,7 @@ def test_a_cluster_that_cannot_run_the_plan_is_a_clear_error(cluster, flags, tmp
         refused("no Dask scheduler answers", f"tcp://127.0.0.1:{closed.getsockname()[1]}")
 
     older = shutil.copytree(Path(compatctl.__file__).parent, tmp_path / "older/compatctl")
-    (older / "__init__.py").write_text('__version__ = "0.0.0"\n')
+    (older / "version.py").write_text('__version__ = "0.0.0"\n')
     for cause, variables in {
         "It has compatctl 0.0.0": {"PYTHONPATH": str(older.parent)},
         "COMPATCTL_CHROMIUM names": {"COMPATCTL_CHROMIUM": str(tmp_path / "none")},

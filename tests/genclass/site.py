@@ -11,12 +11,20 @@ from compatctl.backend.cdn import cdn_response
 from compatctl.definitions.base import merged
 from compatctl.definitions.catalog import load_catalog
 from compatctl.genclass.records import ProbeReport
+from compatctl.measure.notices import Notice
+from compatctl.records.trial import Readiness
 
 SOURCE = load_catalog().subject("standin")
 SUBJECT = SOURCE.definition
 PACKAGE = SOURCE.path("packages", SUBJECT.packages["@genclass/runtime"])
 PROBE = f"(function () {{{SOURCE.path('probe', SUBJECT.probe).read_text()}\n}})();"
 HERE = Path(__file__).parent
+
+
+class WholeReport(Readiness, ProbeReport, extra="forbid"):
+    worker: bool | None = None
+    visual: tuple[Notice, ...] | None = None
+    flows: tuple[Notice, ...] | None = None
 
 
 class Backend:
@@ -80,8 +88,7 @@ class Visit:
 
     async def report(self):
         raw = await self.page.evaluate("JSON.stringify(__compatProbe.report())")
-        assert set(json.loads(raw)) <= set(ProbeReport.model_fields)
-        return ProbeReport.model_validate_json(raw, strict=True)
+        return WholeReport.model_validate_json(raw, strict=True)
 
     async def shown(self):
         return await self.page.evaluate("shown")

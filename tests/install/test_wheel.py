@@ -52,7 +52,7 @@ def test_the_wheel_holds_every_source_file_and_nothing_generated(source, wheel):
         "compatctl/py.typed",
         "compatctl/browser/js/observer.js",
         "compatctl/report/templates/page.html.j2",
-        "compatctl/starter/templates/matrix.yaml",
+        "compatctl/definitions/templates/matrix.yaml",
         "compatctl/builtin/apps/vue-vite/.npmrc",
         "compatctl/builtin/apps/next-app/package-lock.json",
         "compatctl/builtin/subjects/standin/package/dist/auto.js",

@@ -6,10 +6,13 @@ from hypothesis import strategies as st
 
 from compatctl.bisect.evidence import Observed, sought_between
 from compatctl.bisect.search import search, versions_between
+from compatctl.plan.plan import Row
+from compatctl.plan.trials import Trial
 from tests.support import compatctl, write_subject
 
 PUBLISHED = ["1.0.0", "1.1.0", "2.0.0-rc.1", "2.0.0", "2.1.0"]
-FAULT, OTHER = ("cell", "check:fault"), ("cell", "check:other")
+CELL = Trial(Row(app="shop", layer="state", scenario="a"), "on", 0)
+FAULT, OTHER = (CELL, "check:fault"), (CELL, "check:other")
 
 
 @settings(derandomize=True, deadline=None)
@@ -38,9 +41,9 @@ def test_versions_run_from_the_good_end_whichever_is_newer():
 def test_only_what_the_good_end_is_seen_to_lack_is_sought():
     bad = Observed(frozenset({FAULT, OTHER}))
     assert sought_between(Observed(frozenset({OTHER})), bad) == {FAULT}
-    assert sought_between(Observed(doubts={"cell": "it hung"}), bad) == set()
+    assert sought_between(Observed(doubts={CELL: "it hung"}), bad) == set()
     assert Observed(frozenset({OTHER})).mark({FAULT})[0] == "good"
-    assert Observed(frozenset({OTHER}), {"cell": "it hung"}).mark({FAULT})[0] == "skip"
+    assert Observed(frozenset({OTHER}), {CELL: "it hung"}).mark({FAULT})[0] == "skip"
 
 
 def test_the_first_bad_release_is_found_past_one_that_fails_before_it_acts(tmp_path):

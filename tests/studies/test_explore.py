@@ -55,9 +55,9 @@ def test_bad_usage(flags, message, tmp_path):
 @given(st.integers(0, 10**6), st.lists(st.integers(0, 860), min_size=2, max_size=6))
 def test_the_newest_call_overtakes_within_the_delays(seed, gaps):
     sends = [Send(("search", nth), "cities", at) for nth, at in enumerate(accumulate(gaps))]
-    delays = draw_order(seed, (100, 1000), sends).own_ms
-    *older, newest = (send.at_ms + delays[send.place] for send in sends)
-    assert newest < max(older) and all(100 <= delay <= 1000 for delay in delays.values())
+    delays = draw_order(seed, (100, 1000), ["search"], sends).by_turn["search"]
+    *older, newest = (send.at_ms + delays[send.place[1]] for send in sends)
+    assert newest < max(older) and all(100 <= delay <= 1000 for delay in delays)
 
 
 def record(times, shown=(), queries=("s", "sea"), server=None):

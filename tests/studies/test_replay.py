@@ -42,7 +42,7 @@ def playwright(project, test, **variables):
 def doubled(tmp_path_factory):
     start = write_files(tmp_path_factory.mktemp("start"), {"config/matrix.yaml": "seeds: 1"})
     write_subject(start / "doubling", DOUBLING)
-    flags = ("--subject", "doubling", "--matrix", "config/matrix.yaml", "--scenarios", "h", *PLAIN)
+    flags = ("--subject", "doubling", "--matrix", "config/matrix.yaml", "--scenarios", "c,h", *PLAIN)
     ran = run(start / "results" / "one", *flags, cwd=start)
     assert ran.code == 1, ran.output
     shutil.rmtree(start / "doubling")
@@ -54,7 +54,7 @@ def test_a_difference_comes_back_from_inside_the_runs_folder(doubled, project):
     again = compatctl("replay", ".", "plain-html/fetch/h/default/1", *flags, cwd=doubled)
     assert again.returncode == 1 and "The difference came back." in again.stdout, again.stderr
     [parting] = [line for line in again.stdout.splitlines() if line.startswith(">")]
-    assert parting.endswith("request createItem name=Cup") and "answer 201" in parting
+    assert parting.endswith("request createItem name=Cup") and "(nothing)" in parting
     [out] = (doubled / "replays").iterdir()
     assert [(out / f"{side}.png").read_bytes()[1:4] for side in ("control", "subject")] == [b"PNG"] * 2
     assert b"mouseClick" in zipfile.ZipFile(out / "subject-trace.zip").read("trace.trace")
@@ -90,7 +90,7 @@ def test_an_emitted_test_fails_on_the_bad_release_and_passes_on_the_fixed_one(pr
 
 def test_a_trial_that_passed_replays_as_a_pass_and_emits_no_test(doubled, tmp_path):
     flags = ("--out", tmp_path / "out", "--emit-test", tmp_path / "none.spec.js")
-    again = compatctl("replay", doubled, "plain-html/fetch/h/default+boot=boot/1", *flags)
+    again = compatctl("replay", doubled, "plain-html/fetch/c/default/1", *flags)
     assert again.returncode == 0, again.stdout + again.stderr
     assert not (tmp_path / "none.spec.js").exists() and "was not written" in again.stderr
 
