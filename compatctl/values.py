@@ -52,3 +52,7 @@ def clip_pair(control: str, subject: str, most: int = LONGEST_VALUE) -> tuple[st
 
 def first_unequal(one: Sequence[object], other: Sequence[object]) -> int | None:
     return next((index for index, (left, right) in enumerate(zip_longest(one, other)) if left != right), None)
+
+
+def host_of(address: str) -> str:
+    return address.split("://")[-1].split("/")[0]

@@ -50,6 +50,9 @@ class Api:
         self._events: list[tuple[float, Event]] = []
         self._seen: Counter[tuple[str, str]] = Counter()
         self._race_starts: dict[str, float] = {}
+        self.other_calls: list[ApiCall] = []
+        self.is_leaving = False
+        """From then on calls are only noted."""
         self._loaded_after = 0
         self._never_answers = False
 
@@ -57,9 +60,20 @@ class Api:
         self.origin_ms = self.last_activity_ms = self.clock.now()
         self._loaded_after = len(self.calls)
 
+    def start_over(self) -> None:
+        """For a second visit, which meets the server as the first did."""
+        self.world = World(self.scenario)
+        self._seen.clear()
+        self._race_starts.clear()
+        self._events = [(at, event) for at, event in self._events if event.kind != "step"]
+
+    def note(self, call: ApiCall) -> None:
+        if not self.is_flooded:
+            self.other_calls.append(call.model_copy(update={"on_leave": self.is_leaving, "during_load": False}))
+
     @property
     def is_flooded(self) -> bool:
-        return len(self.calls) >= MOST_CALLS
+        return len(self.calls) + len(self.other_calls) >= MOST_CALLS
 
     def receive(self, call: Call, send: Callable[[], Sent | None]) -> None:
         """Runs `send` when the call's answer is due."""
@@ -70,7 +84,10 @@ class Api:
             self.log("request", call.label, call, sent_ms)
             self.hold(self._due(call, sent_ms), call, send)
 
-        self.clock.arrive(call.wire, admit)
+        if self.is_leaving:
+            self.note(self._described(call))
+        else:
+            self.clock.arrive(call.wire, admit)
 
     def hold(self, due_ms: float, call: Call, send: Callable[[], Sent | None]) -> None:
         def release() -> Sent | None:
@@ -138,9 +155,7 @@ class Api:
             update={
                 "route": "+".join(name for name, _ in call.operations) or None,
                 "resource": routes[0].data or routes[0].path if routes else received.path,
-                "writes": any(r.writes for r in routes)
-                if routes
-                else received.method not in ("GET", "HEAD", "OPTIONS"),
+                "writes": any(r.writes for r in routes) if routes else received.writes,
                 "poll": self._is_poll(call),
                 "status": call.answers[0].status if call.answers else None,
                 "during_load": self.origin_ms is None or call.index < self._loaded_after,

@@ -1,6 +1,7 @@
 """One tab's server: the app, its API, the subject's collector and the CDN, for whichever trial is running there."""
 
 import asyncio
+import re
 import socket
 import ssl
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -13,7 +14,7 @@ from compatctl.backend.cdn import cdn_response
 from compatctl.backend.files import file_response
 from compatctl.backend.lab import Lab
 from compatctl.backend.proxy import RefusingProxy
-from compatctl.backend.transports import Transports, is_api_call
+from compatctl.backend.transports import Transports, is_api_call, received_call
 from compatctl.builders.materials import Mount
 from compatctl.definitions.scenario import Scenario
 
@@ -24,6 +25,7 @@ MOST_BODY_BYTES = 32 * 1024 * 1024
 MOST_REFUSALS = 50
 
 CHECK_RUNNER = Path(__file__).parent / "js" / "checks.js"
+_ASSET_TYPE = re.compile(r"^(image|font|audio|video)/|script|css|wasm|font|octet-stream|manifest")
 _BLANK = '<!doctype html><link rel="icon" href="data:,"><script>window.name = ""</script>'
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -45,6 +47,7 @@ class Backend:
     document: bytes | None = None
     """The first page as it was served. Until it is asked for, requests belong to the tab's previous trial."""
     collector_hits: int = 0
+    requests: int = 0
     refused: list[str] = field(default_factory=list)
     failures: list[BaseException] = field(default_factory=list)
     """Bugs in the harness's own handlers."""
@@ -109,6 +112,7 @@ class TabServer:
         if backend is None or (backend.document is None and not _asks_for_a_page(request)):
             return web.Response(status=410, headers={"Cache-Control": "no-store"})
         try:
+            backend.requests += 1
             return await self._route(backend, request)
         except (web.HTTPException, ConnectionError, asyncio.CancelledError):
             raise
@@ -143,7 +147,14 @@ class TabServer:
             return await backend.lab.handle(request)
         if is_api_call(backend.scenario, request.method, request.raw_path):
             return await backend.transports.handle(request)
-        return await backend.app(request)
+        call = received_call(request, await request.read())
+        if call.writes:
+            backend.transports.api.note(call)  # At once, since the caller may hang up before the answer.
+        answer = await backend.app(request)
+        if not call.writes and not _is_asset(request, answer):
+            backend.transports.api.note(call)
+            answer.headers["Cache-Control"] = "no-store"  # A tab's later trials must be seen to ask too.
+        return answer
 
 
 def is_collector_call(collector_path: str | None, path: str) -> bool:
@@ -156,6 +167,14 @@ def _check_module(backend: Backend, path: str) -> web.Response | None:
     if path.startswith(FILES_PATH) and (text := backend.files.get(path.removeprefix(FILES_PATH))) is not None:
         return web.Response(text=text, content_type="text/javascript", headers={"Cache-Control": "no-store"})
     return None
+
+
+def _is_asset(request: web.Request, answer: web.StreamResponse) -> bool:
+    """The browser asks for an icon by itself, when it likes."""
+    is_found = answer.status == 304 or (
+        answer.status < 300 and _ASSET_TYPE.search(answer.headers.get("Content-Type", ""))
+    )
+    return bool(is_found) or request.path == "/favicon.ico"
 
 
 def _asks_for_a_page(request: web.Request) -> bool:

@@ -56,7 +56,7 @@ class Transports:
 
     async def _http(self, request: web.Request, connection: asyncio.Transport) -> web.StreamResponse:
         api, raw = self.api, await request.read()
-        received = _received(request, request.method, raw)
+        received = received_call(request, raw)
         wire = Wire(request.method, request.raw_path, _comparable(raw))
         respond: Callable[[], Answer]
         if self._schema and request.method == "POST" and request.path == self._endpoint("graphql"):
@@ -66,6 +66,9 @@ class Transports:
             operation = _rest_operation(api.scenario, request, received)
             operations, respond = [operation] if operation else [], partial(api.perform, operation)
         call = Call(received, wire, operations)
+        if api.is_leaving:
+            api.receive(call, lambda: None)
+            return web.Response(status=204)
         if len(operations) == 1 and (stream := api.scenario.routes[operations[0][0]].stream):
             return await self._stream(request, connection, call, stream)
 
@@ -132,6 +135,7 @@ class Transports:
     async def _socket(self, request: web.Request) -> web.StreamResponse:
         if request.path != self._endpoint("socket"):
             raise web.HTTPNotFound
+        self.api.note(received_call(request, b""))
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
         replies: asyncio.Queue[str] = asyncio.Queue()
@@ -163,7 +167,9 @@ class Transports:
             operation = name, args if isinstance(args, dict) else {}
         wire = Wire(SOCKET_MESSAGE, request.raw_path, str(data) if is_text else None)
         call = Call(
-            ApiCall(method=SOCKET_MESSAGE, path=request.path, body=body), wire, [operation] if operation else []
+            ApiCall(method=SOCKET_MESSAGE, path=request.path, body=body, writes=True),
+            wire,
+            [operation] if operation else [],
         )
 
         def send() -> Sent | None:
@@ -188,9 +194,10 @@ def _comparable(raw: bytes) -> str | None:
     return raw.decode() if raw.isascii() and not raw.startswith(b"--") else None
 
 
-def _received(request: web.Request, method: str, raw: bytes) -> ApiCall:
+def received_call(request: web.Request, raw: bytes) -> ApiCall:
     return ApiCall(
-        method=method,
+        method=request.method,
+        writes=request.method not in ("GET", "HEAD", "OPTIONS"),
         path=storable(request.path),
         query=tuple((storable(name), storable(value)) for name, value in request.query.items()),
         body=parse_body(raw, request.headers.get("Content-Type", "")),

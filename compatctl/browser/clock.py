@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Protocol
 
 from compatctl.backend.clock import BackendClock, Sent, Wire
-from compatctl.browser.tab import PageReplaced, ScriptFailed, Tab
+from compatctl.browser.tab import PageReplaced, ScriptFailed
 
 POLL_MS = 20
 
@@ -19,7 +19,8 @@ class TrialClock(BackendClock, Protocol):
     """How long after the last step the page may take to become quiet."""
     slip_ms: float
 
-    async def open(self, url: str) -> None: ...
+    async def navigate(self, go: Callable[[], Awaitable[None]]) -> None:
+        """`go` starts a navigation."""
 
     def begin(self) -> None:
         """The page has loaded; what happens from here on is compared."""
@@ -58,9 +59,8 @@ class RealClock:
     longest_ending_ms = 20_000
     absorbs_jitter_ms = 250.0
 
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self) -> None:
         self.slip_ms = 0.0
-        self._tab = tab
         self._loop = asyncio.get_running_loop()
         self._timers: list[asyncio.TimerHandle] = []
         self._has_begun = False
@@ -78,8 +78,8 @@ class RealClock:
 
         self._timers.append(self._loop.call_at(due_ms / 1000, fire))
 
-    async def open(self, url: str) -> None:
-        await self._tab.open(url)
+    async def navigate(self, go: Callable[[], Awaitable[None]]) -> None:
+        await go()
 
     def begin(self) -> None:
         self._has_begun = True

@@ -3,14 +3,25 @@
 import asyncio
 from collections.abc import Awaitable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
+from typing import Any, cast
 
-from playwright.async_api import Browser, BrowserContext, ConsoleMessage, Error, Page, Playwright
+from playwright.async_api import Browser, BrowserContext, ConsoleMessage, Dialog, Error, Page, Playwright, Request
 
 from compatctl.browser.firefox import SocksProxy, closed_port, firefox_preferences, is_own_line
 from compatctl.browser.installed import Installed, chromium_flags
 from compatctl.browser.scripts import script_call
-from compatctl.browser.tab import VIEWPORT, BrowserGone, PageCrashed, PageLog, PageReplaced, ScriptFailed, Unsupported
+from compatctl.browser.tab import (
+    CALL_KINDS,
+    VIEWPORT,
+    BrowserGone,
+    Cookie,
+    FirstScripts,
+    PageCrashed,
+    PageLog,
+    PageReplaced,
+    ScriptFailed,
+    Unsupported,
+)
 from compatctl.records.trial import PageError
 
 CLOSE_TIMEOUT_S = 10
@@ -41,6 +52,9 @@ class PlaywrightBrowser:
     @property
     def is_alive(self) -> bool:
         return self._browser.is_connected()
+
+    async def answers(self) -> bool:
+        return self.is_alive
 
     async def new_tab(self, proxy_port: int, direct_hosts: str) -> "PlaywrightTab":
         is_chromium = self._installed.name == "chromium"
@@ -73,25 +87,55 @@ class PlaywrightTab:
         self.browser, self.context, self.page = browser, context, page
         self.log = PageLog()
         self._socks, self._has_crashed = socks, False
+        self._once: Any = None
+        self._script: Any = None
         page.on("pageerror", self._on_page_error)
         page.on("console", self._on_console)
         page.on("worker", self._on_worker)
         page.on("crash", self._on_crash)
-        page.on("dialog", lambda dialog: dialog.accept())
+        page.on("dialog", self._on_dialog)
+        page.on("domcontentloaded", lambda _: self.log.note("loads", page.url))
+        page.on("popup", lambda _: self.log.note("popups", "a window"))
+        page.on("download", lambda download: self.log.note("downloads", download.suggested_filename))
+        page.on("requestfailed", self._on_failed_request)
 
-    async def prepare(self, blank_url: str, init_script: str) -> None:
-        if self._socks:
-            init_script = f"{script_call('logged-errors', 'spellOutLoggedErrors')};\n{init_script}"
+    async def prepare(self, blank_url: str, scripts: FirstScripts, cookies: list[Cookie]) -> None:
+        """Playwright offers no world apart from the page's, so the observer has only the natives that it saves."""
+        logged = script_call("logged-errors", "spellOutLoggedErrors") if self._socks else ""
         with self._translated():
-            await self.page.add_init_script(init_script)
+            await self.context.add_cookies(cast(Any, cookies))
+            self._once = await self.page.add_init_script(scripts.once)
+            self._script = await self.page.add_init_script(f"{logged};\n{scripts.observer};\n{scripts.page}")
+
+    async def leave(self, blank_url: str) -> None:
+        with self._translated():
+            await self._script.dispose()
+            await self.context.set_offline(False)
+            await self.page.goto(blank_url)
+
+    async def reload(self) -> None:
+        with self._translated():
+            await self.page.reload(wait_until="commit")
+
+    async def cookies(self) -> list[Cookie]:
+        with self._translated():
+            return [dict(cookie) for cookie in await self.context.cookies()]
+
+    async def reveal_closed_roots(self) -> None:
+        """Only DevTools can."""
 
     async def open(self, url: str) -> None:
         with self._translated():
-            await self.page.goto(url, wait_until="commit")
+            await self.page.goto(url, wait_until="domcontentloaded")
+            if once := self._once:
+                self._once = None
+                await once.dispose()
 
     async def evaluate(self, expression: str) -> Any:
         with self._translated():
             return await self.page.evaluate(expression)
+
+    observe = finish = evaluate
 
     async def click(self, x: float, y: float) -> None:
         with self._translated():
@@ -144,9 +188,18 @@ class PlaywrightTab:
         self.log.add(PageError(kind="uncaught", name=error.name or "", message=error.message))
 
     def _on_console(self, message: ConsoleMessage) -> None:
+        self.log.lines += 1
         # The browser's own lines, such as those for failed requests, have no arguments.
         if message.type in ("error", "assert") and message.args:
             self.log.add(PageError(kind="console", message=message.text))
+
+    async def _on_dialog(self, dialog: Dialog) -> None:
+        self.log.note_dialog(dialog.type, dialog.message)
+        await dialog.accept()
+
+    def _on_failed_request(self, request: Request) -> None:
+        if request.resource_type in CALL_KINDS:
+            self.log.called.add(request.url.partition("://")[2])
 
     def _on_worker(self, _: object) -> None:
         self.log.workers += 1

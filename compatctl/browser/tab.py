@@ -1,16 +1,20 @@
 """What a trial needs of a browser tab."""
 
 import json
+from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from compatctl.browser.scripts import arguments
 from compatctl.records.trial import PageError
 from compatctl.values import storable
 
 VIEWPORT = (800, 600)
-MOST_ERRORS = 100
+MOST_ERRORS = 1000
+CALL_KINDS = ("fetch", "xhr", "eventsource", "websocket", "ping")
 MOST_MESSAGE_CHARACTERS = 1000
+
+Cookie = dict[str, Any]
 
 
 class PageCrashed(Exception):
@@ -33,16 +37,46 @@ class Unsupported(Exception):
     """This browser cannot do what the trial asks for."""
 
 
+class NeedsRealClock(Exception):
+    """The page does something that virtual time cannot keep in step."""
+
+
 @dataclass
 class PageLog:
-    errors: list[PageError] = field(default_factory=list)
+    errors: dict[PageError, None] = field(default_factory=dict)
     workers: int = 0
+    lines: int = 0
+    """All that it logged."""
+    events: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """By kind: dialogs, pop-ups, downloads, page loads and the prompt on leaving."""
+    called: set[str] = field(default_factory=set)
+    """The addresses of scripts' calls that failed."""
+    limits: set[str] = field(default_factory=set)
+    _kinds: set[tuple[str, str]] = field(default_factory=set)
 
     def add(self, error: PageError) -> None:
-        message = storable(error.message[:MOST_MESSAGE_CHARACTERS])
-        error = error.model_copy(update={"message": message})
-        if len(self.errors) < MOST_ERRORS and error not in self.errors:
-            self.errors.append(error)
+        error = error.model_copy(update={"message": storable(error.message[:MOST_MESSAGE_CHARACTERS])})
+        if error not in self.errors and len(self.errors) >= MOST_ERRORS:
+            self.limits.add(f"{MOST_ERRORS} different errors")
+            # Others of a kind that is already there cannot crowd out the first of a new kind.
+            if len(self.errors) >= 2 * MOST_ERRORS or (error.kind, error.name) in self._kinds:
+                return
+        self._kinds.add((error.kind, error.name))
+        self.errors[error] = None
+
+    def note(self, kind: str, what: str) -> None:
+        if len(self.events[kind]) < MOST_ERRORS:
+            self.events[kind].append(storable(what[:MOST_MESSAGE_CHARACTERS]))
+
+    def note_dialog(self, kind: str, message: str) -> None:
+        self.note("leave-prompt" if kind == "beforeunload" else "dialogs", f"{kind} {message}".strip())
+
+
+class FirstScripts(NamedTuple):
+    page: str
+    observer: str
+    once: str
+    """For the first document alone."""
 
 
 class Tab(Protocol):
@@ -50,13 +84,26 @@ class Tab(Protocol):
     """Its name and version."""
     log: PageLog
 
-    async def prepare(self, blank_url: str, init_script: str) -> None:
-        """Leaves the previous page, forgets all that it stored, and sets the script for the next."""
+    async def prepare(self, blank_url: str, scripts: FirstScripts, cookies: list[Cookie]) -> None:
+        """Forgets all that the previous page stored, and sets up the next."""
+
+    async def leave(self, blank_url: str) -> None:
+        """For a page of the same origin, on which none of the scripts runs."""
 
     async def open(self, url: str) -> None:
         """Returns once the navigation has committed."""
 
     async def evaluate(self, expression: str) -> Any: ...
+
+    async def observe(self, expression: str) -> Any:
+        """Evaluates where the observer is."""
+
+    async def finish(self, expression: str) -> Any:
+        """Evaluates a promise that needs time to pass, however little."""
+
+    async def reveal_closed_roots(self) -> None: ...
+    async def cookies(self) -> list[Cookie]: ...
+    async def reload(self) -> None: ...
     async def click(self, x: float, y: float) -> None: ...
     async def hover(self, x: float, y: float) -> None: ...
     async def press(self, key: str) -> None: ...
@@ -73,5 +120,10 @@ class Tab(Protocol):
 
 
 async def ask(tab: Tab, function: str, *values: object) -> Any:
-    """Calls the page's observer. The answer crosses as JSON text, which a subject's patches cannot distort."""
-    return json.loads(await tab.evaluate(f"__compat.json(__compat.{function}({arguments(*values)}))"))
+    """Calls the observer."""
+    return json.loads(await tab.observe(f"__compatObserver.json(__compatObserver.{function}({arguments(*values)}))"))
+
+
+async def ask_of_subject(tab: Tab, function: str) -> Any:
+    """Calls the part of the harness that shares the subject's realm. The answer crosses as JSON text."""
+    return json.loads(await tab.evaluate(f"__compat.json(__compat.{function}())"))

@@ -6,9 +6,11 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from compatctl.builders.builder import Builder
-from compatctl.builders.cache import scratch_folder
+from compatctl.builders.cache import cache_key, cached, scratch_folder
 from compatctl.builders.entries import pack_entry
+from compatctl.builders.esbuild import SCRIPTS
 from compatctl.builders.files import copy_files, list_files, remove_tree, write_json
+from compatctl.builders.hashing import hash_file
 from compatctl.builders.locks import LOCK_FILE, make_lock
 from compatctl.builders.packages import Package, looks_like_path, resolve_package
 from compatctl.builders.snapshot import (
@@ -23,7 +25,10 @@ from compatctl.builders.snapshot import (
 from compatctl.definitions.catalog import SubjectSource
 from compatctl.definitions.subject import AppInstall, Subject
 from compatctl.errors import UsageError, require_known
+from compatctl.plan.spec import EMPTY_SUBJECT
 from compatctl.records.provenance import SubjectInfo
+
+_MANIFEST: dict[str, object] = {"name": "compat-subject", "private": True, "type": "module", "sideEffects": True}
 
 
 def pack_subject(source: SubjectSource, replacements: Mapping[str, str], into: Path, builder: Builder) -> PackedSubject:
@@ -96,11 +101,7 @@ class _Packer:
     def _install(self, variant: str, key: str, specs: Mapping[str, str]) -> dict[str, str]:
         pinned = {name: self._pin(name, spec, key) for name, spec in specs.items()}
         folder = self._into / "installs" / variant
-        manifest = {
-            "name": "compat-subject",
-            "private": True,
-            "type": "module",
-            "sideEffects": True,
+        manifest = _MANIFEST | {
             "dependencies": {name: f"file:{spec}" if "/" in spec else spec for name, spec in pinned.items()},
             "overrides": self._source.definition.overrides,
         }
@@ -133,3 +134,20 @@ def _refuse_paths(overrides: JsonValue, subject: str) -> None:
             f"Subject {subject}: `overrides` cannot name the path {overrides!r}. "
             'List that package under `packages`, and write "$NAME" in `overrides`.'
         )
+
+
+def empty_subject(builder: Builder) -> PackedSubject:
+    """An entry with nothing in it, which is added to an app as any other is."""
+    entry = f"entries/{DEFAULT_VARIANT}/empty.js"
+
+    def fill(into: Path) -> None:
+        write_json(into / MARKER, {"format": SNAPSHOT_FORMAT})
+        write_json(into / "installs" / DEFAULT_VARIANT / "package.json", _MANIFEST | {"dependencies": {}})
+        copy_files({entry: SCRIPTS / "empty.js"}, into)
+
+    folder = cached("subject", cache_key(EMPTY_SUBJECT, hash_file(SCRIPTS / "empty.js")), fill, builder.stopped)
+    return PackedSubject(
+        Subject(name=EMPTY_SUBJECT, entry=entry),
+        SubjectInfo(name=EMPTY_SUBJECT, version=None, hash=EMPTY_SUBJECT),
+        folder,
+    )

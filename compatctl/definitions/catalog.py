@@ -39,6 +39,8 @@ class AppSource:
     """The apps that it extends, directly or not."""
     is_own: bool = False
     """The user wrote it, or one of its layers."""
+    is_redefined: bool = False
+    """The user wrote its app.yaml."""
 
 
 @dataclass(frozen=True)
@@ -142,7 +144,9 @@ def _load_apps(roots: list[Path], layer_files: list[Document]) -> dict[str, AppS
         while waiting:
             name = _next_app(waiting, apps)
             apps[name] = replace(
-                _with_layers(_load_app(name, waiting.pop(name), apps), root, layer_files), is_own=is_own
+                _with_layers(_load_app(name, waiting.pop(name), apps), root, layer_files),
+                is_own=is_own,
+                is_redefined=is_own,
             )
     return {
         name: app if app.layers else replace(app, layers={ONLY_LAYER: LayerSource(Layer(primary=True), None)})

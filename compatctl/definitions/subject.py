@@ -18,6 +18,8 @@ STAND_IN_CAVEAT = "These are a stand-in's figures, not the real library's."
 class Mode(Definition):
     promise: Promise = "transparent"
     config: JsonObject = {}
+    delay_ms: Milliseconds | None = None
+    """How much later than in the control a screen may appear. By default 100, and 2000 under never-worse."""
 
 
 class AppInstall(Definition):

@@ -9,6 +9,7 @@ from compatctl.builders.apps import build_app
 from compatctl.builders.builder import Builder, ignore_log
 from compatctl.builders.installed import install_subject
 from compatctl.builders.materials import BuiltApp, Materials, Mount, SubjectFiles
+from compatctl.builders.subject import empty_subject
 from compatctl.engine.planning import Prepared
 from compatctl.plan.spec import BuildSpec
 
@@ -22,19 +23,23 @@ def build_materials(
     packed = prepared.subject
     # Controls first: an app's second build then finds its dependencies installed.
     specs = sorted(dict.fromkeys(wanted), key=lambda spec: len(spec.subjects))
-    installed = install_subject(packed, builder) if any(spec.subjects for spec in specs) else None
+    installed = install_subject(packed, builder) if any(packed.info.hash in spec.subjects for spec in specs) else None
 
     def build(spec: BuildSpec) -> BuiltApp:
-        label, started = f"{spec.app} {'with the subject' if spec.subjects else 'control'}", time.monotonic()
+        is_control, started = packed.info.hash not in spec.subjects, time.monotonic()
+        label = (
+            f"{spec.app} {'with the subject' if not is_control else 'second control' if spec.subjects else 'control'}"
+        )
         on_log = (lambda line: say(f"{label}: {line}")) if verbose else ignore_log
-        subject = packed if spec.subjects else None
+        subject = packed if not is_control else empty_subject(builder) if spec.subjects else None
         built = build_app(prepared.catalog.apps[spec.app], prepared.apps[spec.app], subject, builder, on_log)
         if built.record.failure and not builder.stopped.is_set():
             say(f"{label} did not build. {built.record.log}")
         elif built.folder and not built.cached:
             say(f"Built {label} in {time.monotonic() - started:.0f} s")
-        imported = {"server_import": installed.server_import} if installed and subject else {}
-        return BuiltApp(spec=spec, record=built.record.model_copy(update=imported), folder=built.folder)
+        told = {"with_subject": not is_control, "with_empty_subject": is_control and subject is not None}
+        imported = {"server_import": installed.server_import} if installed and not is_control else {}
+        return BuiltApp(spec=spec, record=built.record.model_copy(update={**told, **imported}), folder=built.folder)
 
     with ThreadPoolExecutor(min(MOST_PARALLEL_BUILDS, os.cpu_count() or 1)) as pool:
         try:

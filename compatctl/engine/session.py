@@ -24,7 +24,7 @@ from compatctl.judge.attempts import Resolution
 from compatctl.judge.group import GroupJudge
 from compatctl.plan.plan import Plan, Selection
 from compatctl.plan.spec import BuildSpec, Comparison, Order, TrialSpec
-from compatctl.plan.specs import builds_of
+from compatctl.plan.specs import builds_of, spec_of
 from compatctl.records.plan import Sources
 from compatctl.records.summary import Summary
 from compatctl.records.trial import TrialRecord
@@ -136,6 +136,9 @@ class Session:
                 self.build(builds_of(plan, (trial for group in backlog.groups for trial in group.trials)), journal)
                 with backlog.shown(self.machines.size):
                     self.run_tasks(map(backlog.task, backlog.groups), backlog.keep)
+            if groups := backlog.second_looks():
+                self._require_builds(spec_of(plan, trial) for group in groups for trial in group.trials)
+                self.run_tasks(map(backlog.task, groups), backlog.keep)
 
         def report() -> Summary:
             summary = self.reports.judge(plan, journal, backlog.results)

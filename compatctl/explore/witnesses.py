@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import JsonValue
 
 from compatctl.judge import normalise
-from compatctl.judge.requests import content_of
+from compatctl.judge.facets.requests import content_of
 from compatctl.plan.latencies import as_text
 from compatctl.records.trial import ApiCall, TrialRecord
 

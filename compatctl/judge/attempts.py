@@ -13,6 +13,7 @@ from compatctl.values import Verdict
 ATTEMPTS = 3
 PHOTOGRAPHED = 2
 _SEEN_ONCE = "a difference was seen in one attempt only"
+_SEEN_SELDOM = "a difference was seen too seldom to be told from chance"
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,21 @@ class Resolution:
         return {found.name for found in self.differences}
 
 
-def resolve(attempts: Mapping[int, Facts], noise: Collection[str] = ()) -> Resolution:
-    """`noise` names what differed between controls of any two attempts, and so cannot convict the subject."""
+def sightings_in(attempts: Mapping[int, Facts]) -> Counter[str]:
+    return Counter(name for facts in attempts.values() for name in {found.name for found in facts.differences})
+
+
+def resolve(
+    attempts: Mapping[int, Facts], noise: Collection[str] = (), confirmed: Collection[str] | None = None
+) -> Resolution:
+    """`noise` names what also differed between controls. By default two sightings of anything else confirm it."""
     if not attempts:
         return Resolution("inconclusive", "it did not run")
     known = distinct(found for facts in attempts.values() for found in facts.known)
-    sightings = Counter(name for facts in attempts.values() for name in {found.name for found in facts.differences})
-    if confirmed := {name for name, count in sightings.items() if count >= 2 and name not in noise}:
+    sightings = sightings_in(attempts)
+    if confirmed is None:
+        confirmed = {name for name, count in sightings.items() if count >= 2 and name not in noise}
+    if confirmed:
         showing = [n for n, facts in attempts.items() if any(found.name in confirmed for found in facts.differences)]
         best = PHOTOGRAPHED if PHOTOGRAPHED in showing else showing[0]
         every = distinct(d for n in (best, *showing) for d in attempts[n].differences if d.name in confirmed)
@@ -50,7 +59,16 @@ def resolve(attempts: Mapping[int, Facts], noise: Collection[str] = ()) -> Resol
     for number, facts in attempts.items():
         if facts.differences:
             is_noise = all(found.name in noise for found in facts.differences)
-            reason = "the controls differ in the same way" if is_noise else _SEEN_ONCE
+            if is_noise and facts.between_controls:
+                return Resolution(
+                    "inconclusive",
+                    Rule.CONTROLS_DIFFER.value,
+                    number,
+                    known=known,
+                    between_controls=facts.between_controls,
+                )
+            seen = _SEEN_ONCE if max(sightings.values()) == 1 else _SEEN_SELDOM
+            reason = "the controls differ in the same way" if is_noise else seen
             return Resolution("inconclusive", reason, number, facts.differences, known)
     for earlier, (clean, facts) in enumerate(attempts.items()):
         if facts.rule is Rule.KEPT:
@@ -59,7 +77,7 @@ def resolve(attempts: Mapping[int, Facts], noise: Collection[str] = ()) -> Resol
     number, facts = max(attempts.items())
     return Resolution(
         "inconclusive",
-        facts.unsound or facts.inactive or facts.rule.value,
+        facts.unsound or facts.inactive or (facts.rule is Rule.INCOMPLETE and facts.incomplete) or facts.rule.value,
         number,
         known=known,
         between_controls=facts.between_controls if facts.rule is Rule.CONTROLS_DIFFER else (),

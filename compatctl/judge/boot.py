@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from compatctl.definitions.subject import Subject
 from compatctl.judge.differences import difference
+from compatctl.judge.facets.requests import outside_calls
 from compatctl.judge.facts import breakage, pair_facts, replaced_by_subject, unsound_facts, why_inactive
 from compatctl.judge.table import Facts
 from compatctl.plan.plan import FIRST_RULES
@@ -56,10 +57,8 @@ def boot_facts(
         if server_import is None:
             return replace(facts, inactive="the subject was not imported on a server")
         return replace(facts, breakage=(*facts.breakage, *_server_changes(comparison.subject, subject, server_import)))
-    outside = [address for address in subject.refused if _host(address) not in map(_host, control.refused)]
-    if check == "boot" and outside:
-        leak = difference("request", "outside", "none", ", ".join(outside), change=sorted(set(map(_host, outside))))
-        return replace(facts, breakage=(*facts.breakage, leak))
+    if check == "boot" and comparison.rules == FIRST_RULES:
+        return replace(facts, breakage=facts.breakage + outside_calls(controls, subject))
     return facts
 
 
@@ -77,7 +76,3 @@ def _server_changes(definition: Subject, subject: TrialRecord, imported: ServerI
         yield difference("error", "server-import", "no error", imported.error)
     if changed := [*imported.replaced, *(name for name in imported.added if name not in definition.ssr.adds)]:
         yield difference("check", "server-globals", "unchanged", ", ".join(changed))
-
-
-def _host(address: str) -> str:
-    return address.split("://")[-1].split("/")[0]

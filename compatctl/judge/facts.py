@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
+from compatctl.definitions.scenario import Scenario
 from compatctl.judge.differences import difference
+from compatctl.judge.facets.errors import new_errors
+from compatctl.judge.facets.requests import outside_calls
 from compatctl.judge.oracle import what_is_wrong
-from compatctl.judge.promises import broken, new_errors
+from compatctl.judge.promises import Terms, broken
 from compatctl.judge.table import Facts
 from compatctl.plan.latencies import LEAST_GAP_MS
+from compatctl.plan.plan import FIRST_RULES
 from compatctl.plan.spec import Comparison, TrialSpec
 from compatctl.records.summary import Difference
-from compatctl.records.trial import TrialRecord
+from compatctl.records.trial import CONSOLE_FLOOD, TrialRecord
 
 SLIP_MS = LEAST_GAP_MS
 """A send this late could change the order of a race."""
@@ -38,16 +42,31 @@ def pair_facts(
 ) -> Facts:
     if unsound := unsound_facts(comparison, controls, subject):
         return unsound
-    inactive = why_not_acting(comparison, controls[0], subject)
+    inactive, is_old = why_not_acting(comparison, controls[0], subject), comparison.rules == FIRST_RULES
     unmet = subject.conditions_unmet and f"not measured: {subject.conditions_unmet[0]}"
-    found = broken(comparison.promise, comparison.scenario, controls[0], subject, comparison.rules)
+    terms = Terms(
+        comparison.promise, comparison.scenario, comparison.rules, comparison.delay_ms, comparison.check == "devtools"
+    )
+    found = broken(terms, controls, subject) if subject.ending == "completed" else ()
     return Facts(
-        breakage=breakage(controls, subject),
+        breakage=breakage(controls, subject) + (() if is_old else outside_calls(controls, subject)),
         inactive=inactive or unmet or None,
         not_measured=bool(unmet) and not inactive,
         between_controls=between,
-        broken_promise=found if subject.ending == "completed" else (),
+        broken_promise=found,
+        incomplete=None if is_old else _why_incomplete(comparison.scenario, controls, subject),
+        is_told_from_noise=not is_old,
     )
+
+
+def _why_incomplete(scenario: Scenario, controls: Sequence[TrialRecord], subject: TrialRecord) -> str | None:
+    # Checks call addresses that fail on purpose.
+    if (refused := controls[0].refused_calls) and not any(step.run_checks for step in scenario.steps):
+        return f"the app's own call to {refused[0]} was refused, so what depends on it was not compared"
+    if limit := next((limit for record in (subject, *controls) for limit in record.limits), None):
+        return f"the page went past compatctl's limit of {limit}, so not all of it was compared"
+    is_cut_short = any(check.status == "cut-short" for check in subject.checks)
+    return "so many checks ran out of time that the rest were cut short" if is_cut_short else None
 
 
 def unsound_facts(
@@ -57,7 +76,9 @@ def unsound_facts(
     for record in (*controls, subject):
         if record.ending == "unsupported":
             return Facts(unsound=f"not measured: {record.detail}", not_measured=True, is_final=True)
-        if record.ending == "harness-error":
+        if record.ending == "hung" and CONSOLE_FLOOD in record.limits:
+            return Facts(unsound=f"the page ran out of time after {CONSOLE_FLOOD}; raise --trial-timeout")
+        if record.ending in ("harness-error", "needs-real-clock"):
             return Facts(unsound=f"the harness broke: {record.detail}")
         if timing_matters and has_slipped(record):
             return Facts(unsound=f"the harness slipped by {SLIP_MS} ms or more; is the machine busy?")
@@ -68,7 +89,7 @@ def unsound_facts(
             return Facts(unsound="the control's page has no element that matches the app's `root`")
         if control.conditions_unmet:
             return Facts(unsound=f"not measured: {control.conditions_unmet[0]}", not_measured=True)
-        if late := [check.name for check in control.checks if check.status == "timeout"]:
+        if late := [check.name for check in control.checks if check.status in ("timeout", "cut-short")]:
             return Facts(unsound=f"a control's check ran out of time: {late[0]}")
         if not control.checks and any(step.run_checks for step in scenario.steps):
             return Facts(unsound="not measured: the scenario's modules define no check", not_measured=True)
@@ -76,7 +97,8 @@ def unsound_facts(
             return Facts(
                 unsound="not measured: this browser can do none of the checks", not_measured=True, is_final=True
             )
-        if timing_matters and not comparison.may_be_wrong and (wrong := what_is_wrong(scenario, control)):
+        is_asked = timing_matters and not comparison.may_be_wrong and comparison.check != "second-visit"
+        if is_asked and (wrong := what_is_wrong(scenario, control)):
             return Facts(unsound=f"a control ended wrong, and its layer declares no latent bug: {wrong}")
     return None
 

@@ -1,18 +1,23 @@
 """Judges comparisons that share their trials, and says which trials they still need."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 
-from compatctl.judge.attempts import ATTEMPTS, Resolution, resolve
+from compatctl.judge.attempts import ATTEMPTS, Resolution, resolve, sightings_in
 from compatctl.judge.boot import applies_promise, boot_facts
-from compatctl.judge.facts import is_sound, pair_facts, why_inactive
+from compatctl.judge.chance import MOST_ATTEMPTS, Count
+from compatctl.judge.facts import BREAKAGES, is_sound, pair_facts, why_inactive
 from compatctl.judge.known import with_known_apart
 from compatctl.judge.promises import between_controls
 from compatctl.judge.table import Facts
+from compatctl.plan.plan import FIRST_RULES
 from compatctl.plan.spec import Comparison, TrialSpec
 from compatctl.records.provenance import ServerImportResult
 from compatctl.records.summary import Difference
-from compatctl.records.trial import RetryRecord, TrialRecord
+from compatctl.records.trial import Noise, RetryRecord, TrialRecord
 
 
 class GroupJudge:
@@ -25,7 +30,8 @@ class GroupJudge:
         """Boot checks rest on the plain boot, which must come first."""
         self.comparisons, self._server_import = comparisons, server_import
         self.records: dict[tuple[str, int], TrialRecord] = {}
-        self._most_attempts = ATTEMPTS
+        self.retries: list[RetryRecord] = []
+        self._on_real_clock: dict[Comparison, Comparison] = {}
         self._compared: dict[tuple[str, int, str, int], tuple[Difference, ...]] = {}
         self._facts: dict[tuple[Comparison, int], Facts] = {}
         for record in records:
@@ -33,51 +39,134 @@ class GroupJudge:
 
     def add(self, record: TrialRecord | RetryRecord) -> None:
         if isinstance(record, RetryRecord):
-            self._most_attempts = max(self._most_attempts, record.after_attempt + ATTEMPTS)
-        else:
-            self.records.setdefault((record.id, record.attempt), record)
+            self.retries.append(record)
+            return
+        self.records.setdefault((record.id, record.attempt), record)
+        if record.clock == "virtual" and record.ending in ("hung", "needs-real-clock"):
+            # A wait on the clock within one task never ends in virtual time, and is no hang.
+            for each in self.comparisons:
+                if each.rules > FIRST_RULES and record.id in (spec.name.id for spec in each.specs):
+                    self._on_real_clock.setdefault(each, each.on_real_clock())
 
     @property
     def last_attempt(self) -> int:
         return max((attempt for _, attempt in self.records), default=0)
 
-    def record(self, spec: TrialSpec, attempt: int) -> TrialRecord | None:
-        return self.records.get((spec.name.id, attempt))
+    def as_run(self, comparison: Comparison) -> Comparison:
+        return self._on_real_clock.get(comparison, comparison)
 
     def next_trials(self) -> tuple[int, list[TrialSpec]]:
         """The attempt to make and its trials that have no record yet; no trials once the group is done."""
-        for attempt in range(1, self._most_attempts + 1):
-            wanted = {spec.name: spec for each in self.comparisons if self._needs(each, attempt) for spec in each.specs}
-            if missing := [spec for spec in wanted.values() if not self.record(spec, attempt)]:
-                return attempt, sorted(missing, key=lambda spec: not spec.name.is_control)
-        return 0, []
+        lacking = [self._history(self.as_run(each))[1] for each in self.comparisons]
+        attempt = min((number for number, specs in lacking if specs), default=0)
+        wanted = {spec.name: spec for number, specs in lacking if number == attempt for spec in specs}
+        return attempt, sorted(wanted.values(), key=lambda spec: not spec.name.is_control)
 
-    def resolution(self, comparison: Comparison, before: int | None = None) -> Resolution:
-        numbers = range(1, before or self.last_attempt + 1)
-        attempts = [attempt for attempt in numbers if all(self.record(spec, attempt) for spec in comparison.specs)]
-        facts = {attempt: self._facts_of(comparison, attempt) for attempt in attempts}
-        is_accused = any(found.breakage or found.broken_promise for found in facts.values())
-        resolution = resolve(facts, self._noise(comparison, attempts) if is_accused else ())
-        control, subject = (self.record(comparison.specs[side], resolution.attempt or 0) for side in (0, -1))
-        return replace(resolution, control=control, subject=subject)
+    def resolution(self, comparison: Comparison) -> Resolution:
+        comparison = self.as_run(comparison)
+        facts = self._history(comparison)[0]
+        resolution = self._resolve(comparison, facts)
+        attempt = resolution.attempt or 0
+        controls = (self._record(comparison.baselines[0], number) for number in range(attempt, 0, -1))
+        return replace(
+            resolution, control=next(filter(None, controls), None), subject=self._record(comparison.candidate, attempt)
+        )
 
     def compared_controls(self, comparison: Comparison) -> tuple[int, tuple[Difference, ...]] | None:
         """The first attempt in which both controls ran soundly, and how they differed in it."""
         for attempt in range(1, self.last_attempt + 1):
-            records = [self.record(spec, attempt) for spec in comparison.baselines]
+            records = [self._record(spec, attempt) for spec in self.as_run(comparison).baselines]
             if len(sound := [record for record in records if record and is_sound(record)]) == 2:
                 return attempt, self._between(*sound)
         return None
 
-    def _needs(self, comparison: Comparison, attempt: int) -> bool:
-        if not comparison.baselines:
-            earlier = (self.record(comparison.candidate, number) for number in range(1, attempt))
-            return not any(record and is_sound(record) for record in earlier)
-        return attempt == 1 or not self.resolution(comparison, before=attempt).is_settled
+    def noise(self, comparison: Comparison, last: int | None = None) -> Noise:
+        """How the pair's own controls strayed, up to that attempt."""
+        comparison, attempts = self.as_run(comparison), range(1, (last or self.last_attempt) + 1)
+        records = list(
+            filter(None, (self._record(spec, attempt) for attempt in attempts for spec in comparison.baselines))
+        )
+        # A check that is judged in spite of a slip needs its late controls to speak for the subject too.
+        sound = [r for r in records if is_sound(r) or (not applies_promise(comparison) and r.ending == "completed")]
+        broke = [
+            f"error:{BREAKAGES[r.ending]}" for r in records if r.ending in BREAKAGES and comparison.rules > FIRST_RULES
+        ]
+        strays = Counter(broke)
+        if sound:
+            # The usual control is the one from which the fewest stray; among three there is nearly always such a one.
+            strays += (
+                min((self._strays(usual, sound) for usual in sound[:3]), key=lambda each: each.total())
+                if self._strays(sound[0], sound)
+                else Counter()
+            )
+        return Noise(controls=len(sound) + len(broke), strays=strays)
 
-    def _facts_of(self, comparison: Comparison, attempt: int) -> Facts:
+    def _strays(self, usual: TrialRecord, controls: Sequence[TrialRecord]) -> Counter[str]:
+        return Counter(
+            name for other in controls if other is not usual for name in {d.name for d in self._between(usual, other)}
+        )
+
+    def _record(self, spec: TrialSpec, attempt: int) -> TrialRecord | None:
+        return self.records.get((spec.name.id, attempt))
+
+    def _history(self, comparison: Comparison) -> tuple[dict[int, Facts], tuple[int, list[TrialSpec]]]:
+        """The facts of the attempts so far, and the next attempt with the trials that it lacks."""
+        facts: dict[int, Facts] = {}
+        controls: list[TrialRecord] = []
+        for attempt in count(1):
+            if not (specs := self._wanted(comparison, facts, attempt)):
+                if attempt > self.last_attempt:
+                    break
+                continue  # A later grant may take it up again.
+            if lacking := [spec for spec in specs if not self._record(spec, attempt)]:
+                return facts, (attempt, lacking)
+            *fresh, subject = (self.records[spec.name.id, attempt] for spec in specs)
+            facts[attempt] = self._facts_of(comparison, attempt, fresh or controls, subject)
+            controls = fresh if fresh and not facts[attempt].unsound else controls
+        return facts, (0, [])
+
+    def _wanted(self, comparison: Comparison, facts: Mapping[int, Facts], attempt: int) -> Sequence[TrialSpec]:
+        if not facts:
+            return comparison.specs
+        granted = max((retry.after_attempt for retry in self.retries if retry.after_attempt < attempt), default=0)
+        if self._resolve(comparison, facts, attempt).is_settled:
+            return ()
+        counts = self._counts(comparison, facts, attempt).values() if comparison.rules > FIRST_RULES else ()
+        if attempt > granted + (MOST_ATTEMPTS if any(each.may_be_confirmed for each in counts) else ATTEMPTS):
+            return ()
+        return (
+            [comparison.candidate]
+            if any(each.is_steady and each.sightings > 1 for each in counts)
+            else comparison.specs
+        )
+
+    def _counts(self, comparison: Comparison, facts: Mapping[int, Facts], before: float) -> dict[str, Count]:
+        if not (sightings := sightings_in(facts)):
+            return {}
+        told = [
+            retry.noise.get(comparison.name.cell, Noise()) for retry in self.retries if retry.after_attempt < before
+        ]
+        noise, trials = sum(told, self.noise(comparison, max(facts))), sum(not each.unsound for each in facts.values())
+        return {
+            name: Count(seen, trials, noise.strays.get(name, 0), noise.controls) for name, seen in sightings.items()
+        }
+
+    def _resolve(self, comparison: Comparison, facts: Mapping[int, Facts], before: float = math.inf) -> Resolution:
+        if not any(each.breakage or each.broken_promise for each in facts.values()):
+            return resolve(facts)
+        noise = self.noise(comparison, max(facts)).strays
+        if comparison.rules == FIRST_RULES:
+            return resolve(facts, noise)
+        counts = self._counts(comparison, facts, before)
+        also = {name for name, each in counts.items() if each.strays}
+        return resolve(facts, {*noise, *also}, {name for name, each in counts.items() if each.is_confirmed})
+
+    def _facts_of(
+        self, comparison: Comparison, attempt: int, controls: Sequence[TrialRecord], subject: TrialRecord
+    ) -> Facts:
+        if not controls:  # The first rules' real-clock sample.
+            return Facts(unsound=None if is_sound(subject) else "it did not run soundly")
         if (comparison, attempt) not in self._facts:
-            *controls, subject = (self.records[spec.name.id, attempt] for spec in comparison.specs)
             between = self._between(*controls) if len(controls) == 2 and all(map(is_sound, controls)) else ()
             if comparison.check:
                 boots, imported = self._boots(attempt), self._server_import
@@ -88,20 +177,14 @@ class GroupJudge:
         return self._facts[comparison, attempt]
 
     def _boots(self, attempt: int) -> bool:
-        plain = self.comparisons[0]
-        pairs = ((self.record(plain.baselines[0], n), self.record(plain.candidate, n)) for n in range(1, attempt + 1))
+        plain = self.as_run(self.comparisons[0])
+        pairs = ((self._record(plain.baselines[0], n), self._record(plain.candidate, n)) for n in range(1, attempt + 1))
         return any(
             control and subject and not why_inactive(plain.candidate, control, subject) for control, subject in pairs
         )
 
-    def _noise(self, comparison: Comparison, attempts: list[int]) -> set[str]:
-        records = (self.records[spec.name.id, attempt] for attempt in attempts for spec in comparison.baselines)
-        # A check that is judged in spite of a slip needs its late controls to speak for the subject too.
-        sound = [r for r in records if is_sound(r) or (not applies_promise(comparison) and r.ending == "completed")]
-        return {found.name for other in sound[1:] for found in self._between(sound[0], other)}
-
     def _between(self, first: TrialRecord, second: TrialRecord) -> tuple[Difference, ...]:
-        key = first.id, first.attempt, second.id, second.attempt
+        key, comparison = (first.id, first.attempt, second.id, second.attempt), self.comparisons[0]
         if key not in self._compared:
-            self._compared[key] = between_controls(self.comparisons[0].scenario, first, second)
+            self._compared[key] = between_controls(comparison.scenario, first, second, comparison.rules)
         return self._compared[key]

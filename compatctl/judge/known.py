@@ -25,7 +25,7 @@ def with_known_apart(facts: Facts, comparison: Comparison, control: TrialRecord,
     def unknown(differences: tuple[Difference, ...]) -> tuple[Difference, ...]:
         return tuple(found for found in differences if found not in declared)
 
-    cell, every = comparison.name.cell, facts.breakage + facts.broken_promise
+    cell, every = replace(comparison.name, on_real_clock=False).cell, facts.breakage + facts.broken_promise
     declared = dict.fromkeys(found for found in every if any(covers(entry, cell, found) for entry in comparison.known))
     if not declared:
         return facts

@@ -1,4 +1,4 @@
-"""Every mask: what is left out of a raw record before two are compared."""
+"""The masks that several facets share: what is left out of a raw record before two are compared."""
 
 import json
 import re
@@ -21,7 +21,7 @@ HYDRATION_ATTRIBUTE = re.compile(
 )
 _UNSEEN_TAGS = ("script", "link")
 # The parsed body is compared instead of its length; the rest belongs to the connection.
-_TRANSPORT_HEADERS = ("content-length", "connection", "host")
+_TRANSPORT_HEADERS = ("content-length", "connection", "host", "sec-websocket-key")
 
 
 def mask_origin(text: str) -> str:

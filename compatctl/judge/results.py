@@ -5,15 +5,16 @@ from dataclasses import dataclass, field, replace
 
 from compatctl.judge.attempts import Resolution
 from compatctl.judge.differences import first_of_each
+from compatctl.judge.facets.requests import added_headers
+from compatctl.judge.facets.storage import added_keys
 from compatctl.judge.facts import has_slipped, is_sound, replaced_by_subject, why_not_acting
 from compatctl.judge.group import GroupJudge
 from compatctl.judge.oracle import what_is_wrong
-from compatctl.judge.requests import added_headers
 from compatctl.judge.table import Rule
 from compatctl.plan.spec import Comparison
 from compatctl.plan.trials import Group, Trial
-from compatctl.records.summary import Difference, Evidence
-from compatctl.records.trial import Readiness, TrialRecord
+from compatctl.records.summary import Difference, Evidence, RequestCounts
+from compatctl.records.trial import CheckResult, Noise, Readiness, TrialRecord
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,9 @@ class PairResult:
     both_completed: bool = False
     has_oracle: bool = False
     introduced_bug: bool = False
+    noise: Noise = field(default_factory=Noise)
+    requests: RequestCounts | None = None
+    moved_to_real_clock: bool = False
 
     @property
     def counts(self) -> bool:
@@ -43,6 +47,8 @@ class GroupResult:
     completed: int = 0
     reruns: int = 0
     control_pairs: int = 0
+    is_pooled: bool = False
+    """It has been told what the controls of its row's other seeds showed."""
     differing_controls: list[Evidence] = field(default_factory=list)
     span: tuple[float, float] | None = None
     endings: dict[str, str] = field(default_factory=dict)
@@ -53,7 +59,7 @@ class GroupResult:
 
 def group_result(group: Group, judge: GroupJudge) -> GroupResult:
     records, result = list(judge.records.values()), GroupResult(group)
-    result.completed = len({record.id for record in records})
+    result.completed = len({record.id for record in records} & {trial.id for trial in group.trials})
     result.reruns = len(records) - result.completed
     if records:
         result.span = min(r.started for r in records), max(r.started + r.seconds for r in records)
@@ -63,13 +69,13 @@ def group_result(group: Group, judge: GroupJudge) -> GroupResult:
         ending = judged if record.ending == "completed" else record.ending
         result.endings[record.id] = "harness-error" if has_slipped(record) else ending
     seen = {("browser", record.browser) for record in records if record.browser}
-    if group.kind != "sample":
-        result.pairs = [_pair_result(group, each, judge.resolution(each), seen) for each in judge.comparisons]
+    result.pairs = [_pair_result(group, each, judge, seen) for each in judge.comparisons if each.baselines]
+    result.is_pooled = any(retry.noise for retry in judge.retries)
     for comparison in {each.specs[0].name: each for each in judge.comparisons}.values():
         if compared := judge.compared_controls(comparison):
             result.control_pairs += 1
             if compared[1]:
-                first, second = (spec.name for spec in comparison.baselines)
+                first, second = (spec.name for spec in judge.as_run(comparison).baselines)
                 result.differing_controls.append(
                     evidence_of(group.id, first, second, Rule.CONTROLS_DIFFER.value, *compared)
                 )
@@ -81,12 +87,18 @@ def evidence_of(
     group: str, control: Trial, trial: Trial, reason: str, attempt: int, differences: Iterable[Difference]
 ) -> Evidence:
     where = {"trial": trial.id, "control": control.id, "group": group, "attempt": attempt, "seed": trial.seed}
-    return Evidence.model_validate(where | {"reason": reason, "differences": first_of_each(differences)})
+    return Evidence.model_validate(
+        where
+        | {
+            "reason": reason,
+            "between_controls": reason == Rule.CONTROLS_DIFFER.value,
+            "differences": first_of_each(differences),
+        }
+    )
 
 
-def _pair_result(
-    group: Group, comparison: Comparison, resolution: Resolution, seen: set[tuple[str, str]]
-) -> PairResult:
+def _pair_result(group: Group, planned: Comparison, judge: GroupJudge, seen: set[tuple[str, str]]) -> PairResult:
+    comparison, resolution = judge.as_run(planned), judge.resolution(planned)
     trial, scenario, evidence = comparison.candidate.name, comparison.scenario, None
     if resolution.verdict != "pass" or resolution.known:
         shown = resolution.differences + resolution.between_controls + resolution.known
@@ -94,7 +106,14 @@ def _pair_result(
         evidence = evidence_of(group.id, comparison.baselines[0].name, trial, reason, attempt, shown)
     control, subject = resolution.control, resolution.subject
     without_records = replace(resolution, control=None, subject=None)
-    result = PairResult(comparison.name, without_records, evidence, has_oracle=bool(scenario.oracle))
+    result = PairResult(
+        planned.name,
+        without_records,
+        evidence,
+        has_oracle=bool(scenario.oracle),
+        noise=judge.noise(planned),
+        moved_to_real_clock=comparison is not planned,
+    )
     if not (control and subject and control.ending == "completed"):
         return result
     has_failed = resolution.verdict == "fail"
@@ -110,10 +129,24 @@ def _pair_result(
         control_wrong=control_wrong if counts else None,
         subject_wrong=subject_wrong if counts else None,
         probe=subject.probe if subject.probe and subject.probe.state == "ready" else None,
-        unmeasured_checks=tuple(check.name for check in control.checks if check.status == "unsupported"),
+        unmeasured_checks=tuple(
+            check.name for check in control.checks if check.status == "unsupported" or _threw(check)
+        ),
+        requests=_request_counts(subject),
         both_completed=True,
         introduced_bug=has_failed and subject_wrong and not control_wrong,
     )
+
+
+def _threw(check: CheckResult) -> bool:
+    return isinstance(check.value, dict) and check.value.keys() == {"threw"}
+
+
+def _request_counts(record: TrialRecord) -> RequestCounts | None:
+    if record.other_calls is None:
+        return None
+    compared = len(record.requests) + len(record.other_calls)
+    return RequestCounts(compared=compared, not_compared=record.uncompared_requests, refused=len(record.refused))
 
 
 def _seen(trial: Trial, control: TrialRecord, subject: TrialRecord) -> set[tuple[str, str]]:
@@ -122,6 +155,7 @@ def _seen(trial: Trial, control: TrialRecord, subject: TrialRecord) -> set[tuple
         "replaced": replaced_by_subject(control, subject),
         "header": added_headers(control, subject),
         "node": set() if is_overlay_wanted else set(subject.outside_root) - set(control.outside_root),
+        "storage": added_keys(control, subject),
         "refused": {address.partition("?")[0] for address in set(subject.refused) - set(control.refused)},
         "collector": {trial.row.app} if subject.activity.collector_hits else set(),
     }

@@ -1,14 +1,14 @@
 """From the results of a run's groups to its summary."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from compatctl.definitions.subject import ActiveWhen, KnownDifference
 from compatctl.judge.known import covers
 from compatctl.judge.results import GroupResult, PairResult
-from compatctl.plan.plan import Plan
+from compatctl.plan.plan import FIRST_RULES, Plan
 from compatctl.records import summary as stored
 from compatctl.records.provenance import BuildRecord
 from compatctl.values import worst
@@ -23,16 +23,28 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
     pairs = [pair for result in matrix for pair in result.pairs]
     boot_pairs = [pair for result in results if result.group.kind == "boot" for pair in result.pairs]
     by_cell: dict[str, list[PairResult]] = defaultdict(list)
-    for pair in pairs:
+    # A sample becomes a cell of its own only where the subject did something else on the real clock.
+    samples = [pair for result in results if result.group.kind == "sample" for pair in result.pairs]
+    failing = {pair.trial for pair in pairs if pair.resolution.verdict == "fail"}
+    for pair in (
+        *pairs,
+        *(p for p in samples if p.resolution.differences and replace(p.trial, on_real_clock=False) not in failing),
+    ):
         by_cell[pair.trial.cell].append(pair)
     cells = tuple(map(cell_of, by_cell.values()))
-    boot = tuple(map(_boot_result, boot_pairs))
+    by_check: dict[tuple[str, str | None], list[PairResult]] = defaultdict(list)
+    for pair in boot_pairs:
+        by_check[pair.trial.row.app, pair.trial.boot].append(pair)
+    boot = tuple(map(_boot_result, by_check.values()))
     is_whole = all(result.completed == len(result.group.trials) for result in results)
     spans = [result.span for result in results if result.span]
     differing = [evidence for result in matrix for evidence in result.differing_controls]
     control_pairs = sum(result.control_pairs for result in matrix)
     seen = {item for result in results for item in result.seen}
-    builds = sorted({(b.app, b.with_subject): b for b in builds}.values(), key=lambda b: (b.app, b.with_subject))
+    builds = sorted(
+        {(b.app, b.with_subject, b.with_empty_subject): b for b in builds}.values(),
+        key=lambda b: (b.app, b.with_subject),
+    )
     return stored.Summary(
         verdict=worst(
             [*(c.verdict for c in cells), *(b.verdict for b in boot), "pass" if is_whole else "inconclusive"]
@@ -56,7 +68,7 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         cells=cells,
         harness=f"compatctl {plan.compatctl}",
         plan=plan.id,
-        coverage=_coverage(plan),
+        coverage=_coverage(plan, pairs + boot_pairs),
         shard=plan.shard,
         model=plan.model,
         browsers=_named(seen, "browser"),
@@ -92,7 +104,7 @@ def cell_of(pairs: list[PairResult]) -> stored.Cell:
         id=trial.cell,
         **trial.row.model_dump(),
         mode=trial.mode,
-        axes=dict(trial.axes),
+        axes=dict(trial.axes) | ({"clock": "real"} if trial.on_real_clock else {}),
         verdict=verdict,
         runs=len(pairs),
         pairs=stored.PairCounts.model_validate(verdicts),
@@ -111,18 +123,37 @@ def cell_of(pairs: list[PairResult]) -> stored.Cell:
     )
 
 
-def _boot_result(pair: PairResult) -> stored.BootResult:
+def _boot_result(modes: Sequence[PairResult]) -> stored.BootResult:
+    pair = next(each for each in modes if each.resolution.verdict == worst(mode.resolution.verdict for mode in modes))
     resolution = pair.resolution
     shown = resolution.differences or resolution.known
     reason = resolution.reason or ("a known difference" if shown else "")
     if shown:
         reason = f"{shown[0].subject} ({reason})" if resolution.verdict != "fail" else shown[0].subject
     app, check = pair.trial.row.app, pair.trial.boot or ""
-    return stored.BootResult(app=app, check=check, verdict=resolution.verdict, reason=reason, differences=_names(pair))
+    return stored.BootResult(
+        app=app,
+        check=check,
+        verdict=resolution.verdict,
+        reason=reason,
+        differences=tuple(sorted({name for each in modes for name in _names(each)})),
+        evidence=pair.evidence,
+    )
 
 
-def _coverage(plan: Plan) -> stored.Coverage:
-    selection = plan.selection
+def _not_measured(plan: Plan) -> Iterator[str]:
+    if plan.rules == FIRST_RULES:
+        yield "look, page, storage, time and calls outside the API, which this run's release did not compare"
+        return
+    if plan.selection.clock == "real":
+        yield "time, on the real clock"
+    if plan.selection.browsers != {"chromium"}:
+        yield "outside Chromium: closed shadow roots, gestures, going back, and late timers but in the boot check"
+
+
+def _coverage(plan: Plan, pairs: Sequence[PairResult]) -> stored.Coverage:
+    selection, counts = plan.selection, [pair.requests for pair in pairs if pair.requests and pair.trial.boot != "ssr"]
+    requests = {name: sum(getattr(each, name) for each in counts) for name in stored.RequestCounts.model_fields}
     scenarios = tuple(dict.fromkeys(row.scenario for row in selection.rows))
     kept_real = tuple(name for name in scenarios if plan.scenarios[name].definition.clock == "real")
     return stored.Coverage(
@@ -136,6 +167,9 @@ def _coverage(plan: Plan) -> stored.Coverage:
         axes={axis: tuple(values) for axis, values in selection.axes.items()},
         covers_reference=selection.covers_reference,
         real_clock_scenarios=kept_real if selection.clock == "virtual" else (),
+        moved_to_real_clock=sum(pair.moved_to_real_clock for pair in pairs),
+        requests=stored.RequestCounts(**requests) if counts and plan.rules > FIRST_RULES else None,
+        not_measured=tuple(_not_measured(plan)),
     )
 
 
@@ -150,17 +184,31 @@ def _clock_sample(results: Sequence[GroupResult]) -> stored.ClockSample | None:
     samples = [result for result in results if result.group.kind == "sample"]
     if not samples:
         return None
-    wanted = {replace(result.group.trials[0], is_clock_sample=False).id: result for result in samples}
+    wanted = {replace(result.group.trials[-1], on_real_clock=False).id: result for result in samples}
     virtual = {trial: ending for result in results for trial, ending in result.endings.items() if trial in wanted}
     compared = [
         stored.ClockDisagreement(trial=trial, virtual=virtual[trial], real=real)
         for trial, sample in wanted.items()
-        for real in sample.endings.values()
+        if (real := _on_real_clock(sample, results))
         if trial in virtual and "harness-error" not in (real, virtual[trial])
     ]
     disagreements = tuple(both for both in compared if both.virtual != both.real)
     agreed = len(compared) - len(disagreements)
     return stored.ClockSample(planned=len(samples), compared=len(compared), agreed=agreed, disagreements=disagreements)
+
+
+def _on_real_clock(sample: GroupResult, results: Sequence[GroupResult]) -> str | None:
+    """How the sampled trial ended, and what was held against it there alone."""
+    trial, ending = (
+        replace(sample.group.trials[-1], on_real_clock=False),
+        sample.endings.get(sample.group.trials[-1].id),
+    )
+    accused = sorted({name for pair in sample.pairs for name in pair.resolution.names})
+    if accused and not any(
+        pair.trial == trial and pair.resolution.names for result in results for pair in result.pairs
+    ):
+        return f"{ending}, with {', '.join(accused)}"
+    return ending
 
 
 def _named(seen: set[tuple[str, str]], kind: str) -> tuple[str, ...]:
@@ -174,6 +222,7 @@ def _activity(plan: Plan, seen: set[tuple[str, str]], *, has_compared: bool) -> 
         replaced=_named(seen, "replaced"),
         added_headers=_named(seen, "header"),
         added_nodes=_named(seen, "node"),
+        added_storage=_named(seen, "storage"),
         refused=_named(seen, "refused"),
         collector_apps=_named(seen, "collector"),
         none_seen=has_compared and is_quiet and not is_watched,

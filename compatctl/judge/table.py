@@ -13,6 +13,7 @@ class Rule(Enum):
     INACTIVE = "the subject was not active"
     CONTROLS_DIFFER = "the two controls differ"
     PROMISE_BROKEN = "the promise is broken"
+    INCOMPLETE = "not all of it could be recorded"
     KEPT = "the promise is kept"
 
     @property
@@ -31,11 +32,14 @@ class Facts:
     inactive: str | None = None
     between_controls: tuple[Difference, ...] = ()
     broken_promise: tuple[Difference, ...] = ()
+    incomplete: str | None = None
     known: tuple[Difference, ...] = ()
     not_measured: bool = False
     """The reason for `unsound` or `inactive` is a condition that did not hold."""
     is_final: bool = False
     """Another attempt could not show anything else."""
+    is_told_from_noise: bool = False
+    """`broken_promise` has only what differs from every control, and so counts even where they differ elsewhere."""
 
     @property
     def rule(self) -> Rule:
@@ -43,14 +47,19 @@ class Facts:
             (Rule.UNSOUND, self.unsound),
             (Rule.SUBJECT_BROKE, self.breakage),
             (Rule.INACTIVE, self.inactive),
-            (Rule.CONTROLS_DIFFER, self.between_controls),
+            (Rule.CONTROLS_DIFFER, self.between_controls and not self._own),
             (Rule.PROMISE_BROKEN, self.broken_promise),
+            (Rule.INCOMPLETE, self.incomplete),
         )
         return next((rule for rule, fits in rules if fits), Rule.KEPT)
+
+    @property
+    def _own(self) -> tuple[Difference, ...]:
+        return self.broken_promise if self.is_told_from_noise or not self.between_controls else ()
 
     @property
     def differences(self) -> tuple[Difference, ...]:
         """Those that count against the subject."""
         if self.rule.verdict != "fail":
             return ()
-        return self.breakage + (() if self.between_controls else self.broken_promise)
+        return self.breakage + self._own

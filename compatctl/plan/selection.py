@@ -1,11 +1,11 @@
 """From matrix files, a preset and flags to the rows, modes and seeds of a run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from compatctl.definitions.axes import READY_MADE_AXES, RESERVED_AXES, Axes
-from compatctl.definitions.catalog import Catalog
+from compatctl.definitions.catalog import Catalog, builtin_root
 from compatctl.definitions.document import Document
 from compatctl.definitions.matrix_file import Preset
 from compatctl.definitions.subject import CONTROLS, Subject
@@ -93,13 +93,24 @@ def _checked(catalog: Catalog, subject: Subject, selection: Selection, settings:
     if (trials := count_trials(selection)) > MOST_TRIALS:
         raise UsageError(f"{trials:,} trials are past the limit of {MOST_TRIALS:,}. Use fewer --seeds or axes.")
     reference = catalog.matrices[0][0].presets[REFERENCE_PRESET]
-    reference_rows = _rows(catalog, _layers_by_app(catalog, _Setting(reference.apps)), reference.scenarios or ())
+    layers = reference.apps if isinstance(reference.apps, dict) else {}
     covers_reference = (
-        set(reference_rows) <= set(selection.rows)
+        all(_is_built_in(catalog, app, layers[app] or (), reference.scenarios or ()) for app in layers)
+        and set(_rows(catalog, _layers_by_app(catalog, _Setting(layers)), reference.scenarios or ()))
+        <= set(selection.rows)
         and set(selection.modes) == set(subject.modes)
         and selection.seeds >= (reference.seeds or 0)
     )
     return selection.model_copy(update={"clock": clock, "covers_reference": covers_reference})
+
+
+def _is_built_in(catalog: Catalog, app: str, layers: Iterable[str], scenarios: Iterable[str]) -> bool:
+    """A user's file of the same name replaces a definition, and is no part of the reference."""
+    source, root = catalog.apps[app], builtin_root()
+    has_its_layers = all(
+        name in source.layers and source.layers[name].folder == root / "layers" / app / name for name in layers
+    )
+    return has_its_layers and not source.is_redefined and not any(catalog.scenarios[name].is_own for name in scenarios)
 
 
 def _settings(catalog: Catalog, preset: str) -> _Settings:

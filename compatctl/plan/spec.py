@@ -15,6 +15,10 @@ from compatctl.plan.plan import RULES
 from compatctl.plan.trials import BootCheck, Trial
 from compatctl.values import BrowserName, ClockName, JsonObject, Promise, hash_value
 
+EMPTY_SUBJECT = "empty"
+"""In place of a hash: an entry with nothing in it."""
+DELAYS_MS: dict[Promise, int] = {"transparent": 100, "never-worse": 2000}
+
 
 class Spec(BaseModel, frozen=True, defer_build=True):
     def but(self, **changes: object) -> Self:
@@ -50,6 +54,10 @@ class TrialSpec(Spec, frozen=True):
     app: App
     app_hash: str
     subjects: tuple[LoadedSubject, ...]
+    has_empty_subject: bool = False
+    """Such a control is a build of its own, so that what varies between builds shows between the controls."""
+    visit: Literal["usual", "first", "second"] = "usual"
+    """A first visit has a cold cache and is tried with more gestures. A second is made twice, with a return between."""
     backend: ScriptedBackend
     url: str
     steps: tuple[Step, ...]
@@ -75,7 +83,8 @@ class TrialSpec(Spec, frozen=True):
 
     @property
     def build(self) -> BuildSpec:
-        return BuildSpec(app=self.name.row.app, app_hash=self.app_hash, subjects=tuple(s.hash for s in self.subjects))
+        subjects = (EMPTY_SUBJECT,) if self.has_empty_subject else tuple(each.hash for each in self.subjects)
+        return BuildSpec(app=self.name.row.app, app_hash=self.app_hash, subjects=subjects)
 
     @property
     def subject(self) -> LoadedSubject | None:
@@ -112,6 +121,11 @@ class Comparison:
     may_be_wrong: bool = False
     """The app has a latent bug here, so a baseline may miss the oracle."""
     rules: int = RULES
+    delay_ms: int | None = None
+
+    def on_real_clock(self) -> "Comparison":
+        *baselines, candidate = (s.but(clock="real", name=replace(s.name, on_real_clock=True)) for s in self.specs)
+        return replace(self, baselines=tuple(baselines), candidate=candidate)
 
     @property
     def specs(self) -> tuple[TrialSpec, ...]:

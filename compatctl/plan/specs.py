@@ -3,15 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
+from typing import Literal
 
 from compatctl.definitions.axes import Overlay
 from compatctl.definitions.base import merged
-from compatctl.plan.plan import Plan, Selection
+from compatctl.definitions.subject import CONTROL_REPEAT
+from compatctl.plan.plan import FIRST_RULES, Plan, Selection
 from compatctl.plan.spec import BuildSpec, Comparison, LoadedSubject, ScriptedBackend, TrialSpec
-from compatctl.plan.trials import CSP_CHECKS, Group, Trial
+from compatctl.plan.trials import CSP_CHECKS, BootCheck, Group, Trial
 from compatctl.values import ClockName, Promise
 
+LINK_QUERY = "utm_source=mail&gclid=abc&from=a%20b%26c"
 _PLAIN = Overlay()
+_VISITS: dict[BootCheck | None, Literal["usual", "first", "second"]] = {
+    "boot": "first",
+    "devtools": "first",
+    "second-visit": "second",
+}
 
 
 def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
@@ -20,8 +28,12 @@ def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
     browser = overlay.browser or selection.browser
     url = (scenario.url or app.definition.url).replace("{layer}", trial.row.layer)
     if trial.boot == "kill-switch" and subject.kill_switch:
-        address, mark, fragment = url.partition("#")
-        url = f"{address}{'&' if '?' in address else '?'}{subject.kill_switch.query}{mark}{fragment}"
+        url = _with_query(url, subject.kill_switch.query)
+    is_new = plan.rules > FIRST_RULES
+    visit = _VISITS.get(trial.boot, "usual") if is_new else "usual"
+    if visit == "first":
+        # An app that routes by fragment takes "#/" for none.
+        url = _with_query(url, LINK_QUERY) + "#/" * ("#" not in url)
     csp = None
     if trial.boot in CSP_CHECKS and subject.csp:
         csp = (app.definition.entry.lower().endswith(".html") and subject.csp.script_tag_policy) or subject.csp.policy
@@ -30,6 +42,8 @@ def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
         app=app.definition,
         app_hash=app.info.hash,
         subjects=() if trial.is_control else (_loaded(plan, trial, overlay),),
+        has_empty_subject=is_new and trial.mode == CONTROL_REPEAT,
+        visit=visit,
         backend=ScriptedBackend(name=trial.row.scenario, scenario=scenario, files=planned.files),
         url=url.replace("{view}", scenario.view or ""),
         steps=scenario.steps,
@@ -47,6 +61,11 @@ def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
     )
 
 
+def _with_query(url: str, query: str) -> str:
+    address, mark, fragment = url.partition("#")
+    return f"{address}{'&' if '?' in address else '?'}{query}{mark}{fragment}"
+
+
 def _overlay(selection: Selection, trial: Trial) -> Overlay:
     """A measurement names its trials with axes of its own, which the selection does not have."""
     chosen = (selection.axes[axis][value] for axis, value in trial.axes if axis in selection.axes)
@@ -58,7 +77,7 @@ def _clock(plan: Plan, trial: Trial, overlay: Overlay) -> ClockName:
         plan.scenarios[trial.row.scenario].definition.clock == "real"
         or (overlay.browser or plan.selection.browser) != "chromium"
         or overlay.conditions.need_real_clock
-        or trial.is_clock_sample
+        or trial.on_real_clock
     )
     return "real" if needs_real_clock else plan.selection.clock
 
@@ -75,6 +94,7 @@ def comparisons_of(plan: Plan, group: Group) -> list[Comparison]:
             known=plan.known,
             may_be_wrong=group.row.scenario in app.layers[group.row.layer].latent_bugs,
             rules=plan.rules,
+            delay_ms=None if pair.subject.is_control else plan.subject.modes[pair.subject.mode].delay_ms,
         )
         for pair in group.pairs
     ]

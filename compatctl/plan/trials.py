@@ -14,7 +14,7 @@ LEAST_SAMPLE = 2
 MOST_SAMPLE = 24
 TRIALS_PER_SAMPLE = 100
 
-BootCheck = Literal["boot", "kill-switch", "devtools", "csp-page", "csp-all", "ssr"]
+BootCheck = Literal["boot", "second-visit", "kill-switch", "devtools", "csp-page", "csp-all", "ssr"]
 CSP_CHECKS: tuple[BootCheck, ...] = ("csp-page", "csp-all")
 AxisValues = tuple[tuple[str, str], ...]
 
@@ -26,12 +26,12 @@ class Trial:
     seed: int
     axes: AxisValues = ()
     boot: BootCheck | None = None
-    is_clock_sample: bool = False
+    on_real_clock: bool = False
 
     @property
     def variant(self) -> str:
         """The mode, with all that sets this trial apart from that mode's plain one."""
-        marks = [*self.axes, *[("boot", self.boot)] * bool(self.boot), *[("clock", "real")] * self.is_clock_sample]
+        marks = [*self.axes, *[("boot", self.boot)] * bool(self.boot), *[("clock", "real")] * self.on_real_clock]
         return self.mode + "".join(f"+{name}={value}" for name, value in marks)
 
     @property
@@ -55,7 +55,7 @@ class Pair:
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """The unit of scheduling. A `sample` group repeats one trial of a virtual run on the real clock."""
+    """The unit of scheduling. A `sample` group repeats one pair of a virtual run on the real clock."""
 
     kind: Literal["matrix", "boot", "sample"]
     row: Row
@@ -112,32 +112,45 @@ def _axis_values(selection: Selection) -> Iterator[AxisValues]:
 
 
 def _boot_group(plan: Plan, row: Row) -> Group:
-    subject, seed = plan.subject, plan.selection.seed_start
-    declared: dict[BootCheck, object] = {"boot": True, "kill-switch": subject.kill_switch, "devtools": subject.devtools}
-    # A check that changes the page's address or policy has controls of its own.
-    modes, apart = (CONTROLS[:1], CSP_CHECKS) if plan.rules == FIRST_RULES else (CONTROLS, (*CSP_CHECKS, "kill-switch"))
+    subject, seed, modes, is_old = (
+        plan.subject,
+        plan.selection.seed_start,
+        plan.selection.modes,
+        plan.rules == FIRST_RULES,
+    )
+    declared: dict[BootCheck, object] = {
+        "boot": True,
+        "second-visit": not is_old,
+        "kill-switch": subject.kill_switch,
+        "devtools": subject.devtools,
+        **dict.fromkeys(CSP_CHECKS, subject.csp),
+    }
     pairs = []
-    for check, applies in (declared | dict.fromkeys(CSP_CHECKS, subject.csp)).items():
-        if applies:
-            controls = tuple(Trial(row, mode, seed, boot=check if check in apart else "boot") for mode in modes)
-            pairs.append(Pair(Trial(row, plan.selection.modes[0], seed, boot=check), controls))
+    for check in (check for check, applies in declared.items() if applies):
+        # A check that changes the visit, the address or the policy has controls of its own.
+        shared = check == "devtools" or (is_old and check == "kill-switch")
+        controls = tuple(Trial(row, mode, seed, boot="boot" if shared else check) for mode in CONTROLS[: 2 - is_old])
+        in_every_mode = check in ("boot", "second-visit") and not is_old
+        pairs += [
+            Pair(Trial(row, mode, seed, boot=check), controls) for mode in (modes if in_every_mode else modes[:1])
+        ]
     return Group("boot", row, seed, tuple(pairs))
 
 
 def _samples(plan: Plan, matrix: list[Group]) -> dict[str, Group]:
-    def lottery(name: str) -> bytes:
-        return hashlib.sha256(name.encode()).digest()
+    def lottery(drawn: Group | Trial) -> bytes:
+        return hashlib.sha256(drawn.id.encode()).digest()
 
-    def candidates(group: Group) -> list[Trial]:
-        return [trial for trial in group.trials if not trial.axes]
-
-    scenarios = {name: scenario.definition for name, scenario in plan.scenarios.items()}
-    comparable = {name for name, scenario in scenarios.items() if scenario.oracle and scenario.clock != "real"}
     if plan.selection.clock == "real" or not plan.selection.clock_sample:
         return {}
+    # The first rules repeated any one trial, and compared only what the oracle made of it.
+    is_old, scenarios = plan.rules == FIRST_RULES, {name: each.definition for name, each in plan.scenarios.items()}
+    comparable = {name for name, each in scenarios.items() if each.clock != "real" and (each.oracle or not is_old)}
     size = min(MOST_SAMPLE, max(LEAST_SAMPLE, count_trials(plan.selection) // TRIALS_PER_SAMPLE))
     samples = {}
-    for group in sorted((g for g in matrix if g.row.scenario in comparable), key=lambda g: lottery(g.id))[:size]:
-        trial = replace(min(candidates(group), key=lambda t: lottery(t.id)), is_clock_sample=True)
-        samples[group.id] = Group("sample", group.row, group.seed, (Pair(trial, ()),))
+    for group in sorted((g for g in matrix if g.row.scenario in comparable), key=lottery)[:size]:
+        drawn = min((t for t in group.trials if not t.axes and (is_old or not t.is_control)), key=lottery)
+        trial = replace(drawn, on_real_clock=True)
+        controls = () if is_old else tuple(replace(trial, mode=mode) for mode in CONTROLS)
+        samples[group.id] = Group("sample", group.row, group.seed, (Pair(trial, controls),))
     return samples

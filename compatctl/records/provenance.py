@@ -61,6 +61,7 @@ class BuildRecord(StoredFile):
     kind: Literal["build"] = "build"
     app: str
     with_subject: bool
+    with_empty_subject: bool = False
     key: str
     builder: BuilderInfo
     failure: Literal["build", "environment"] | None = None

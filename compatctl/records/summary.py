@@ -44,6 +44,8 @@ class Evidence(Stored):
     seed: int
     reason: str
     differences: tuple[Difference, ...] = ()
+    between_controls: bool = False
+    """The differences' second values are the second control's, not the subject's."""
 
 
 class PairCounts(Stored):
@@ -98,6 +100,7 @@ class BootResult(Stored):
     verdict: Verdict
     reason: str = ""
     differences: tuple[str, ...] = ()
+    evidence: Evidence | None = None
 
 
 class TrialCounts(Stored):
@@ -133,10 +136,19 @@ class SubjectActivity(Stored):
     replaced: tuple[str, ...] = ()
     added_headers: tuple[str, ...] = ()
     added_nodes: tuple[str, ...] = ()
+    added_storage: tuple[str, ...] = ()
     refused: tuple[str, ...] = ()
     collector_apps: tuple[str, ...] = ()
     """Apps from which the collector heard."""
     none_seen: bool = False
+
+
+class RequestCounts(Stored):
+    """In the subject's trials."""
+
+    compared: int = 0
+    not_compared: int = 0
+    refused: int = 0
 
 
 class Coverage(Stored):
@@ -151,6 +163,11 @@ class Coverage(Stored):
     covers_reference: bool = False
     real_clock_scenarios: tuple[str, ...] = ()
     """Those that kept the real clock in a virtual run."""
+    moved_to_real_clock: int = 0
+    """Pairs that virtual time could not serve."""
+    requests: RequestCounts | None = None
+    not_measured: tuple[str, ...] = ()
+    """What this run's browser, clock or release could not compare."""
 
 
 class BuildFailure(Stored):

@@ -1,5 +1,6 @@
 """The raw record of one page run."""
 
+from collections import Counter
 from typing import Literal
 
 from pydantic import JsonValue
@@ -16,9 +17,12 @@ Ending = Literal[
     "hung",
     "crashed",
     "unsupported",
+    "needs-real-clock",
     "harness-error",
 ]
 EventKind = Literal["step", "request", "answer", "message", "worker"]
+CONSOLE_FLOOD = "10,000 lines logged"
+"""Passing so many on is our work, so a page that runs out of time after it has not hung."""
 
 
 class Element(Stored):
@@ -30,6 +34,46 @@ class Element(Stored):
     readings: tuple[str, ...] = ()
     """The scenario's readings that select this element."""
     children: tuple["Element | str", ...] = ()
+
+
+class Rendered(Stored):
+    """How one element looks at the end."""
+
+    path: str
+    """Names it alike in two visits."""
+    locator: str
+    parent: int | None = None
+    in_root: bool = False
+    is_reading: bool = False
+    paints: bool = False
+    text: str = ""
+    """Outside the root; `dom` has the rest."""
+    box: tuple[int, int, int, int] = (0, 0, 0, 0)
+    """Left and top from its parent's, width and height."""
+    style: dict[str, str] = {}
+    """What differs from its parent's computed style."""
+    drawing: str = ""
+    reachable: bool | None = None
+    """For a control."""
+
+
+class Slot(Stored):
+    """What one part of the page showed over time."""
+
+    path: str
+    kind: str
+    """The path without positions, which the rows of a list share."""
+    locator: str
+    facet: str
+    values: tuple[tuple[int, str | None], ...]
+    """Each with the time at which it began. None while the part is not shown."""
+
+
+class Screens(Stored):
+    since_ms: int
+    until_ms: int
+    resolution_ms: int = 0
+    slots: tuple[Slot, ...] = ()
 
 
 class ApiCall(Stored):
@@ -48,6 +92,7 @@ class ApiCall(Stored):
     status: int | None = None
     """None if it was never answered."""
     during_load: bool = False
+    on_leave: bool = False
 
 
 class PageError(Stored):
@@ -59,7 +104,7 @@ class PageError(Stored):
 
 class CheckResult(Stored):
     name: str
-    status: Literal["done", "timeout", "unsupported"] = "done"
+    status: Literal["done", "timeout", "unsupported", "cut-short"] = "done"
     value: JsonValue = None
 
 
@@ -124,24 +169,51 @@ class TrialRecord(StoredFile):
     screen: dict[str, tuple[str, ...]] = {}
     server: JsonObject = {}
     requests: tuple[ApiCall, ...] = ()
+    other_calls: tuple[ApiCall, ...] | None = None
+    """Those that the app's own server answered, and all that were sent on leaving."""
+    uncompared_requests: int = 0
+    """Reads of assets, and the traffic of the collector, the CDN and the lab."""
+    rendered: tuple[Rendered, ...] | None = None
+    screens: Screens | None = None
+    page: dict[str, str] | None = None
+    storage: dict[str, dict[str, str]] | None = None
+    """By kind, then key, once the page has been left."""
+    limits: tuple[str, ...] = ()
+    """Limits of the harness that it hit. Something was then not recorded."""
     errors: tuple[PageError, ...] = ()
     checks: tuple[CheckResult, ...] = ()
     schedule: tuple[Event, ...] = ()
     refused: tuple[str, ...] = ()
     """Outside addresses that the page tried to reach."""
+    refused_calls: tuple[str, ...] = ()
+    """Those among them that a script called, as against assets."""
     server_rendered: bool | None = None
     conditions_unmet: tuple[str, ...] = ()
     activity: Activity = Activity()
     probe: Readiness | None = None
+    is_first_visit: bool = False
     screenshot: str | None = None
-    """A PNG in base64, taken on the first re-run."""
+    """A PNG in base64, taken on the first re-run and on a first visit."""
     measured: dict[str, JsonObject] = {}
     """What each instrument read, by its name."""
 
 
+class Noise(Stored):
+    """How often controls strayed from the usual one."""
+
+    controls: int = 0
+    strays: dict[str, int] = {}
+    """By the difference's name."""
+
+    def __add__(self, other: "Noise") -> "Noise":
+        return Noise(controls=self.controls + other.controls, strays=Counter(self.strays) + Counter(other.strays))
+
+
 class RetryRecord(StoredFile):
-    """Grants a group's inconclusive pairs more attempts."""
+    """Grants a group's undecided pairs more attempts."""
 
     kind: Literal["retry"] = "retry"
     group: str
     after_attempt: int
+    noise: dict[str, Noise] = {}
+    """By cell: what the controls of the row's other seeds showed."""

@@ -24,7 +24,7 @@ from compatctl.records.trial import TrialRecord
 from compatctl.replay.recording import assertion_of, recording
 from compatctl.report.escaping import shell_word, visible
 from compatctl.store.folder import write_atomically
-from compatctl.trial.setting import first_script
+from compatctl.trial.setting import first_scripts
 
 WS_VERSION = "8.23.4"
 _STANDALONE = Path(__file__).parent / "standalone"
@@ -106,7 +106,7 @@ def _copy_materials(session: Session, comparison: Comparison, into: Path) -> dic
         built = materials.build(own.build).folder
         assert built, "its page was read"
         shutil.copytree(built if app.start else built / (app.static or "."), into / f"app-{side}", symlinks=True)
-        texts[f"page/init-{side}.js"] = first_script(own, materials)
+        texts[f"page/init-{side}.js"] = ";\n".join(first_scripts(own, materials)[1::-1])
     for name, text in texts.items():
         write_atomically(into / name, text)
     entry, sources = entry_files(packed, row.app)

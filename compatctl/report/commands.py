@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from compatctl.definitions.axes import RESERVED_AXES
 from compatctl.records.summary import Cell, Summary
 from compatctl.report.escaping import shell_word
 
@@ -25,11 +26,12 @@ def cell_commands(summary: Summary, cell: Cell) -> tuple[Command, ...]:
         return ()
     first, seeds = (cell.evidence.seed, 1) if cell.evidence else (summary.coverage.seed_start, summary.coverage.seeds)
     run = _run(
-        summary,
+        summary.model_copy(update={"clock": cell.axes.get("clock", summary.clock)}),
         *("--apps", cell.app, "--layers", cell.layer, "--scenarios", cell.scenario, "--modes", cell.mode),
         *("--seed-start", str(first), "--seeds", str(seeds)),
     )
-    run += tuple(word for name, value in sorted(cell.axes.items()) for word in ("--axis", f"{name}={value}"))
+    axes = sorted((name, value) for name, value in cell.axes.items() if name not in RESERVED_AXES)
+    run += tuple(word for name, value in axes for word in ("--axis", f"{name}={value}"))
     return (run, ("compatctl", "replay", ".", cell.evidence.trial)) if cell.evidence else (run,)
 
 

@@ -24,7 +24,7 @@ from compatctl.builders.node import host_environment
 from compatctl.definitions.app import App
 from compatctl.plan.plan import Row
 from compatctl.plan.spec import BuildSpec
-from compatctl.values import BrowserName
+from compatctl.values import BrowserName, ClockName
 
 if TYPE_CHECKING:
     from playwright.async_api import Playwright
@@ -38,6 +38,7 @@ class Browser(Protocol):
     @property
     def is_alive(self) -> bool: ...
     async def start(self) -> None: ...
+    async def answers(self) -> bool: ...
     async def new_tab(self, proxy_port: int, direct_hosts: str) -> Tab: ...
     async def stop(self) -> None: ...
 
@@ -113,8 +114,11 @@ class Resources:
         return PlaywrightBrowser(self._playwright, installed, self.certificate.spki, headed=driver.headed)
 
     @asynccontextmanager
-    async def turn_to_load(self) -> AsyncIterator[None]:
+    async def turn_to_load(self, clock: ClockName) -> AsyncIterator[None]:
         """On the real clock pages load one at a time, which leaves the CPU to those that are being timed."""
+        if clock == "virtual":
+            yield
+            return
         await self._loading.acquire()
         turn = asyncio.ensure_future(asyncio.sleep(LONGEST_TURN_TO_LOAD_S))
         turn.add_done_callback(lambda _: self._loading.release())

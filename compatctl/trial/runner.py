@@ -2,12 +2,14 @@
 
 import asyncio
 import time
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from typing import Any, Self
 
 from compatctl.backend.app_server import AppServerError
 from compatctl.backend.server import TabServer
 from compatctl.browser.devtools.connection import CommandFailed
+from compatctl.browser.devtools.tab import DevtoolsTab
 from compatctl.browser.devtools.virtual_clock import JumpedTooFar
 from compatctl.browser.installed import BrowserMissing
 from compatctl.browser.tab import BrowserGone, Tab
@@ -59,7 +61,8 @@ class TrialRunner:
         try:
             async with resources.serve(spec.build, spec.app, build.folder) as app:
                 while True:
-                    tab = await self._ready_tab(spec, fresh=order.fresh or not is_reusable)
+                    async with resources.turn_to_load(spec.clock), self._watching_the_browser(spec.timeout_s):
+                        tab = await self._ready_tab(spec, fresh=order.fresh or not is_reusable or spec.visit == "first")
                     instruments = {name: INSTRUMENTS[name](**settings) for name, settings in spec.instruments.items()}
                     with suppress(JumpedTooFar):
                         fields = await self._supervise(Visit(order, resources, tab, origin, app, instruments))
@@ -68,7 +71,7 @@ class TrialRunner:
             fields = {"ending": "unsupported", "detail": f"{missing.name} is not installed"}
         except _HARNESS_FAULTS as error:
             fields = {"ending": "harness-error", "detail": str(error)}
-        if fields["ending"] != "completed" or not is_reusable:
+        if fields["ending"] != "completed" or not is_reusable or (fields["page"] or {}).get("popups"):
             await self._close_tab()
         return fields
 
@@ -81,9 +84,27 @@ class TrialRunner:
             self._browser = await self._resources.borrow_browser(use[0])
             self._tab = await self._browser.browser.new_tab(self._server.proxy.port, self._server.direct_hosts)
             self._tab_use, self._tab_trials = use, 0
+        elif spec.clock == "real" and isinstance(self._tab, DevtoolsTab) and self._tab.pump:
+            await self._tab.renew()
         self._tab_trials += 1
         self._browser.trials += 1
         return self._tab
+
+    @asynccontextmanager
+    async def _watching_the_browser(self, every_s: float) -> AsyncIterator[None]:
+        async def watch() -> None:
+            while True:
+                await asyncio.sleep(every_s)
+                await self._browser_answers()
+
+        watching = asyncio.create_task(watch())
+        try:
+            yield
+        finally:
+            watching.cancel()
+
+    async def _browser_answers(self) -> bool:
+        return self._browser is not None and await self._browser.browser.answers()
 
     async def _close_tab(self) -> None:
         tab, browser, self._tab, self._browser = self._tab, self._browser, None, None
@@ -100,7 +121,8 @@ class TrialRunner:
             # Time spent waiting for its turn to load is not the page's.
             while not task.done() and (left_s := timeout_s - visit.seconds_running) > 0:
                 await asyncio.wait([task], timeout=left_s)
-            hung: Ending = "hung" if backend.document is not None else "harness-error"
+            is_the_pages = task.done() or (backend.document is not None and await self._browser_answers())
+            hung: Ending = "hung" if is_the_pages else "harness-error"
             ending, detail = task.result() if task.done() else (hung, f"it did not end within {timeout_s:g} s")
         finally:
             self._server.backend = None

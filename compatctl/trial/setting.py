@@ -1,25 +1,28 @@
 """The clock and the backend that a spec asks for."""
 
+import time
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from compatctl.backend.api import Api
 from compatctl.backend.server import Backend, Handler, is_collector_call
 from compatctl.backend.transports import Transports, is_api_call
-from compatctl.browser.clock import RealClock, TrialClock
+from compatctl.browser.clock import TrialClock
 from compatctl.browser.devtools.stops import KnownTimers
 from compatctl.browser.devtools.tab import DevtoolsTab
 from compatctl.browser.devtools.traffic import PageRequest
 from compatctl.browser.devtools.virtual_clock import Pace, VirtualClock
 from compatctl.browser.scripts import script_call
-from compatctl.browser.tab import Tab
+from compatctl.browser.tab import Cookie, FirstScripts, Tab
 from compatctl.builders.materials import Materials
 from compatctl.plan.latencies import Latencies, draw
 from compatctl.plan.spec import TrialSpec
 
+RUN_OUT_STEP_MS = 1000
 
-def make_clock(spec: TrialSpec, tab: Tab, origin: str, timers: KnownTimers) -> TrialClock:
-    if spec.clock == "real":
-        return RealClock(tab)
+
+def virtual_clock(spec: TrialSpec, tab: Tab, origin: str, timers: KnownTimers) -> VirtualClock:
+    """For a real-clock spec, one that only runs out the page's timers."""
     assert isinstance(tab, DevtoolsTab)
     scenario, host, subject = spec.backend.scenario, urlsplit(origin).netloc, spec.subject and spec.subject.definition
     collector = subject.collector.path if subject and subject.collector else None
@@ -32,6 +35,8 @@ def make_clock(spec: TrialSpec, tab: Tab, origin: str, timers: KnownTimers) -> T
 
     bounds = subject.worker_ms if subject else None
     pace = Pace(scenario.least_latency_ms, timers, bounds and (lambda nth: draw(bounds, spec.seed, "worker", nth)))
+    if spec.clock == "real":
+        pace = Pace(RUN_OUT_STEP_MS, KnownTimers(careful_ms=VirtualClock.longest_ending_ms), None, is_exact=False)
     return VirtualClock(tab, pace, is_call, is_the_apps)
 
 
@@ -50,20 +55,34 @@ def make_backend(spec: TrialSpec, clock: TrialClock, app: Handler, materials: Ma
     return backend
 
 
-def first_script(spec: TrialSpec, materials: Materials) -> str:
-    """What runs before the page's own: the observer, then each subject's config and probe."""
+def first_scripts(spec: TrialSpec, materials: Materials, more: Iterable[str] = ()) -> FirstScripts:
+    """What runs before the page's own. In its realm: the watch on the subject, then each config and probe."""
     subject = spec.subject and spec.subject.definition
     options = {
         "root": spec.app.root,
         "screen": spec.backend.scenario.screen,
         "scriptTag": subject and subject.script_tag,
-        "globalName": subject and subject.active_when and subject.active_when.global_name,
         "overlay": subject and subject.devtools and subject.devtools.selector,
     }
-    parts = [script_call("observer", "observe", options)]
+    parts = [
+        script_call("subject", "watchSubject", subject and subject.active_when and subject.active_when.global_name)
+    ]
     for loaded in spec.subjects:
         parts.append(script_call("config", "configure", loaded.definition.config_global, loaded.config))
         if probe := loaded.definition.probe:
             source = (materials.subjects[loaded.hash].snapshot / probe).read_text(encoding="utf-8-sig")
             parts.append(f"(() => {{\n{source}\n}})()")
-    return "if (window === top) {\n" + ";\n".join(parts) + "\n}"
+    scripts = (
+        ";\n".join([*parts, *more]),
+        script_call("observer", "observe", options),
+        script_call("storage", "plantWebStorage"),
+    )
+    return FirstScripts(*(f"if (window === top) {{\n{script}\n}}" for script in scripts))
+
+
+def earlier_cookies(origin: str) -> list[Cookie]:
+    """As a returning user has them: one that scripts can read, and one that only the server can."""
+    return [
+        {"name": "compatctl-choice", "value": "a%20b=c", "url": origin, "expires": time.time() + 86400},
+        {"name": "compatctl-session", "value": "earlier", "url": origin, "httpOnly": True},
+    ]

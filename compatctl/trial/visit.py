@@ -1,29 +1,46 @@
 """One visit of a page: load it, act, wait for quiet, and read the outcome. Instruments hook into each stage."""
 
 import base64
-import json
+import copy
 import time
-from collections.abc import Mapping
-from contextlib import nullcontext, suppress
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from aiohttp import web
 
+from compatctl.backend.api import MOST_CALLS
+from compatctl.backend.clock import SOCKET_MESSAGE
 from compatctl.backend.server import BLANK_PATH, Handler
+from compatctl.browser.clock import RealClock, TrialClock, holds
 from compatctl.browser.devtools.connection import CommandFailed
+from compatctl.browser.devtools.tab import DevtoolsTab
+from compatctl.browser.devtools.virtual_clock import VirtualClock
 from compatctl.browser.scripts import script_call
-from compatctl.browser.tab import PageCrashed, PageReplaced, ScriptFailed, Tab, Unsupported, ask
+from compatctl.browser.tab import (
+    NeedsRealClock,
+    PageCrashed,
+    PageReplaced,
+    ScriptFailed,
+    Tab,
+    Unsupported,
+    ask,
+    ask_of_subject,
+)
 from compatctl.plan.spec import Order
-from compatctl.records.trial import Ending, PageError, Readiness
+from compatctl.records.trial import CONSOLE_FLOOD, Ending
+from compatctl.trial.gestures import try_gestures
+from compatctl.trial.reading import page_events, read_account, read_page, read_storage, refused_calls
 from compatctl.trial.resources import Resources
-from compatctl.trial.setting import first_script, make_backend, make_clock
+from compatctl.trial.setting import earlier_cookies, first_scripts, make_backend, virtual_clock
 from compatctl.trial.steps import MissedStep, User
 
 READY_TIMEOUT_MS = 20_000
 SUBJECT_TIMEOUT_MS = 30_000
-FIRST_ANSWERS_TIMEOUT_MS = 5000
+ANSWERS_TIMEOUT_MS = 5000
 AWAITED_TIMEOUT_MS = 5000
+MOST_LINES = 10_000
 
 
 class Unfinished(Exception):
@@ -61,7 +78,10 @@ class Visit:
         instruments: dict[str, Instrument],
     ) -> None:
         self.spec, self.tab, self.origin = order.spec, tab, origin
-        self.clock = make_clock(self.spec, tab, origin, resources.timers[self.spec.name.row])
+        self._virtual_clock = partial(virtual_clock, self.spec, tab, origin, resources.timers[self.spec.name.row])
+        self.clock: TrialClock = RealClock() if self.spec.clock == "real" else self._virtual_clock()
+        self._first_clock = self.clock
+        self._has_probe = any(each.definition.probe for each in self.spec.subjects)
         self.backend = make_backend(self.spec, self.clock, app, resources.materials)
         self.backend.listeners = [instrument.on_response for instrument in instruments.values()]
         self.api = self.backend.transports.api
@@ -70,6 +90,7 @@ class Visit:
         self._started: float | None = None
         self._read: dict[str, Any] = {}
         self._unmet: list[str] = []
+        self._page: dict[str, str] = {}
 
     @property
     def seconds_running(self) -> float:
@@ -85,16 +106,21 @@ class Visit:
             except (MissedStep, ScriptFailed, PageReplaced) as error:
                 ending = "missed-step" if self.backend.document is not None else "harness-error", str(error)
             if self.spec.ends != "loaded":
-                await self._read_page()
+                await self._read_page(is_complete=ending[0] == "completed")
+            if ending[0] == "completed":
+                await self._leave()
         except (ScriptFailed, PageReplaced, ValueError) as error:
             return ending if ending[0] != "completed" else ("crashed", f"the page could not be read: {error}")
         except PageCrashed as error:
             return "crashed", str(error)
+        except NeedsRealClock as error:
+            return "needs-real-clock", str(error)
         except Unsupported as error:
             return "unsupported", str(error)
         return ending
 
     async def stop(self) -> None:
+        self._first_clock.stop()
         self.clock.stop()
         self.backend.transports.drop_connections()
         await self.backend.lab.close()
@@ -102,44 +128,57 @@ class Visit:
     def fields(self) -> dict[str, Any]:
         """Those of the trial's record that the visit knows."""
         counts = {"collector_hits": self.backend.collector_hits, "workers": self.tab.log.workers}
-        return self._read | {
-            "slip_ms": round(self.clock.slip_ms, 1),
+        log, api = self.tab.log, self.api
+        limits = {
+            *log.limits,
+            *[f"{MOST_CALLS} calls"] * api.is_flooded,
+            *[CONSOLE_FLOOD] * (log.lines > MOST_LINES and not self._read),
+        }
+        return {
+            "page": (self._page and self._page | page_events(log, self.origin + BLANK_PATH)) or None,
+            "is_first_visit": self.spec.visit == "first",
+            "other_calls": api.other_calls,
+            "uncompared_requests": max(
+                0, self.backend.requests - sum(c.method != SOCKET_MESSAGE for c in (*api.requests(), *api.other_calls))
+            ),
+            "refused_calls": refused_calls(log, self.backend.refused),
+            "limits": sorted(limits),
+            "slip_ms": round(self._first_clock.slip_ms, 1),
             "browser": self.tab.browser,
             "origin": self.origin,
             "server": self.api.world.state,
             "requests": self.api.requests(),
             "schedule": self.api.schedule(),
-            "errors": self.tab.log.errors,
+            "errors": list(log.errors),
             "checks": self.user.checks,
             "refused": self.backend.refused,
             "conditions_unmet": self._unmet,
             "activity": self._read.get("activity", {}) | counts,
             "measured": {name: each.reading for name, each in self._instruments.items() if each.reading is not None},
-        }
+        } | {name: value for name, value in self._read.items() if name != "activity"}
 
-    async def load(self) -> None:
-        await self.clock.open(self.origin + self.spec.url)
+    async def step_away(self) -> None:
+        await self.clock.navigate(partial(self.tab.open, self.origin + BLANK_PATH))
+
+    async def load(self, go: Callable[[], Awaitable[None]] | None = None) -> None:
+        await self.clock.navigate(go or partial(self.tab.open, self.origin + self.spec.url))
         ready = self.spec.app.ready
         if not await self.clock.poll(partial(ask, self.tab, "exists", ready), READY_TIMEOUT_MS, patient=True):
             raise Unfinished("boot-failed", f"{ready} did not appear in {READY_TIMEOUT_MS // 1000} s")
+        await ask(self.tab, "forgetLoading")
 
     async def await_start(self) -> None:
         clock, conditions = self.clock, self.spec.conditions
         if not conditions.cold_start:
             await self._await_subject()
             await clock.sleep_until(clock.now() + self.spec.warm_up_ms)
-
-        async def is_answered() -> bool:
-            return self.api.open_calls == 0
-
-        await clock.poll(is_answered, FIRST_ANSWERS_TIMEOUT_MS)
+        await self._await_answers()
         if conditions.hidden:
             await self.tab.hide()
             if not await clock.poll(partial(self.tab.evaluate, "document.hidden"), 2000, patient=True):
                 self._unmet.append("the tab did not become hidden")
-        if conditions.cold_start and self.spec.subject and await ask(self.tab, "subjectState") != "starting":
+        if conditions.cold_start and self.spec.subject and await ask_of_subject(self.tab, "state") != "starting":
             self._unmet.append("the subject was ready before the first step")
-        await ask(self.tab, "watchChanges")
         clock.begin()
         self.api.begin()
 
@@ -153,7 +192,8 @@ class Visit:
                 await clock.sleep_until(max(quiet_at, clock.now() + 50))
                 continue
             try:
-                unchanged_ms, is_busy = json.loads(await self.tab.evaluate("__compat.quiet()"))
+                unchanged_ms = await self.tab.observe("__compatObserver.quiet()")
+                is_busy = self._has_probe and await ask_of_subject(self.tab, "isBusy")
             except PageReplaced:
                 unchanged_ms, is_busy = 0, False
             if unchanged_ms >= clock.quiet_ms - 1 and not is_busy:
@@ -163,10 +203,12 @@ class Visit:
 
     async def _run_stages(self) -> None:
         spec, instruments = self.spec, self._instruments.values()
-        async with self._resources.turn_to_load() if spec.clock == "real" else nullcontext():
+        async with self._resources.turn_to_load(spec.clock):
             self._started = time.monotonic()
-            scripts = [first_script(spec, self._resources.materials), *(i.first_script(self) for i in instruments)]
-            await self.tab.prepare(self.origin + BLANK_PATH, ";\n".join(scripts))
+            scripts = first_scripts(spec, self._resources.materials, (each.first_script(self) for each in instruments))
+            await self.tab.prepare(self.origin + BLANK_PATH, scripts, earlier_cookies(self.origin))
+            if spec.visit != "usual" and spec.driver == "devtools":
+                await self.tab.finish(script_call("storage", "plantDatabases"))
             if spec.conditions.cpu_slowdown > 1:
                 await self._throttle(spec.conditions.cpu_slowdown)
             for instrument in instruments:
@@ -176,6 +218,8 @@ class Visit:
             return
         await self.await_start()
         await self.user.perform(spec.steps)
+        if spec.visit == "second":
+            await self._visit_again()
         for instrument in instruments:
             await instrument.after_steps(self)
         if spec.conditions.cold_start:
@@ -186,35 +230,86 @@ class Visit:
             await self.await_quiet()
             for instrument in instruments:
                 await instrument.after_quiet(self)
+            if spec.clock == "real":
+                await self._run_out_timers()
 
-    async def _read_page(self) -> None:
+    async def _visit_again(self) -> None:
+        """An app may greet a returning user with another page, so a step that cannot be taken is only compared."""
+        await self.await_quiet()
+        if isinstance(self.tab, DevtoolsTab):
+            await self.step_away()
+            await self.load(self.tab.go_back)
+            await self.await_quiet()
+            back = await ask(self.tab, "afterBack")
+            self._page |= {
+                "back": "restored from the cache" if back["restored"] else "loaded again",
+                "after-back": back["text"],
+            }
+        self.api.start_over()
+        await self.load(self.tab.reload)
+        await self.await_start()
+        try:
+            await self.user.perform(self.spec.steps)
+        except MissedStep as missed:
+            self._page["second-visit"] = str(missed)
+
+    async def _run_out_timers(self) -> None:
+        """Chromium skips through the time that the virtual clock would wait. Others wait it out on a first visit."""
+        if self.spec.driver == "devtools":
+            clock = self._virtual_clock()
+            await clock.take_over(self.clock.now())
+            self.clock = self.api.clock = clock
+        elif self.spec.visit != "first" or self.spec.instruments:
+            return
+        await self.clock.sleep_until(self.clock.now() + VirtualClock.quiet_ms)
+        await self._await_answers()
+        await holds(partial(self.tab.observe, "__compatObserver.quiet()"))
+
+    async def _await_answers(self) -> None:
+        async def is_answered() -> bool:
+            return self.api.open_calls == 0
+
+        await self.clock.poll(is_answered, ANSWERS_TIMEOUT_MS)
+
+    async def _leave(self) -> None:
+        self.clock.stop()
+        self.api.is_leaving = True
+        await self.tab.leave(self.origin + BLANK_PATH)
+        if self.spec.ends != "loaded":
+            self._read["storage"] = await read_storage(self.tab, with_caches=self.spec.visit != "usual")
+
+    async def _read_page(self, *, is_complete: bool) -> None:
         """Also after a visit that did not finish, while the page still answers."""
-        spec, page = self.spec, await ask(self.tab, "read")
-        for violation in page["violations"]:
-            self.tab.log.add(PageError.model_validate(violation))
-        probe = Readiness.model_validate(page["probe"]) if page["probe"] else None
-        self._read = {name: page[name] for name in ("dom", "outside_root", "screen", "activity")} | {"probe": probe}
+        spec, page = self.spec, await read_page(self.tab, self.clock.now() - (self.api.origin_ms or 0))
+        activity, probe, config_read = await read_account(self.tab)
+        activity |= {"loaded": activity["loaded"] or page["script_loaded"], "overlay": page["overlay"]}
+        self._page |= page["page"]
+        self._read = {name: page[name] for name in ("dom", "outside_root", "screen", "rendered", "screens")}
+        self._read |= {"activity": activity, "probe": probe, "server": copy.deepcopy(self.api.world.state)}
         if spec.conditions.hidden and not page["hidden"]:
             self._unmet.append("the tab did not stay hidden")
         if spec.conditions.slow_bodies_ms and not self.api.slowed_bodies:
             self._unmet.append("no answer had a body to slow")
-        config_held = probe.config_held if probe and probe.config_held is not None else page["config_read"]
+        config_held = probe.config_held if probe and probe.config_held is not None else config_read
         if spec.subject and spec.subject.config_varied and not config_held:
             self._unmet.append("the subject did not take the axis's config")
         if spec.reads_server_html:
             html = (self.backend.document or b"").decode(errors="replace")
             self._read["server_rendered"] = await ask(self.tab, "rendersRoot", html)
-        if self._photographs:
+        if self._photographs or spec.visit == "first":
             with suppress(PageReplaced, CommandFailed):
+                await ask(self.tab, "hideCaret")
                 self._read["screenshot"] = base64.b64encode(await self.tab.screenshot()).decode()
+        if spec.visit == "first" and spec.driver == "devtools" and is_complete:
+            self._page |= await try_gestures(self.tab, self.clock)
         for instrument in self._instruments.values():
             await instrument.at_end(self)
 
     async def _await_subject(self) -> None:
         async def has_started() -> bool:
-            return bool(await ask(self.tab, "subjectState") != "starting")
+            return bool(await ask_of_subject(self.tab, "state") != "starting")
 
-        if self.spec.subject and self.spec.subject.definition.probe:
+        if self._has_probe:
             await self.clock.poll(has_started, SUBJECT_TIMEOUT_MS, patient=True)
 
     async def _throttle(self, rate: float) -> None:

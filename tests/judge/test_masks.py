@@ -2,7 +2,8 @@
 
 import pytest
 
-from compatctl.judge.promises import broken, new_errors
+from compatctl.judge.facets.errors import new_errors
+from compatctl.judge.promises import broken
 from compatctl.records.trial import CheckResult, PageError
 from tests.judge.made import names, node, read, record, scenario, write
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compatctl.judge.facets.requests import repeated_writes, request_differences
 from compatctl.judge.promises import broken
-from compatctl.judge.requests import repeated_writes, request_differences
 from tests.judge.made import ended, names, read, record, scenario, traffic, write
 
 A, B, POLL = read("a"), read("b"), read("status", poll=True)

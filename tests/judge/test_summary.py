@@ -137,7 +137,7 @@ def test_no_activity_seen(keys, seen, none_seen):
 )
 def test_the_clock_sample_compares_only_trials_that_ran_on_time(on_real, compared, agreed):
     def side(trial, _):
-        return on_real if trial.is_clock_sample else RIGHT
+        return on_real if trial.on_real_clock else RIGHT
 
     sample = summary_of(plan_for("f", clock="virtual"), side, side).clock_sample
     assert (sample.planned, sample.compared, sample.agreed) == (1, compared, agreed)

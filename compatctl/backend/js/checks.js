@@ -1,15 +1,18 @@
 // Runs a module's named checks in the page, one at a time. It shares the page with the subject, so it uses only
 // the natives saved before the subject loaded, and `await`, which a replaced Promise cannot affect.
 
-/** @typedef {{ status: "done" | "timeout" | "unsupported", value: unknown }} Outcome */
+/** @typedef {{ status: "done" | "timeout" | "unsupported" | "cut-short", value: unknown }} Outcome */
 /** @typedef {(tools: { unsupported: () => never }) => unknown} Check */
 
 /** @type {Record<string, Function>} */
 const natives = Reflect.get(globalThis, "__compat").natives;
+/** @type {(value: unknown) => string} */
+const json = Reflect.get(globalThis, "__compat").json;
 const NativePromise = /** @type {PromiseConstructor} */ ((async () => {})().constructor);
 const UNSUPPORTED = Symbol("unsupported");
 const TICK_MS = 50;
 const LAB_WAIT_MS = 2000;
+const MOST_TIMEOUTS = 10;
 const GRACE_ROUND_TRIPS = 4;
 
 let timeouts = 0;
@@ -17,7 +20,7 @@ let timeouts = 0;
 /** A subject that hangs every check has failed long before the last, so later checks get less time. */
 function deadlineMs() {
   if (timeouts < 3) return 4000;
-  return timeouts < 10 ? 1000 : 100;
+  return timeouts < MOST_TIMEOUTS ? 1000 : 100;
 }
 
 /** @param {number} ms @returns {Promise<void>} */
@@ -62,7 +65,7 @@ async function perform(check) {
   };
   try {
     const value = await check({ unsupported });
-    return { status: "done", value: JSON.parse(JSON.stringify(value) ?? "null") };
+    return { status: "done", value: natives["JSON.parse"](json(value)) };
   } catch (error) {
     if (error === UNSUPPORTED) return { status: "unsupported", value: null };
     return { status: "done", value: { threw: describe(error) } };
@@ -80,7 +83,8 @@ async function performInTime(check) {
   const expire = async () => {
     for (let left = deadlineMs(); left > 0; left -= TICK_MS) if (running) await sleep(TICK_MS);
     for (let trip = 0; trip < GRACE_ROUND_TRIPS; trip++) if (running) await tellLab("ping");
-    return { status: "timeout", value: null };
+    // With so little time an innocent check may run out too, and must not be named for it.
+    return { status: timeouts < MOST_TIMEOUTS ? "timeout" : "cut-short", value: null };
   };
   const outcome = await first(() => perform(check), expire);
   running = false;

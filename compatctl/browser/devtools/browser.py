@@ -4,6 +4,7 @@ import asyncio
 import shutil
 import socket
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from compatctl.browser.devtools.connection import Connection
@@ -40,6 +41,7 @@ _FLAGS = (
     # After an input Chromium would put off timers until the next frame, which comes in real time.
     "DeferRendererTasksAfterInput",
 )
+ANSWER_TIMEOUT_S = 5
 _PIPE_ON_3_AND_4 = 'exec "$@" 3<&0 4>&0 </dev/null'
 
 
@@ -71,6 +73,14 @@ class DevtoolsBrowser:
     @property
     def is_alive(self) -> bool:
         return not self._connection.is_closed
+
+    async def answers(self) -> bool:
+        """One that has stopped answering is ended, so that nothing waits for it."""
+        with suppress(BrowserGone, TimeoutError):
+            await asyncio.wait_for(self._connection.send("", "Browser.getVersion"), ANSWER_TIMEOUT_S)
+            return True
+        self._connection.close()
+        return False
 
     async def new_tab(self, proxy_port: int, direct_hosts: str) -> DevtoolsTab:
         tab = DevtoolsTab(self._connection, self._name)

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from compatctl.backend.clock import SOCKET_MESSAGE, Sent, Wire
 from compatctl.browser.devtools.tab import DevtoolsTab
 from compatctl.browser.devtools.traffic import PageRequest
-from compatctl.browser.tab import PageReplaced
+from compatctl.browser.tab import NeedsRealClock, PageReplaced
 
 CONNECTIONS_PER_HOST = 6
 PATIENCE_S = 5.0
-"""Real time after which a request that neither arrives nor ends is left to come when it will."""
+"""Real time after which a request that neither arrives nor ends is given up on."""
+_PATIENCE_WITH_SERVICE_WORKER_S = 0.5
 _PROMPT_S = 0.004
 _FIRST_PAUSE_S = 0.03
 _LONGEST_PAUSE_S = 0.25
@@ -27,9 +28,15 @@ class Arrival:
 
 class RequestSync:
     def __init__(
-        self, tab: DevtoolsTab, is_api_call: Callable[[PageRequest], bool], tick: Callable[[], Awaitable[None]]
+        self,
+        tab: DevtoolsTab,
+        is_api_call: Callable[[PageRequest], bool],
+        tick: Callable[[], Awaitable[None]],
+        *,
+        is_exact: bool,
     ) -> None:
         self._tab, self._is_api_call, self._tick = tab, is_api_call, tick
+        self._is_exact = is_exact
         self._arrivals: list[Arrival] = []
         self._expected: list[PageRequest] = []
         self._queued: set[PageRequest] = set()
@@ -142,11 +149,13 @@ class RequestSync:
     async def _wait(self, condition: Callable[[], bool]) -> bool:
         """Some of the page's tasks, such as opening a socket, run only while time does, so it ticks meanwhile."""
         pause_s, waited_s = _PROMPT_S if self._tab.traffic.connecting else _FIRST_PAUSE_S, 0.0
-        while waited_s < PATIENCE_S:
+        while waited_s < (_PATIENCE_WITH_SERVICE_WORKER_S if self._tab.has_service_worker else PATIENCE_S):
             if await self._tab.wait_until(condition, pause_s):
                 return True
             await self._tick()
             waited_s, pause_s = waited_s + pause_s, min(pause_s * 2, _LONGEST_PAUSE_S)
+        if self._is_exact:
+            raise NeedsRealClock("a request could not be kept in step with virtual time")
         self._expected = [request for request in self._expected if request in self._pairs()]
         return False
 

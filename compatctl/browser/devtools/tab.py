@@ -2,26 +2,40 @@
 
 import asyncio
 import base64
-from collections.abc import Callable
+import re
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
 from compatctl.browser.devtools.connection import CommandFailed, Connection, Params
 from compatctl.browser.devtools.traffic import Traffic
-from compatctl.browser.tab import VIEWPORT, BrowserGone, PageCrashed, PageLog, PageReplaced, ScriptFailed
+from compatctl.browser.tab import (
+    VIEWPORT,
+    BrowserGone,
+    Cookie,
+    FirstScripts,
+    PageCrashed,
+    PageLog,
+    PageReplaced,
+    ScriptFailed,
+)
 from compatctl.definitions.scenario import NAMED_KEYS
 from compatctl.records.trial import PageError
 
 CLOSE_TIMEOUT_S = 10
 _MOST_REPORTED_BODY_BYTES = 65536
+_PUMP_EVERY_S = 0.01
+_WORLD = "compatctl"
+_DOCUMENT_GONE = re.compile("context|navigated|collected|worker has ended|active page", re.IGNORECASE)
 
 
 class DevtoolsTab:
     def __init__(self, connection: Connection, browser: str) -> None:
         self.browser = browser
         self.log = PageLog()
-        self.traffic = Traffic()
+        self.traffic = Traffic(self.log.called)
         self.workers: list[str] = []
         """The sessions of the page's dedicated workers."""
         self.budgets_expired = 0
@@ -30,7 +44,11 @@ class DevtoolsTab:
         self._connection = connection
         self._changed = asyncio.Event()
         self._failure: Exception | None = None
-        self._script: str | None = None
+        self.has_service_worker = False
+        self._scripts: list[str] = []
+        self._once: list[str] = []
+        self._observer: int | None = None
+        self._is_blank = False
         self._origin: str | None = None
         self._is_offline = False
 
@@ -38,6 +56,19 @@ class DevtoolsTab:
         send = self._connection.send
         proxy = {"proxyServer": f"http://127.0.0.1:{proxy_port}", "proxyBypassList": direct_hosts}
         self._context = (await send("", "Target.createBrowserContext", **proxy))["browserContextId"]
+        await self._open_target()
+
+    async def renew(self) -> None:
+        """A renderer that was on virtual time cannot go back, so it takes a new one. The HTTP cache stays."""
+        await self._forget(self._origin)
+        old, session = self._target, self._session
+        self.pump, self._is_blank, self._origin, self.workers = None, False, None, []
+        self._connection.abandon(session, BrowserGone("the tab was closed"))
+        await self._connection.send("", "Target.closeTarget", targetId=old)
+        await self._open_target()
+
+    async def _open_target(self) -> None:
+        send = self._connection.send
         size = dict(zip(("width", "height"), VIEWPORT, strict=True))
         created = await send("", "Target.createTarget", url="about:blank", browserContextId=self._context, **size)
         self._target = created["targetId"]
@@ -76,41 +107,78 @@ class DevtoolsTab:
                 return True
         return False
 
-    async def prepare(self, blank_url: str, init_script: str) -> None:
-        if self._script is not None:
-            self.send("Page.removeScriptToEvaluateOnNewDocument", identifier=self._script)
+    async def prepare(self, blank_url: str, scripts: FirstScripts, cookies: list[Cookie]) -> None:
+        if not self._is_blank:
+            await self.leave(blank_url)
+        forgotten, self._origin = self._forget(self._origin), blank_url.removesuffix(urlsplit(blank_url).path)
+        add = partial(self.send, "Page.addScriptToEvaluateOnNewDocument")
+        adding = (
+            add(source=scripts.once, worldName=_WORLD),
+            add(source=scripts.observer, worldName=_WORLD),
+            add(source=scripts.page),
+        )
+        added = [answer["identifier"] for answer in await asyncio.gather(*adding)]
+        await asyncio.gather(forgotten, self.send("Network.setCookies", cookies=cookies))
+        self._once, self._scripts, self.log = added[:1], added[1:], PageLog()
+
+    async def leave(self, blank_url: str) -> None:
+        self._remove(self._scripts)
         if self._is_offline:
             await self.set_offline(False)
-        # What the old page stores as it unloads must land before the clearing.
         await self.open(blank_url)
-        while not await self.wait_until(lambda: self.traffic.is_loaded, 0.02 if self.pump else None):
-            assert self.pump
-            await self.pump()
-        address = urlsplit(blank_url)
-        origins = {self._origin, f"{address.scheme}://{address.netloc}"} if self._origin else ()
-        self._origin = f"{address.scheme}://{address.netloc}"
-        added, *_ = await asyncio.gather(
-            self.send("Page.addScriptToEvaluateOnNewDocument", source=init_script),
-            self.send("Page.resetNavigationHistory"),
-            self.send("Network.clearBrowserCookies"),
-            self.send("Runtime.discardConsoleEntries"),
-            *(self.send("Storage.clearDataForOrigin", origin=origin, storageTypes="all") for origin in origins),
-        )
-        self._script = added["identifier"]
-        self.log = PageLog()
+        await self._pumped(lambda: self.traffic.is_loaded)
+        self._is_blank = True
+
+    async def finish(self, expression: str) -> Any:
+        answer = asyncio.ensure_future(self.evaluate(expression))
+        answer.add_done_callback(lambda _: self.notify())
+        await self._pumped(answer.done)
+        return answer.result()
+
+    async def reload(self) -> None:
+        await self._commit("Page.reload")
+
+    async def go_back(self) -> None:
+        history = await self.send("Page.getNavigationHistory")
+        await self._commit("Page.navigateToHistoryEntry", entryId=history["entries"][history["currentIndex"] - 1]["id"])
+
+    async def cookies(self) -> list[Cookie]:
+        return list((await self._connection.send("", "Storage.getCookies", browserContextId=self._context))["cookies"])
+
+    async def observe(self, expression: str) -> Any:
+        if self._observer is None:
+            await self.evaluate("0")  # Word of a new document's world comes before this answer.
+        if self._observer is None:
+            raise PageReplaced("the page is between two documents")
+        return await self.evaluate(expression, contextId=self._observer)
+
+    async def reveal_closed_roots(self) -> None:
+        try:
+            document = await self.send("Runtime.evaluate", expression="document", contextId=self._observer or 0)
+            tree = await self.send("DOM.describeNode", objectId=document["result"]["objectId"], depth=-1, pierce=True)
+            for node in _closed_roots(tree["node"]):
+                root = await self.send("DOM.resolveNode", backendNodeId=node, executionContextId=self._observer)
+                reveal = "function () { __compatObserver.reveal(this) }"
+                await self.send(
+                    "Runtime.callFunctionOn", objectId=root["object"]["objectId"], functionDeclaration=reveal
+                )
+        except CommandFailed:
+            self.log.limits.add("the depth to which closed shadow roots are found")
 
     async def open(self, url: str) -> None:
-        self.traffic = Traffic()
+        self.traffic = Traffic(self.log.called)
+        self._is_blank = False
         if error := (await self.send("Page.navigate", url=url)).get("errorText"):
             raise ScriptFailed(f"the page did not load ({error})")
+        self._remove(self._once)
 
-    async def evaluate(self, expression: str, session: str | None = None) -> Any:
+    async def evaluate(self, expression: str, session: str | None = None, **where: int) -> Any:
         try:
             answer = await self.send(
-                "Runtime.evaluate", session, expression=expression, returnByValue=True, awaitPromise=True
+                "Runtime.evaluate", session, expression=expression, returnByValue=True, awaitPromise=True, **where
             )
         except CommandFailed as error:
-            raise PageReplaced(str(error)) from None
+            raise (PageReplaced(str(error)) if _DOCUMENT_GONE.search(str(error)) else error) from None
         if details := answer.get("exceptionDetails"):
             raise ScriptFailed(_uncaught(details).message)
         return answer["result"].get("value")
@@ -163,6 +231,27 @@ class DevtoolsTab:
             closing = self._connection.send("", "Target.disposeBrowserContext", browserContextId=self._context)
             await asyncio.wait_for(closing, CLOSE_TIMEOUT_S)
 
+    async def _commit(self, method: str, **params: Any) -> None:
+        self.traffic = Traffic(self.log.called)
+        await self.send(method, **params)
+        await self._pumped(lambda: self.traffic.has_committed)
+
+    async def _pumped(self, condition: Callable[[], object]) -> None:
+        while not await self.wait_until(condition, _PUMP_EVERY_S if self.pump else None):
+            assert self.pump
+            await self.pump()
+
+    def _forget(self, origin: str | None) -> Awaitable[object]:
+        """What the old page stores as it unloads has landed by now."""
+        self.has_service_worker = False
+        clearing = [self.send("Storage.clearDataForOrigin", origin=origin, storageTypes="all")] if origin else []
+        others = ("Page.resetNavigationHistory", "Network.clearBrowserCookies", "Runtime.discardConsoleEntries")
+        return asyncio.gather(*clearing, *map(self.send, others))
+
+    def _remove(self, scripts: list[str]) -> None:
+        while scripts:
+            self.send("Page.removeScriptToEvaluateOnNewDocument", identifier=scripts.pop())
+
     def _watch(self, session: str) -> list[asyncio.Future[Params]]:
         # Bodies are never read back, so the page need not keep them for us.
         buffers = {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": _MOST_REPORTED_BODY_BYTES}
@@ -180,14 +269,30 @@ class DevtoolsTab:
                 self.budgets_expired += 1
             case "Runtime.exceptionThrown":
                 self.log.add(_uncaught(params["exceptionDetails"]))
-            case "Runtime.consoleAPICalled" if params["type"] in ("error", "assert"):
-                self.log.add(PageError(kind="console", message=" ".join(map(_shown, params["args"]))))
+            case "Runtime.consoleAPICalled":
+                self.log.lines += 1
+                if params["type"] in ("error", "assert"):
+                    self.log.add(PageError(kind="console", message=" ".join(map(_shown, params["args"]))))
+            case "Runtime.executionContextCreated" if params["context"]["name"] == _WORLD:
+                if params["context"]["auxData"]["frameId"] == self._target:
+                    self._observer = params["context"]["id"]
+            case "Runtime.executionContextsCleared":
+                self._observer = None
+            case "Page.frameNavigated" if params["frame"]["id"] == self._target:
+                self.log.note("loads", params["frame"]["url"])
+                self.traffic.has_committed = True
+                self.traffic.is_parsed = params["type"] == "BackForwardCacheRestore"
+            case "Page.windowOpen":
+                self.log.note("popups", params["url"])
+            case "Page.downloadWillBegin":
+                self.log.note("downloads", params["suggestedFilename"])
             case "Target.attachedToTarget":
                 self._attach(params["sessionId"], params["targetInfo"])
             case "Target.detachedFromTarget" if params["sessionId"] in self.workers:
                 self.workers.remove(params["sessionId"])
                 self._connection.abandon(params["sessionId"], CommandFailed("the worker has ended"))
             case "Page.javascriptDialogOpening":
+                self.log.note_dialog(params["type"], params["message"])
                 self.send("Page.handleJavaScriptDialog", accept=True)
             case "Inspector.targetCrashed":
                 self._fail(PageCrashed("the page crashed"))
@@ -198,6 +303,7 @@ class DevtoolsTab:
         self.notify()
 
     def _attach(self, session: str, target: Params) -> None:
+        self.has_service_worker |= target["type"] == "service_worker"
         if target["type"] == "worker":
             self.log.workers += 1
             self.workers.append(session)
@@ -205,6 +311,17 @@ class DevtoolsTab:
             self._watch(session)
         self.traffic.forget(target["targetId"])  # A worker's own script is never reported as finished.
         self.send("Runtime.runIfWaitingForDebugger", session)
+
+
+def _closed_roots(node: Params) -> Iterator[int]:
+    if node.get("shadowRootType") == "closed":
+        yield node["backendNodeId"]
+    for inner in (
+        *node.get("shadowRoots", ()),
+        *node.get("children", ()),
+        *filter(None, [node.get("contentDocument")]),
+    ):
+        yield from _closed_roots(inner)
 
 
 def _shown(value: Params) -> str:

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from compatctl.backend.clock import SOCKET_MESSAGE, Wire
 from compatctl.browser.devtools.connection import Params
+from compatctl.browser.tab import CALL_KINDS
 
 _TEXT_FRAME, _BINARY_FRAME = 1, 2
 
@@ -24,10 +25,11 @@ class PageRequest:
 
 
 class Traffic:
-    def __init__(self) -> None:
+    def __init__(self, failed_calls: set[str]) -> None:
         self.unread: list[PageRequest] = []
         """In the order sent. The clock takes them from here."""
-        self.is_parsed = False
+        self.failed_calls = failed_calls
+        self.has_committed = self.is_parsed = False
         self.failures = 0
         self.is_loaded = False
         self.connecting: set[str] = set()
@@ -63,6 +65,8 @@ class Traffic:
                 self.progress += 1
             case "Network.loadingFinished" | "Network.loadingFailed":
                 self.failures += method == "Network.loadingFailed"
+                if request and method == "Network.loadingFailed" and request.kind.lower() in CALL_KINDS:
+                    self.failed_calls.add(f"{request.host}{request.wire.target}")
                 self.forget(key)
             case _ if method.startswith("Network.webSocket"):
                 self._on_socket_event(method.removeprefix("Network.webSocket"), key, params)
@@ -77,6 +81,8 @@ class Traffic:
                 self.connecting.discard(key)
                 self.open_sockets.add(key)
             case "Closed" | "FrameError":
+                if key in self.connecting:
+                    self.failed_calls.add(self._socket_urls[key].partition("://")[2])
                 self.connecting.discard(key)
                 self.open_sockets.discard(key)
             case "FrameSent" if frame["opcode"] in (_TEXT_FRAME, _BINARY_FRAME) and key in self._socket_urls:

@@ -8,7 +8,7 @@ Requests carry the page's own time, so the outcome does not depend on the size o
 import asyncio
 import heapq
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -42,6 +42,8 @@ class Pace:
     timers: KnownTimers
     worker_ms: Callable[[int], int] | None
     """The duration of a worker's nth piece of work."""
+    is_exact: bool = True
+    """False where it only runs out the timers of a real-clock trial, and a request out of step does no harm."""
 
 
 class VirtualClock:
@@ -59,7 +61,7 @@ class VirtualClock:
     ) -> None:
         self.on_worker_message: Callable[[], None] = lambda: None
         self._tab, self._pace, self._is_app_asset = tab, pace, is_app_asset
-        self._requests = RequestSync(tab, is_api_call, self._tick)
+        self._requests = RequestSync(tab, is_api_call, self._tick, is_exact=pace.is_exact)
         self._now_ms = 0
         # Each event is followed by one extra microsecond, so that no timer ever ties with a later event.
         self._drift_us = 0
@@ -82,18 +84,25 @@ class VirtualClock:
     def at(self, due_ms: float, send: Callable[[], Sent | None]) -> None:
         heapq.heappush(self._due, (round(due_ms), next(self._order), send))
 
-    async def open(self, url: str) -> None:
+    async def navigate(self, go: Callable[[], Awaitable[None]]) -> None:
         """No time is granted for loading, so it does not matter how long that really takes."""
         tab = self._tab
-        if tab.pump is None:
-            await tab.send("Emulation.setVirtualTimePolicy", policy="pause")
-            tab.pump = partial(_grant, tab, 1)
-        await tab.open(url)
+        await self._pause()
+        await go()
         await self.acted()
         while not tab.traffic.is_parsed:
             await tab.wait_until(lambda: tab.traffic.is_parsed or tab.traffic.unread, _REAL_WAIT_S)
             await self.acted()
         self._zero_us = await tab.time_us() - self._page_us
+
+    async def take_over(self, now_ms: float) -> None:
+        """From the real clock, in a page that is quiet. Chromium cannot go back."""
+        await self._pause()
+        self._tab.traffic.unread.clear()
+        self._now_ms, self._failures = round(now_ms), self._tab.traffic.failures
+        self._page_us = self._now_ms * 1000
+        self._zero_us = await self._tab.time_us() - self._page_us
+        self._stops.note(self._now_ms)
 
     def begin(self) -> None:
         self._has_begun = True
@@ -137,6 +146,11 @@ class VirtualClock:
 
     def stop(self) -> None:
         self._due.clear()
+
+    async def _pause(self) -> None:
+        if self._tab.pump is None:
+            await self._tab.send("Emulation.setVirtualTimePolicy", policy="pause")
+            self._tab.pump = partial(_grant, self._tab, 1)
 
     def _next_stop(self) -> int:
         stops = self._stops

@@ -3,8 +3,7 @@
  * @param {string} name
  * @param {unknown} config
  */
-// oxlint-disable-next-line no-unused-vars -- the harness appends the call
-function configure(name, config) {
+export function configure(name, config) {
   Object.defineProperty(globalThis, name, {
     configurable: true,
     get() {

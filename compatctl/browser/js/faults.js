@@ -1,5 +1,4 @@
 // Plants one visual fault in a page, and tells from the layout and the computed styles whether it took effect.
-/* oxlint-disable no-unused-vars -- the harness appends the call */
 
 const ID = "compat-planted";
 const SENTENCE = "The last ferry leaves the harbour at ten, and tickets are sold on board.";
@@ -91,7 +90,7 @@ const FAULTS = {
 };
 
 /** Whether the fault shows already. @param {string} kind @param {string} root */
-function plant(kind, root) {
+export function plant(kind, root) {
   const [fault, app] = [FAULTS[kind], document.querySelector(root)];
   const node = Object.assign(fault.element(), { id: ID });
   (app?.querySelector("main") ?? app)?.append(node);
@@ -109,13 +108,13 @@ function plant(kind, root) {
 const planted = () => Reflect.get(globalThis, "__compatFault");
 
 /** @param {string} kind */
-function isInEffect(kind) {
+export function isInEffect(kind) {
   const node = planted()?.node;
   return node !== undefined && node.isConnected && FAULTS[kind].shows(node);
 }
 
 /** The targets of the subject's notices that, read as selectors, lead to the fault. */
-function noticesOnFault() {
+export function noticesOnFault() {
   /** @type {{ target: string }[]} */
   const notices = Reflect.get(globalThis, "__compatProbe")?.report().visual ?? [];
   const targets = notices.map(({ target }) => target);

@@ -1,6 +1,5 @@
 /** Firefox tells its driver only that an Error was logged. This hands it the message, and still looks native. */
-// oxlint-disable-next-line no-unused-vars -- the harness appends the call
-function spellOutLoggedErrors() {
+export function spellOutLoggedErrors() {
   const { apply } = Reflect;
   const NativeError = Error;
   const describe = Error.prototype.toString;

@@ -1,12 +1,11 @@
 // Moves about a page as someone who looks it over.
-/* oxlint-disable no-unused-vars -- the harness appends the call */
 
-function scrollToTop() {
+export function scrollToTop() {
   scrollTo({ top: 0, left: 0, behavior: "instant" });
 }
 
 /** False if the page fits the window, so that its end has been seen already. */
-function scrollToEnd() {
+export function scrollToEnd() {
   scrollTo({ top: document.documentElement.scrollHeight, behavior: "instant" });
   return scrollY > 0;
 }
@@ -15,7 +14,7 @@ function scrollToEnd() {
  * After a key press, this shows the focus ring. Returns where to hover the last control, or null without one.
  * @param {string} root
  */
-function focusFirstControl(root) {
+export function focusFirstControl(root) {
   const found = document.querySelector(root)?.querySelectorAll("a[href], button, input, select, textarea") ?? [];
   const controls = /** @type {HTMLElement[]} */ ([...found]).filter((control) => control.checkVisibility());
   controls[0]?.focus();

@@ -1,211 +1,130 @@
-// Runs before any script of the page and defines `__compat`, through which the harness reads it.
-// It replaces no API of the page, and keeps its own references to those that a subject might replace.
+// Runs before any script of the page and defines `__compatObserver`, through which the harness reads it.
+// In Chromium it has a world of its own, with the page's nodes but none of its scripts' objects or patches.
+import { watchGestures } from "./gestures.js";
+import { json } from "./json.js";
+import { rendered } from "./rendered.js";
+import { watchScreens } from "./screens.js";
+import { outside, pageFacts, snapshot } from "./snapshot.js";
+import { MOST_ELEMENTS, closedRoots, isControl, isVisible, ownText, places, reachablePoint } from "./tree.js";
 
-/**
- * @typedef {object} Options
- * @property {string} root
- * @property {Record<string, string>} screen
- * @property {string | null} scriptTag
- * @property {string | null} globalName
- * @property {string | null} overlay
- *
- * @typedef {object} Snapshot
- * @property {string} tag
- * @property {Record<string, string>} [attributes]
- * @property {string} [value]
- * @property {boolean} [checked]
- * @property {boolean} [visible]
- * @property {string[]} [readings]
- * @property {(Snapshot | string)[]} [children]
- */
+const MOST_VIOLATIONS = 1000;
 
-/** @param {Options} options */
-// oxlint-disable-next-line no-unused-vars -- the harness appends the call
-function observe(options) {
-  const MOST_DEPTH = 60;
-  const MOST_ELEMENTS = 20000;
-  const WATCHED = {
-    "": `fetch XMLHttpRequest WebSocket EventSource Request Response Headers Worker Promise Date MutationObserver
-      setTimeout setInterval clearTimeout clearInterval requestAnimationFrame requestIdleCallback queueMicrotask`,
-    "XMLHttpRequest.prototype": "open send abort setRequestHeader addEventListener removeEventListener",
-    "WebSocket.prototype": "send close",
-    "EventTarget.prototype": "addEventListener removeEventListener dispatchEvent",
-    "Storage.prototype": "getItem setItem removeItem clear",
-    "Promise.prototype": "then",
-    "Function.prototype": "toString",
-    history: "pushState replaceState",
-    navigator: "sendBeacon",
-    console: "log info warn error debug",
-    JSON: "parse stringify",
-  };
-  const page = /** @type {Record<string, any>} */ (globalThis);
-  const { stringify } = JSON;
-  const now = performance.now.bind(performance);
-  const nextFrame = requestAnimationFrame.bind(window);
-  const NativePromise = Promise;
+/** @param {string} selector */
+const visibleElements = (selector) => [...document.querySelectorAll(selector)].filter(isVisible);
 
-  function currentApis() {
-    /** @type {Record<string, unknown>} */
-    const apis = {};
-    for (const [owner, members] of Object.entries(WATCHED)) {
-      const holder = owner ? owner.split(".").reduce((object, key) => object?.[key], page) : page;
-      for (const member of members.split(/\s+/)) apis[owner ? `${owner}.${member}` : member] = holder?.[member];
-    }
-    return apis;
-  }
-
-  const natives = currentApis();
-  /** @type {Record<string, Record<string, unknown>>} */
-  const marks = {};
-  /** @type {{kind: "csp", name: string, message: string}[]} */
-  const violations = [];
-  let scriptLoaded = false;
-  let lastMarkup = "";
-  let lastChange = now();
-
-  window.addEventListener("securitypolicyviolation", (event) => {
-    if (violations.length < 100) violations.push({ kind: "csp", name: event.effectiveDirective, message: event.blockedURI });
-  });
-  document.addEventListener(
-    "load",
-    ({ target }) => {
-      if (target instanceof HTMLScriptElement && target.src === options.scriptTag) scriptLoaded = true;
-    },
-    true,
+/** @param {string} selector */
+const texts = (selector) =>
+  visibleElements(selector).map((element) =>
+    (element instanceof HTMLInputElement ? element.value : (element.textContent ?? "")).replace(/\s+/g, " ").trim(),
   );
 
-  function watchChanges() {
-    const markup = () => document.querySelector(options.root)?.outerHTML ?? "";
-    lastMarkup = markup();
-    lastChange = now();
-    const Observer = /** @type {typeof MutationObserver} */ (natives.MutationObserver);
-    new Observer(() => {
-      const current = markup();
-      if (current !== lastMarkup) [lastMarkup, lastChange] = [current, now()];
+/** Leaves each animation where it would end, or else where it starts. */
+function settleAnimations() {
+  for (const animation of document.getAnimations()) {
+    if (animation.effect?.getComputedTiming().endTime === Infinity || !animation.playbackRate) {
+      animation.pause();
+      animation.currentTime = 0;
+    } else animation.finish();
+  }
+}
+
+/** @param {{ root: string, screen: Record<string, string>, scriptTag: string | null, overlay: string | null }} options */
+export function observe(options) {
+  const now = performance.now.bind(performance);
+  const nextFrame = requestAnimationFrame.bind(window);
+  const later = /** @type {typeof setTimeout} */ (setTimeout.bind(window));
+  const [NativePromise, NativeObserver] = [Promise, MutationObserver];
+  const root = () => document.querySelector(options.root);
+  /** @type {Map<string, {kind: "csp", name: string, message: string}>} */
+  const violations = new Map();
+  /** @type {ReturnType<typeof watchScreens> | undefined} */
+  let screens;
+  let [scriptLoaded, wasRestored, prints, lastMarkup, lastChange] = [false, false, 0, "", now()];
+
+  addEventListener("securitypolicyviolation", ({ effectiveDirective: name, blockedURI: message }) => {
+    if (violations.size <= MOST_VIOLATIONS) violations.set(`${name} ${message}`, { kind: "csp", name, message });
+  }, true);
+  document.addEventListener("load", ({ target }) => {
+    scriptLoaded ||= target instanceof HTMLScriptElement && target.src === options.scriptTag;
+  }, true);
+  addEventListener("beforeprint", () => prints++);
+  addEventListener("pageshow", ({ persisted }) => ((wasRestored = persisted), watch()), true);
+
+  function watch() {
+    if (screens) return screens;
+    new NativeObserver(() => {
+      const markup = root()?.outerHTML ?? "";
+      if (markup !== lastMarkup) [lastMarkup, lastChange] = [markup, now()];
+      screens?.sampleSoon();
     }).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    lastMarkup = root()?.outerHTML ?? "";
+    return (screens = watchScreens(options.root, now, later));
   }
 
-  /** @param {Element} element */
-  const isVisible = (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-
-  /** @param {string} selector */
-  const visibleElements = (selector) => [...document.querySelectorAll(selector)].filter(isVisible);
-
-  /** @param {string} selector */
-  const texts = (selector) =>
-    visibleElements(selector).map((element) =>
-      (element instanceof HTMLInputElement ? element.value : (element.textContent ?? "")).replace(/\s+/g, " ").trim(),
-    );
-
-  /**
-   * Where to click the element, or null while it is absent, hidden, disabled or covered.
-   * @param {string} selector
-   */
-  function locate(selector) {
-    const [element] = visibleElements(selector);
-    if (!element || element.matches(":disabled")) return null;
-    const reachablePoint = () => {
-      const box = element.getClientRects()[0] ?? element.getBoundingClientRect();
-      const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
-      const hit = document.elementFromPoint(x, y);
-      return hit && (element.contains(hit) || hit.closest("label")?.control === element) ? [x, y] : null;
-    };
-    return reachablePoint() ?? (element.scrollIntoView({ block: "center", behavior: "instant" }), reachablePoint());
-  }
-
-  /** @param {Element} root */
-  function snapshot(root) {
-    const readings = Object.entries(options.screen);
-    let elements = 0;
-    /**
-     * @param {Element} element
-     * @param {number} depth
-     * @returns {Snapshot}
-     */
-    function take(element, depth) {
-      /** @type {Snapshot} */
-      const node = { tag: element.localName, attributes: Object.fromEntries([...element.attributes].map((a) => [a.name, a.value])) };
-      if (element.matches("input, textarea, select")) node.value = /** @type {HTMLInputElement} */ (element).value;
-      if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) node.checked = element.checked;
-      node.visible = isVisible(element);
-      node.readings = readings.filter(([, selector]) => element.matches(selector)).map(([name]) => name);
-      if (node.tag === "script") return node;
-      // Past the limits the markup is still compared, as one text.
-      if (depth >= MOST_DEPTH || ++elements > MOST_ELEMENTS) return { ...node, children: [element.innerHTML] };
-      node.children = [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes].flatMap(
-        /** @returns {(Snapshot | string)[]} */
-        (child) => (child instanceof Element ? [take(child, depth + 1)] : child instanceof Text ? [child.data] : []),
-      );
-      return node;
-    }
-    return take(root, 0);
-  }
-
-  /** @param {Element | null} root */
-  function outside(root) {
-    const siblings = [];
-    for (let node = root; node?.parentElement; node = node.parentElement) siblings.push(...node.parentElement.children);
-    return siblings
-      .filter((element) => !element.contains(root) && !element.matches("head, script, link"))
-      .map((element) => element.localName + (element.id ? `#${element.id}` : ""));
-  }
-
-  function activity() {
-    const apis = currentApis();
-    const { before, after } = marks;
-    /** @param {string} name */
-    const changedBySubject = (name) =>
-      before && (before[name] !== after?.[name] || (before[name] !== natives[name] && before[name] !== apis[name]));
-    const replaced = Object.keys(apis).filter((name) => apis[name] !== natives[name]);
+  /** @param {number} elapsedMs How long ago the steps began. */
+  function read(elapsedMs) {
+    const [element, over] = [root(), watch().read(now() - elapsedMs)];
+    settleAnimations();
+    const all = places(element);
+    const limits = { [`${MOST_ELEMENTS} elements`]: all.length > MOST_ELEMENTS, "changes of the screen": over.is_cut };
     return {
-      loaded: scriptLoaded || after !== undefined,
-      replaced,
-      rewrapped: replaced.filter(changedBySubject),
-      has_global: options.globalName !== null && page[options.globalName] !== undefined,
-      overlay: options.overlay !== null && document.querySelector(options.overlay) !== null,
-    };
-  }
-
-  function read() {
-    const root = document.querySelector(options.root);
-    return {
-      dom: root && snapshot(root),
-      outside_root: outside(root),
+      dom: element && snapshot(element, options.screen),
+      outside_root: outside(element),
       screen: Object.fromEntries(Object.entries(options.screen).map(([name, selector]) => [name, texts(selector)])),
-      violations,
-      activity: activity(),
-      probe: page.__compatProbe?.report() ?? null,
-      hidden: document.visibilityState === "hidden",
-      config_read: page.__compatConfigRead === true,
+      page: { ...pageFacts(element), print: prints ? `${prints} print dialogs` : "" },
+      screens: over,
+      rendered: rendered(all, element, Object.values(options.screen).join(",")),
+      limits: Object.entries(limits).flatMap(([name, isHit]) => (isHit ? [name] : [])),
+      violations: [...violations.values()],
+      script_loaded: scriptLoaded,
+      overlay: options.overlay !== null && document.querySelector(options.overlay) !== null,
+      hidden: document.hidden,
     };
   }
 
-  const reader = {
-    natives,
-    /** @param {string} moment */
-    mark: (moment) => void (marks[moment] = currentApis()),
-    /** @param {unknown} value */
-    json: (value) => stringify(value ?? null, (_, item) => (typeof item === "string" ? item.toWellFormed() : item)),
+  const observer = {
+    json,
+    read,
+    gestures: watchGestures(),
+    /** @param {ShadowRoot} closed */
+    reveal: (closed) => void closedRoots.set(closed.host, closed),
+    forgetLoading: () => (screens ? screens.restart() : void watch()),
     /** @param {string} selector */
     exists: (selector) => document.readyState === "complete" && document.querySelector(selector) !== null,
     /** @param {string} selector */
     shows: (selector) => visibleElements(selector).length > 0,
+    /** Where to click the element, or null while it is absent, hidden, disabled or covered. @param {string} selector */
+    locate(selector) {
+      const [element] = visibleElements(selector);
+      return element && !element.matches(":disabled") ? reachablePoint(element) : null;
+    },
+    /** A point on text that is no control, with the focus taken off any. */
+    restOnText() {
+      /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
+      const isText = (/** @type {Element} */ element) => ownText(element) && !element.closest("a, button, label") && !isControl(element);
+      const text = places(root()).find(({ element, inRoot }) => inRoot && isText(element))?.element;
+      const box = text && reachablePoint(text) && text.getClientRects()[0];
+      return box ? [box.left + 4, box.top + box.height / 2] : [1, 1];
+    },
+    /** A caret blinks in real time. */
+    hideCaret() {
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync("* { caret-color: transparent !important }");
+      document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+    },
+    afterBack: () => ({ restored: wasRestored, text: document.body.innerText }),
     /** @param {string | null} selector */
     place: (selector) => ({ address: location.href, history: history.length, text: selector && texts(selector) }),
     /** @param {string} html */
     rendersRoot: (html) =>
       Boolean(new DOMParser().parseFromString(html, "text/html").querySelector(options.root)?.querySelector(":not(script)")),
-    subjectState: () => page.__compatProbe?.state() ?? "ready",
     // Frames follow real time on both clocks, so let one pass: what the page draws in it must be read too.
     quiet: () =>
       new NativePromise((resolve) => {
-        const answer = () => resolve(stringify([now() - lastChange, page.__compatProbe?.busy() ?? false]));
+        const answer = () => resolve(now() - lastChange);
         if (document.hidden) answer();
         else nextFrame(answer);
       }),
-    watchChanges,
-    locate,
-    read,
   };
-  Object.defineProperty(page, "__compat", { value: reader });
+  Object.defineProperty(globalThis, "__compatObserver", { value: observer });
 }

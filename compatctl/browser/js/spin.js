@@ -1,6 +1,5 @@
 /** The time that a fixed amount of work takes, which shows whether the CPU is throttled. */
-// oxlint-disable-next-line no-unused-vars -- the harness appends the call
-function spin() {
+export function spin() {
   const times = [];
   let sum = 0;
   for (let round = 0; round < 4; round++) {

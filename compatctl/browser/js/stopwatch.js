@@ -1,8 +1,7 @@
 // Runs before any script of the page, with and without the subject, and times its load.
 
 /** @param {string} readySelector @param {string | null} scriptTag */
-// oxlint-disable-next-line no-unused-vars -- the harness appends the call
-function startStopwatch(readySelector, scriptTag) {
+export function startStopwatch(readySelector, scriptTag) {
   if (window !== top) return;
   const PROBE_EVERY_MS = 10;
   const page = /** @type {Record<string, any>} */ (globalThis);

@@ -1,8 +1,7 @@
 // Runs before any script of the page. Sees what follows a click, and breaks those steps that happen in the page.
 
 /** @param {string} root */
-// oxlint-disable-next-line no-unused-vars -- the harness appends the call
-function witness(root) {
+export function witness(root) {
   if (window !== top) return;
   const SESSIONS_KEY = "compat:sessions";
   const { getItem, setItem } = Storage.prototype;

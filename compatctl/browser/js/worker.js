@@ -1,8 +1,7 @@
 // Runs inside a worker on the virtual clock. Lets the scheduler wait for the worker's pending tasks, and hold back
 // its messages while their modelled computing time passes.
 
-// oxlint-disable-next-line no-unused-vars -- the harness appends the call
-function manageWorker() {
+export function manageWorker() {
   const scope = /** @type {Record<string, any>} */ (globalThis);
   if (scope.__compatWorker) return scope.__compatWorker;
   const post = scope.postMessage.bind(scope);

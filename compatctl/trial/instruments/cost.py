@@ -40,7 +40,7 @@ class Cost(Instrument):
         reading = {name: timings[name] for name in ("load_ms", "lcp_ms", "long_tasks_ms", "ready_ms")}
         reading |= await _memory(visit.tab)
         if visit.spec.conditions.cpu_slowdown == 1:
-            await visit.clock.open(visit.origin + BLANK_PATH)
+            await visit.step_away()
             self._served = []
             await visit.load()
             await visit.await_start()

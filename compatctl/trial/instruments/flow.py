@@ -4,9 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from compatctl.backend.server import BLANK_PATH
 from compatctl.browser.scripts import arguments, script_call
-from compatctl.browser.tab import ask
+from compatctl.browser.tab import ask_of_subject
 from compatctl.definitions.scenario import Step
 from compatctl.trial.visit import Instrument, Visit
 
@@ -32,7 +31,7 @@ class Flow(Instrument):
         loads: list[dict[str, Any]] = []
         for times in self.repeats:
             if loads:
-                await visit.clock.open(visit.origin + BLANK_PATH)
+                await visit.step_away()
                 await visit.tab.evaluate("sessionStorage.clear()")
                 await visit.load()
                 await visit.await_start()
@@ -59,7 +58,7 @@ class Flow(Instrument):
 
 
 async def _notices(visit: Visit) -> object:
-    report = (await ask(visit.tab, "read"))["probe"]
+    report = (await ask_of_subject(visit.tab, "account"))["probe"]
     return report.get("flows") if report and report.get("state") == "ready" else None
 
 

@@ -3,12 +3,34 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import cache
 
+from compatctl.judge import normalise
 from compatctl.judge.differences import difference
 from compatctl.judge.normalise import Node
 from compatctl.records.summary import Difference
+from compatctl.records.trial import TrialRecord
+from compatctl.values import clip_pair, first_unequal, hash_value
 
 _ROOT = "root"
+_MOST_ALIGNED = 100
+
+Children = tuple[Node | str, ...]
+
+
+def content_differences(control: TrialRecord, subject: TrialRecord, excused: Collection[str]) -> Iterator[Difference]:
+    found: list[Difference] = []
+    explained: set[str] = set()
+    if control.dom != subject.dom:
+        ours, theirs = (normalise.dom(record.dom) if record.dom else None for record in (control, subject))
+        if found := list(dom_differences(ours, theirs, excused)):
+            explained = readings_in(ours) | readings_in(theirs)
+    yield from found
+    for name, texts in control.screen.items():
+        # A reading may lie outside the root.
+        shown, seen = normalise.canonical(texts), normalise.canonical(subject.screen.get(name))
+        if name not in excused and name not in explained and shown != seen:
+            yield difference("dom", name, shown, seen)
 
 
 def dom_differences(control: Node | None, subject: Node | None, excused: Collection[str] = ()) -> Iterator[Difference]:
@@ -37,20 +59,35 @@ def _compare(control: Node, subject: Node, inherited: str, test_ids: Collection[
         yield difference("dom", locator, _opening(control), _opening(subject))
         if control.visible != subject.visible:
             return  # All that it holds is hidden with it.
-    ours, theirs, contents = control.children, subject.children, (_content(control), _content(subject))
-    matcher = SequenceMatcher(None, list(map(_identity, ours)), list(map(_identity, theirs)), autojunk=False)
-    for change, start, end, other_start, other_end in matcher.get_opcodes():
-        if change != "equal":
-            replaced = repr([ours[start:end], theirs[other_start:other_end]])
-            for child in (*ours[start:end], *theirs[other_start:other_end]):
-                own = _test_id(child) if isinstance(child, Node) and _test_id(child) in test_ids else None
-                yield difference("dom", own or locator, *contents, change=replaced)
+    ours, theirs = control.children, subject.children
+    contents = cache(lambda: clip_pair(_content(control), _content(subject)))
+    for is_aligned, left, right in _stretches(ours, theirs):
+        if not is_aligned:
+            owners = (_test_id(child) if isinstance(child, Node) else None for child in (*left, *right))
+            change = hash_value(repr([left, right]))
+            for name in dict.fromkeys(own if own and own in test_ids else locator for own in owners):
+                yield difference("dom", name, *contents(), change=change)
             continue
-        for first, second in zip(ours[start:end], theirs[other_start:other_end], strict=True):
+        for first, second in zip(left, right, strict=True):
             if isinstance(first, Node) and isinstance(second, Node):
                 yield from _compare(first, second, locator, test_ids)
             elif first != second:
-                yield difference("dom", locator, *contents, change=[first, second])
+                yield difference("dom", locator, *contents(), change=[first, second])
+
+
+def _stretches(ours: Children, theirs: Children) -> Iterator[tuple[bool, Children, Children]]:
+    """In linear time: the start and the end that they share, and between them an alignment only if that is short."""
+    left, right = list(map(_identity, ours)), list(map(_identity, theirs))
+    start = len(left) if left == right else first_unequal(left, right) or 0
+    tail = first_unequal(left[start:][::-1], right[start:][::-1]) or 0
+    yield True, ours[:start], theirs[:start]
+    middle, other_middle = slice(start, len(left) - tail), slice(start, len(right) - tail)
+    if max(len(left[middle]), len(right[other_middle])) > _MOST_ALIGNED:
+        yield False, ours[middle], theirs[other_middle]
+    else:
+        for change, *at in SequenceMatcher(None, left[middle], right[other_middle], autojunk=False).get_opcodes():
+            yield change == "equal", ours[middle][at[0] : at[1]], theirs[other_middle][at[2] : at[3]]
+    yield True, ours[middle.stop :], theirs[other_middle.stop :]
 
 
 def _unlike_the_controls(control: Node, subject: Node, excused: Collection[str]) -> Iterator[Difference]:

@@ -10,6 +10,7 @@ from compatctl.judge import normalise
 from compatctl.judge.differences import difference
 from compatctl.records.summary import Difference
 from compatctl.records.trial import ApiCall, TrialRecord
+from compatctl.values import Promise, host_of
 
 MOST_RIVALS = 10
 
@@ -79,6 +80,46 @@ def _header_differences(signature: _Signature, control: ApiCall, subject: ApiCal
         for name, value in normalise.headers(control.headers).items()
         if received.get(name) != value
     ]
+
+
+def other_call_differences(
+    controls: Sequence[TrialRecord], subject: TrialRecord, promise: Promise
+) -> Iterator[Difference]:
+    """Writes are counted. A router prefetches as it likes, so a read may only be new, lost or changed."""
+    if subject.other_calls is None or any(control.other_calls is None for control in controls):
+        return
+    *usual, theirs = (
+        _by_signature([_placed(c) for c in r.other_calls or () if not c.poll]) for r in (*controls, subject)
+    )
+    for signature, calls in (usual[0] | theirs).items():
+        counts, received = [len(each.get(signature, ())) for each in usual], theirs.get(signature, [])
+        is_write, is_transparent = calls[0].writes, promise == "transparent"
+        least = min(counts) if is_write and is_transparent else min(1, *counts) * (is_write or is_transparent)
+        is_unbounded = not is_write and (max(counts) > 0 or not is_transparent)
+        if len(received) < least or (len(received) > max(counts) and not is_unbounded):
+            # A call that changes from one control to the next, such as by a build's id, shows nothing.
+            if all(_of_path(each, calls[0]) == _of_path(usual[0], calls[0]) for each in usual):
+                yield _miscount(signature, counts[0], len(received))
+        elif received and all(counts):
+            changes = [
+                {d.key: d for d in _header_differences(signature, each[signature][0], received[0])} for each in usual
+            ]
+            yield from (found for key, found in changes[0].items() if all(own.get(key) == found for own in changes))
+
+
+def outside_calls(controls: Sequence[TrialRecord], subject: TrialRecord) -> tuple[Difference, ...]:
+    usual = {host_of(address) for control in controls for address in control.refused}
+    outside = [address for address in subject.refused if host_of(address) not in usual]
+    hosts = sorted(set(map(host_of, outside)))
+    return (difference("request", "outside", "none", ", ".join(outside), change=hosts),) if outside else ()
+
+
+def _placed(call: ApiCall) -> ApiCall:
+    return content_of(call).model_copy(update={"route": "on-leave" if call.on_leave else "app-server"})
+
+
+def _of_path(calls: dict[_Signature, list[ApiCall]], like: ApiCall) -> set[_Signature]:
+    return {signature for signature, own in calls.items() if (own[0].method, own[0].path) == (like.method, like.path)}
 
 
 def added_headers(control: TrialRecord, subject: TrialRecord) -> set[str]:

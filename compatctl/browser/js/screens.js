@@ -1,0 +1,86 @@
+// What each part of the page shows over time, so that what comes and goes between two steps is seen too.
+import { focused, isControl, isVisible, ownText, paints, places, styleOf } from "./tree.js";
+
+const IDLE_SAMPLE_MS = 500;
+const ELEMENTS_PER_MS = 10;
+const MOST_CHANGES = 100000;
+
+/** @typedef {{ path: string, kind: string, locator: string, facet: string, values: [number, string | null][], look?: string }} Slot */
+
+/** @param {Element} element */
+function lookOf(element) {
+  const { color, backgroundColor, fontSize, opacity, filter, pointerEvents, transform } = styleOf(element);
+  const unusual = [opacity !== "1" && `opacity ${opacity}`, filter !== "none" && filter, transform !== "none" && transform, pointerEvents === "none" && "unclickable"];
+  return [`${color} on ${backgroundColor}`, fontSize, ...unusual.filter(Boolean)].join(" ");
+}
+
+/** @param {Element} element */
+function stateOf(element) {
+  const { value, checked, disabled } = /** @type {HTMLInputElement} */ (element);
+  const isField = element.matches("input, select, textarea");
+  return [isField && `value "${value}"`, isField && checked && "checked", disabled && "disabled", element.closest("[inert]") && "inert"];
+}
+
+/** @param {string} rootSelector @param {() => number} now @param {typeof setTimeout} later */
+export function watchScreens(rootSelector, now, later) {
+  /** @type {Map<string, Slot>} */
+  let slots = new Map();
+  let [since, changes, gap, isDue] = [now(), 0, 0, false];
+
+  function sample() {
+    const [at, root, all] = [Math.round(now()), document.querySelector(rootSelector), places(document.querySelector(rootSelector))];
+    const absent = new Set(slots.values());
+    /** @param {Omit<Slot, "values">} where @param {(slot: Slot) => string} describe */
+    const note = (where, describe) => {
+      const slot = slots.get(where.path) ?? { ...where, values: [] };
+      slots.set(where.path, slot);
+      absent.delete(slot);
+      change(slot, at, describe(slot));
+    };
+    // An animation's frames come in real time, so what they show cannot be compared.
+    const isAnimating = document.getAnimations().some(({ playState }) => playState === "running");
+    for (const { element, path, kind, locator, inRoot } of all) {
+      const text = ownText(element);
+      if (inRoot ? !isVisible(element) : !element.contains(root) && !paints(element)) continue;
+      note({ path, kind, locator, facet: inRoot ? "dom" : "look" }, (slot) => {
+        slot.look = isAnimating ? (slot.look ?? "") : lookOf(element);
+        return [text && `"${text}"`, ...(isControl(element) ? stateOf(element) : []), slot.look].filter(Boolean).join(", ");
+      });
+    }
+    for (const [name, value] of Object.entries({ address: location.href, title: document.title, focus: focused() }))
+      note({ path: name, kind: name, locator: name, facet: "page" }, () => value);
+    for (const slot of absent) change(slot, at, null);
+    [gap, isDue] = [Math.max(gap, Math.floor(all.length / ELEMENTS_PER_MS / 10) * 10), false];
+  }
+
+  /** @param {Slot} slot @param {number} at @param {string | null} value */
+  function change(slot, at, value) {
+    if (slot.values.at(-1)?.[1] !== value && ++changes <= MOST_CHANGES) slot.values.push([at, value]);
+  }
+
+  /** In a task of its own, since no user sees the states within one. A large page is read less often. */
+  function sampleSoon() {
+    if (!isDue) later(sample, gap);
+    isDue = true;
+  }
+
+  const whileIdle = () => later(() => (sampleSoon(), whileIdle()), IDLE_SAMPLE_MS);
+  whileIdle();
+  for (const type of ["input", "click", "focusin", "focusout"]) addEventListener(type, sampleSoon, true);
+  sample();
+  return {
+    sampleSoon,
+    /** Forgets how the page loaded. */
+    restart() {
+      [slots, since, changes] = [new Map(), now(), 0];
+      sample();
+    },
+    /** @param {number} zero The time that the others are told from. */
+    read(zero) {
+      sample();
+      const told = (/** @type {number} */ at) => Math.round(at - zero);
+      const each = [...slots.values()].map((slot) => ({ ...slot, look: undefined, values: slot.values.map(([at, value]) => [told(at), value]) }));
+      return { since_ms: told(since), until_ms: told(now()), resolution_ms: gap, slots: each, is_cut: changes > MOST_CHANGES };
+    },
+  };
+}

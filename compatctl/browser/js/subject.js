@@ -1,0 +1,79 @@
+// Runs before any script of the page, in the page's own realm, and tells what the subject replaced and reported.
+// It replaces no API itself. What is compared is read by observer.js, which the subject cannot reach.
+import { json } from "./json.js";
+
+const WATCHED = {
+  "": `fetch XMLHttpRequest WebSocket EventSource Request Response Headers Worker Promise Date MutationObserver
+    setTimeout setInterval clearTimeout clearInterval requestAnimationFrame requestIdleCallback queueMicrotask`,
+  "XMLHttpRequest.prototype": "open send abort setRequestHeader addEventListener removeEventListener",
+  "WebSocket.prototype": "send close",
+  "EventTarget.prototype": "addEventListener removeEventListener dispatchEvent",
+  "Storage.prototype": "getItem setItem removeItem clear",
+  "Promise.prototype": "then",
+  "Function.prototype": "toString",
+  history: "pushState replaceState",
+  navigator: "sendBeacon",
+  console: "log info warn error debug",
+  JSON: "parse stringify",
+};
+const page = /** @type {Record<string, any>} */ (globalThis);
+
+/** @type {[name: string, read: () => unknown][]} */
+const APIS = Object.entries(WATCHED).flatMap(([owner, members]) =>
+  members.split(/\s+/).map((member) => {
+    const [first, second] = owner.split(".");
+    const holder = () => (second ? page[first]?.[second] : first ? page[first] : page);
+    return /** @type {[string, () => unknown]} */ ([owner ? `${owner}.${member}` : member, () => holder()?.[member]]);
+  }),
+);
+
+function currentApis() {
+  /** @type {Record<string, unknown>} */
+  const apis = {};
+  for (let at = 0; at < APIS.length; at++) apis[APIS[at][0]] = APIS[at][1]();
+  return apis;
+}
+
+/** A probe that throws says that the subject is not ready, and why. @param {"state" | "busy" | "report"} question */
+function askProbe(question) {
+  try {
+    return page.__compatProbe?.[question]();
+  } catch (error) {
+    return question === "report" ? { state: "failed", reason: `its probe threw ${error}` } : undefined;
+  }
+}
+
+/** @param {string | null} globalName */
+export function watchSubject(globalName) {
+  const natives = currentApis();
+  /** @type {Record<string, Record<string, unknown>>} */
+  const marks = {};
+
+  function account() {
+    const apis = currentApis();
+    const { before, after } = marks;
+    /** @type {string[][]} */
+    const [replaced, rewrapped] = [[], []];
+    for (let at = 0; at < APIS.length; at++) {
+      const name = APIS[at][0];
+      if (apis[name] === natives[name]) continue;
+      replaced[replaced.length] = name;
+      const isItsDoing = before && (before[name] !== after?.[name] || (before[name] !== natives[name] && before[name] !== apis[name]));
+      if (isItsDoing) rewrapped[rewrapped.length] = name;
+    }
+    const has_global = globalName !== null && page[globalName] !== undefined;
+    const activity = { loaded: after !== undefined, replaced, rewrapped, has_global };
+    return { activity, probe: askProbe("report") ?? null, config_read: page.__compatConfigRead === true };
+  }
+
+  const reader = {
+    natives,
+    json,
+    account,
+    /** @param {string} moment */
+    mark: (moment) => void (marks[moment] = currentApis()),
+    state: () => askProbe("state") ?? "ready",
+    isBusy: () => Boolean(askProbe("busy")),
+  };
+  Object.defineProperty(page, "__compat", { value: reader });
+}

@@ -1,0 +1,105 @@
+// The page as one tree, through shadow roots and frames of its own origin.
+
+export const MOST_ELEMENTS = 20000;
+const UNRENDERED = new Set(["head", "script", "style", "link", "template", "noscript"]);
+const DRAWS_ITSELF = new Set(["img", "svg", "canvas", "video", "audio", "iframe", "embed", "object", "progress", "meter"]);
+
+/** Closed shadow roots, by host. Only the driver can find them. @type {WeakMap<Element, ShadowRoot>} */
+export const closedRoots = new WeakMap();
+
+/**
+ * @typedef {object} Place
+ * @property {Element} element
+ * @property {Place | null} parent
+ * @property {string} path Names the element alike in two visits.
+ * @property {string} kind The path without positions, which the rows of a list share.
+ * @property {string} locator The nearest test id or id.
+ * @property {boolean} inRoot
+ */
+
+/** @param {Element} element @returns {Node[]} */
+export function childrenOf(element) {
+  const framed = element.localName === "iframe" && /** @type {HTMLIFrameElement} */ (element).contentDocument?.documentElement;
+  return framed ? [framed] : [...((element.shadowRoot ?? closedRoots.get(element))?.childNodes ?? []), ...element.childNodes];
+}
+
+/** A frame's nodes have classes of their own, so `instanceof` would miss them. @param {Node} node @returns {node is Element} */
+export const isElement = (node) => node.nodeType === 1;
+
+/** @param {Element} element */
+export const isVisible = (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+
+/** @param {Element} element */
+export const isControl = (element) => element.matches("a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]");
+
+/** @param {Element} element */
+export const styleOf = (element, pseudo = "") => (element.ownerDocument.defaultView ?? window).getComputedStyle(element, pseudo);
+
+/** @param {Element} element */
+export function ownText(element) {
+  let text = "";
+  for (const child of childrenOf(element)) if (child.nodeType === 3) text += child.nodeValue;
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** Whether the element itself puts anything before the user's eyes. @param {Element} element */
+export function paints(element) {
+  const { width, height, right, bottom } = element.getBoundingClientRect();
+  if (!isVisible(element) || right + scrollX <= 0 || bottom + scrollY <= 0) return false;
+  const style = styleOf(element);
+  const hasContent = (/** @type {string} */ pseudo) => !/^(none|normal)$/.test(styleOf(element, pseudo).content);
+  const hasText = ownText(element) !== "";
+  if (width * height <= 4) return style.overflow === "visible" && (hasText || style.boxShadow !== "none" || hasContent("::before") || hasContent("::after"));
+  if (hasText || DRAWS_ITSELF.has(element.localName) || element.matches("button, input, select, textarea, :modal")) return true;
+  const drawn = [style.backgroundImage, style.boxShadow, style.backdropFilter, style.outlineStyle, style.borderStyle];
+  return style.backgroundColor !== "rgba(0, 0, 0, 0)" || drawn.some((value) => value !== "none") || hasContent("::before") || hasContent("::after");
+}
+
+/** Every rendered element, parents first, up to one more than the limit. @param {Element | null} root */
+export function places(root) {
+  /** @type {Place[]} */
+  const found = [];
+  /** @param {Element[]} siblings @param {Place | null} parent */
+  function visit(siblings, parent) {
+    /** @type {Map<string, number>} */
+    const seen = new Map();
+    for (const element of siblings) {
+      if (UNRENDERED.has(element.localName) || found.length > MOST_ELEMENTS) continue;
+      if (!element.checkVisibility() && styleOf(element).display !== "contents") continue;
+      const id = element.getAttribute("id") ?? "";
+      // An id with a digit is often made up anew on each visit.
+      const name = element.getAttribute("data-testid") ?? (/\d/.test(id) ? "" : id);
+      const inRoot = element === root || Boolean(parent?.inRoot);
+      // Outside the root the subject's own elements stand among the app's, and must not take their numbers.
+      const mark = inRoot || element.contains(root) ? "" : `.${element.classList[0] ?? ""}`;
+      const step = `${element.localName}${name && `#${name}`}${mark}`;
+      const nth = seen.get(step) ?? 0;
+      seen.set(step, nth + 1);
+      const locator = name || (element === root ? "root" : (parent?.locator ?? "page"));
+      const place = { element, parent, path: `${parent?.path ?? ""}/${step}${nth ? `:${nth}` : ""}`, kind: `${parent?.kind ?? ""}/${step}`, locator, inRoot };
+      found.push(place);
+      visit(childrenOf(element).filter(isElement), place);
+    }
+  }
+  visit(document.documentElement ? [document.documentElement] : [], null);
+  return found;
+}
+
+/** The focused element, however deep. */
+export function focused() {
+  let element = document.activeElement;
+  for (let inner; element && (inner = (element.shadowRoot ?? closedRoots.get(element))?.activeElement); ) element = inner;
+  const name = element?.getAttribute("data-testid") ?? element?.getAttribute("name") ?? element?.getAttribute("id")?.replace(/\d+/g, "");
+  return element && element !== document.body ? `${element.localName} ${name ?? element.textContent?.trim().slice(0, 40)}` : "nothing";
+}
+
+/** Where a click would reach the element, or null. It scrolls if it must. @param {Element} element */
+export function reachablePoint(element) {
+  const point = () => {
+    const box = element.getClientRects()[0] ?? element.getBoundingClientRect();
+    const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
+    const hit = /** @type {Document | ShadowRoot} */ (element.getRootNode()).elementFromPoint(x, y);
+    return hit && (element.contains(hit) || hit.closest("label")?.control === element) ? [x, y] : null;
+  };
+  return point() ?? (element.scrollIntoView({ block: "center", behavior: "instant" }), point());
+}

@@ -1,0 +1,2 @@
+// The second control's subject.
+void 0;

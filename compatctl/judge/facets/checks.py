@@ -1,0 +1,30 @@
+"""The results of named checks, field by field."""
+
+from collections.abc import Iterator
+
+from compatctl.judge import normalise
+from compatctl.judge.differences import difference
+from compatctl.records.summary import Difference
+from compatctl.records.trial import CheckResult
+
+
+def check_differences(control: tuple[CheckResult, ...], subject: tuple[CheckResult, ...]) -> Iterator[Difference]:
+    unused = list(subject)
+    for ours in control:
+        theirs = next((check for check in unused if check.name == ours.name), None)
+        if theirs is not None:
+            unused.remove(theirs)
+        if ours.status == "unsupported" or (theirs and theirs.status == "cut-short"):
+            continue
+        if theirs is None or theirs.status != ours.status:
+            status = theirs.status if theirs else "not run"
+            yield difference("check", ours.name, normalise.canonical(ours.value), status)
+            continue
+        values = {"": (ours.value, theirs.value)}
+        if isinstance(first := ours.value, dict) and isinstance(second := theirs.value, dict):
+            values = {key: (first.get(key, "absent"), second.get(key, "absent")) for key in first | second}
+        for key, (expected, found) in values.items():
+            if normalise.canonical(expected) != normalise.canonical(found):
+                yield difference("check", ours.name, normalise.canonical(expected), normalise.canonical(found), key)
+    for extra in unused:
+        yield difference("check", extra.name, "not run", normalise.canonical(extra.value))

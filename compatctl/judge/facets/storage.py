@@ -1,0 +1,40 @@
+"""What the app stored, and what was there before it loaded. The subject's own keys are listed, not compared."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from compatctl.judge.differences import difference
+from compatctl.judge.normalise import mask_origin
+from compatctl.records.summary import Difference
+from compatctl.records.trial import TrialRecord
+
+_A_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+|(?<![\d.])[12]\d{9}(?:\d{3})?(?:\.\d+)?(?!\d)")
+
+
+def storage_differences(controls: Sequence[TrialRecord], subject: TrialRecord) -> Iterator[Difference]:
+    """A value on which the controls disagree, such as a random id, has only to be there."""
+    if subject.storage is None or any(control.storage is None for control in controls):
+        return
+    *usual, found = map(_held, (*controls, subject))
+    for (kind, key), value in usual[0].items():
+        others = [each.get((kind, key)) for each in usual]
+        now = found.get((kind, key))
+        if None not in others and (now is None or (now != value and set(others) == {value})):
+            yield difference("storage", kind, value, "absent" if now is None else now, key=key)
+
+
+def added_keys(control: TrialRecord, subject: TrialRecord) -> set[str]:
+    return (
+        {f"{kind} {key}" for kind, key in _held(subject).keys() - _held(control).keys()} if control.storage else set()
+    )
+
+
+def _held(record: TrialRecord) -> dict[tuple[str, str], str]:
+    def masked(text: str) -> str:
+        return _A_MOMENT.sub("TIME", mask_origin(text))
+
+    return {
+        (kind, masked(key)): masked(value)
+        for kind, held in (record.storage or {}).items()
+        for key, value in held.items()
+    }
