@@ -29,7 +29,7 @@ def find_file(folder: Path, relative: str) -> Path | None:
 def file_response(path: Path) -> web.Response:
     suffix = path.suffix.lower()
     kind = _TYPES.get(suffix) or mimetypes.guess_type(path.name)[0] or "application/octet-stream"
-    caching = "no-store" if suffix == ".html" else CACHED_FOR_THE_RUN
+    caching = "no-cache" if suffix == ".html" else CACHED_FOR_THE_RUN
     return web.Response(body=path.read_bytes(), headers={"Content-Type": kind, "Cache-Control": caching})
 
 

@@ -153,7 +153,11 @@ class TabServer:
         answer = await backend.app(request)
         if not call.writes and not _is_asset(request, answer):
             backend.transports.api.note(call)
-            answer.headers["Cache-Control"] = "no-store"  # A tab's later trials must be seen to ask too.
+            # A tab's later trials must be seen to ask too. "no-store" would keep a page from the back-forward cache.
+            is_unstored = "no-store" in answer.headers.get("Cache-Control", "")
+            answer.headers["Cache-Control"] = "no-store" if is_unstored else "no-cache"
+            for validator in ("ETag", "Last-Modified"):
+                answer.headers.popall(validator, None)
         return answer
 
 

@@ -38,7 +38,7 @@ def sought_between(good: Observed, bad: Observed) -> set[Sighting]:
 def observe(plan: Plan, journal: Journal) -> Observed:
     confirmed: set[Sighting] = set()
     doubts = {}
-    for judge in (journal.judge(plan, group) for group in all_groups(plan) if group.kind != "sample"):
+    for judge in (journal.judge(group) for group in all_groups(plan) if group.kind != "sample"):
         for comparison in judge.comparisons:
             resolution, cell = judge.resolution(comparison), replace(comparison.name, seed=0)
             if resolution.verdict == "fail":

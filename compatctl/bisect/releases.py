@@ -59,7 +59,7 @@ class Releases:
             folder.create(plan, session.prepared.subject.folder)
             if cut_short := session.run_plan(plan, folder)[1]:
                 raise cut_short
-        return observe(plan, Journal(folder.journal_file))
+        return observe(plan, Journal(folder, plan))
 
 
 def bisect(session: Session, good: str, bad: str, names: Collection[str], *, prereleases: bool) -> tuple[Exit, str]:

@@ -15,10 +15,11 @@ from compatctl.cli import (
     report_commands,
     study_commands,
 )
-from compatctl.cli.output import say, show
+from compatctl.cli.output import open_standard_streams, say, show
 from compatctl.cli.signals import stop_on_signals
 from compatctl.errors import CutShort, Exit, Stopped, UsageError
 from compatctl.genclass.flags import without_foreign_flags
+from compatctl.values import storable
 from compatctl.version import __version__
 
 app = typer.Typer(
@@ -60,9 +61,17 @@ def _options(
     pass
 
 
+def _require_readable(texts: list[str]) -> None:
+    for text in texts:
+        if text != storable(text):
+            raise UsageError(f"{text} cannot be read as {sys.getfilesystemencoding()}. Set PYTHONUTF8=1, or rename it.")
+
+
 def main() -> None:
+    open_standard_streams()
     stop_on_signals()
     try:
+        _require_readable([*sys.argv[1:], os.getcwd()])
         app(args=without_foreign_flags(sys.argv[1:], say), prog_name="compatctl")
     except (UsageError, CutShort) as error:
         say(f"error: {error}")

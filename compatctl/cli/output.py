@@ -1,16 +1,46 @@
 """Messages and progress on the terminal. Results go to standard output, everything else to standard error."""
 
+import errno
+import io
+import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from typing import Any
 
 from rich import progress
 from rich.console import Console
 
 from compatctl.engine.progress import Progress
+from compatctl.errors import UsageError
 from compatctl.report.wording import counted, duration
 
 PLAIN_LINE_EVERY_S = 15
+
+
+class _Outlet(io.FileIO):
+    """A reader that has gone, such as `head` or a closed terminal, must not cost the run or change its exit code."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
+            if self.fileno() == 1 and error.errno not in (errno.EPIPE, errno.EIO):
+                raise UsageError(f"Standard output cannot be written ({error.strerror}). Make room for it.") from None
+            return len(data)
+
+
+def open_standard_streams() -> None:
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        if (stream := getattr(sys, name)) is None:  # Or else the next file to be opened would take its number.
+            os.dup2(os.open(os.devnull, os.O_RDWR), number)
+            os.set_inheritable(number, True)
+        if number:
+            outlet, encoding = io.BufferedWriter(_Outlet(number, "w", closefd=False)), stream and stream.encoding
+            setattr(sys, name, io.TextIOWrapper(outlet, encoding, "backslashreplace", line_buffering=True))
+
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)

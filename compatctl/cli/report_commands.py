@@ -32,7 +32,7 @@ def report(
     from compatctl.measure.reporting import write_measurement
     from compatctl.report.release_check import unfit_reasons
     from compatctl.store.folder import RunFolder
-    from compatctl.store.report_inputs import keep_inputs, report_folder, unmatched_notes
+    from compatctl.store.report_inputs import read_inputs, report_folder, unmatched_notes, written_beside
 
     if subject_hash is not None and not check:
         raise UsageError("--subject-hash goes with --check.")
@@ -51,10 +51,11 @@ def report(
         show("\n".join(["Not fit to ship:", *(f"- {reason}" for reason in reasons)]) if reasons else "Fit to ship.")
         raise typer.Exit(Exit.FAILED if reasons else Exit.PASSED)
     source, target = report_folder(run, into)
-    keep_inputs(source, target, summary, REPORTS.load(baseline) if baseline else None, notes, measured or ())
+    inputs = read_inputs(source, target, summary, REPORTS.load(baseline) if baseline else None, notes, measured or ())
     if notes and (unmatched := unmatched_notes(notes, summary)):
         say(f"{notes}: no cell for {', '.join(unmatched[:10])}. A key is app-layer-scenario-mode.")
-    REPORTS.write(target, summary, source)
+    with written_beside(target, inputs):
+        REPORTS.write(target, summary, source)
     raise typer.Exit(announce(summary.model_copy(update={"folder": target.path})))
 
 

@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM as one exception."""
+"""Ctrl-C, SIGTERM and a closed terminal as one exception."""
 
 import os
 import signal
@@ -31,3 +31,5 @@ def stop_on_signals() -> None:
     sys.unraisablehook = resend_if_swallowed
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, handle)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As under nohup.
+        signal.signal(signal.SIGHUP, handle)

@@ -17,7 +17,7 @@ from compatctl.plan.spec import Order
 from compatctl.plan.trials import Group
 from compatctl.records.trial import Noise, RetryRecord, TrialRecord
 from compatctl.report.wording import counted, duration, subject_name
-from compatctl.store.journal import Journal, line_of
+from compatctl.store.journal import Journal
 
 
 def attempts(
@@ -41,10 +41,10 @@ class Backlog:
         self.trials_left: dict[str, int] = {}
         """By group, re-runs apart."""
         for group in planned_groups(plan):
-            judge = journal.judge(plan, group)
+            judge = journal.judge(group)
             if options.retry_inconclusive and not judge.next_trials()[1] and _is_undecided(group_result(group, judge)):
                 judge.add(retry := RetryRecord(group=group.id, after_attempt=judge.last_attempt))
-                journal.append(line_of(retry))
+                journal.append(retry)
             if specs := judge.next_trials()[1]:
                 self.groups.append(group)
                 self.trials_left[group.id] = len(specs)
@@ -59,7 +59,7 @@ class Backlog:
         )
 
     def task(self, group: Group) -> Task[None]:
-        judge = self._journal.judge(self._plan, group)
+        judge = self._journal.judge(group)
         yield from attempts(judge, group.id)
         result = self.results[group.id] = group_result(group, judge)
         verdicts = Counter(pair.resolution.verdict for pair in result.pairs)
@@ -83,13 +83,13 @@ class Backlog:
                 if pair.resolution.names & noise.strays.keys():
                     told[result.group][pair.trial.cell] = noise
         for group, noises in told.items():
-            last_attempt = self._journal.judge(self._plan, group).last_attempt
-            self._journal.append(line_of(RetryRecord(group=group.id, after_attempt=last_attempt, noise=noises)))
+            last_attempt = self._journal.judge(group).last_attempt
+            self._journal.append(RetryRecord(group=group.id, after_attempt=last_attempt, noise=noises))
             del self.results[group.id]
         return list(told)
 
     def keep(self, record: TrialRecord) -> None:
-        self._journal.append(line_of(record))
+        self._journal.append(record)
         if self.trials_left.get(record.group):
             self.trials_left[record.group] -= 1
             self._progress.advance(1, self._trial_s[record.group])

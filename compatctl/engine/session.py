@@ -30,7 +30,7 @@ from compatctl.records.summary import Summary
 from compatctl.records.trial import TrialRecord
 from compatctl.store.extension import Extension
 from compatctl.store.folder import RunFolder
-from compatctl.store.journal import Journal, line_of
+from compatctl.store.journal import Journal
 from compatctl.store.reports import Reports
 from compatctl.values import worst
 
@@ -89,8 +89,12 @@ class Session:
         materials = build_materials(self.prepared, builds, self.builder, self.say, verbose=self.options.verbose)
         self.job = self.job.model_copy(update={"materials": materials})
         for build in materials.builds:
-            if journal and build.record not in journal.builds[-len(materials.builds) :]:
-                journal.append(line_of(build.record))
+            if (
+                journal
+                and build.record.model_copy(update={"plan": journal.plan.id})
+                not in journal.builds[-len(materials.builds) :]
+            ):
+                journal.append(build.record)
         return materials
 
     def run_tasks(
@@ -127,7 +131,7 @@ class Session:
 
     def run_plan(self, plan: Plan, folder: RunFolder) -> tuple[Summary, BaseException | None]:
         """Runs what the claimed folder still lacks, and writes its reports. Also gives what cut it short."""
-        journal = Journal(folder.journal_file)
+        journal = Journal(folder, plan)
         backlog = Backlog(plan, journal, self.progress, self.options)
 
         def work() -> None:
@@ -141,7 +145,7 @@ class Session:
                 self.run_tasks(map(backlog.task, groups), backlog.keep)
 
         def report() -> Summary:
-            summary = self.reports.judge(plan, journal, backlog.results)
+            summary = self.reports.judge(journal, backlog.results)
             try:
                 self.reports.write(folder, summary)
             except OSError as error:

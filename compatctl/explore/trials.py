@@ -23,7 +23,7 @@ from compatctl.plan.specs import spec_of
 from compatctl.plan.trials import Trial
 from compatctl.records.trial import TrialRecord
 from compatctl.store.folder import RunFolder, default_folder, require_empty, write_atomically
-from compatctl.store.journal import Journal, line_of
+from compatctl.store.journal import Journal
 
 SEEDS = 30
 LONGEST_DELAY_MS = 5000
@@ -56,7 +56,7 @@ def explore(session: Session, delay: str, routes: Sequence[str], *, reorder: boo
             raise UsageError(f"{built.spec.app} did not build. {built.record.log}")
     out = options.out or default_folder("explore")
     out.mkdir(parents=True, exist_ok=True)
-    journal, cells = Journal(RunFolder(out).journal_file), []
+    journal, cells = Journal(RunFolder(out), plan), []
     for spec in specs:
         session.say(f"Exploring {spec.name.cell} on {plan.selection.seeds} seeds")
         cell = _Cell(session, journal, spec, _routes(spec, routes), delay_ms)
@@ -124,9 +124,7 @@ class _Cell:
                 [record] = yield [order.but(attempt=2, fresh=True)]
             return record
 
-        records = self.session.run_tasks(
-            (task(*each) for each in orders), lambda made: self.journal.append(line_of(made))
-        )
+        records = self.session.run_tasks((task(*each) for each in orders), self.journal.append)
         if len(records) < len(orders):
             raise CutShort("a trial's worker kept ending; is memory short?")
         return records

@@ -63,7 +63,7 @@ class RunDiff(Stored):
     compared_boot_checks: int
     boot_only: bool
     unfinished: bool
-    """Whether the new run lacks planned trials."""
+    """Whether the new run lacks planned trials, or is a shard that leaves out some of the old one."""
     changes: tuple[Change, ...]
     counts: tuple[CountChange, ...]
     versions: tuple[VersionChange, ...]
@@ -101,7 +101,7 @@ def diff_runs(old: Summary, new: Summary) -> RunDiff:
             if name in old_boot
         ),
         boot_only=not old.cells and not new.cells,
-        unfinished=new.trials.completed < new.trials.planned,
+        unfinished=new.trials.completed < new.trials.planned or new.shard not in (None, old.shard),
         changes=tuple(sorted(changes, key=lambda change: (change.id, change.kind))),
         counts=tuple(change for before, after in shared for change in _count_changes(before, after)),
         versions=_version_changes(old, new),

@@ -68,6 +68,7 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         cells=cells,
         harness=f"compatctl {plan.compatctl}",
         plan=plan.id,
+        rules=plan.rules,
         coverage=_coverage(plan, pairs + boot_pairs),
         shard=plan.shard,
         model=plan.model,

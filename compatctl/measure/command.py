@@ -21,8 +21,8 @@ from compatctl.plan.specs import builds_of
 from compatctl.records.trial import TrialRecord
 from compatctl.report.wording import counted
 from compatctl.store.folder import RunFolder, default_folder
-from compatctl.store.journal import Journal, line_of
-from compatctl.store.report_inputs import keep_inputs
+from compatctl.store.journal import Journal
+from compatctl.store.report_inputs import read_inputs, written_beside
 
 SECONDS_PER_TRIAL = 1.0
 
@@ -48,15 +48,15 @@ def measure(
     folder = RunFolder(out or default_folder("measure"))
     with folder.claimed():
         folder.create(plan, session.prepared.subject.folder)
-        journal = Journal(folder.journal_file)
+        journal = Journal(folder, plan)
         work, report = (
             partial(_run, session, measurement, plan, journal),
             partial(write_measurement, measurement, folder, folder),
         )
         measured, cut_short = session.record_into(folder, journal, work, report)
     if into and release and not cut_short:
-        with (run := RunFolder(into)).claimed():
-            keep_inputs(run, run, release, None, None, [folder.path])
+        run = RunFolder(into)
+        with run.claimed(), written_beside(run, read_inputs(run, run, release, None, None, [folder.path])):
             session.reports.write(run, release)
         session.say(f"Added to {into / 'RESULTS.md'} and {into / 'report.html'}")
     return folder, measured, cut_short
@@ -80,4 +80,4 @@ def _run(session: Session, measurement: Measurement, plan: Plan, journal: Journa
         session.build(builds_of(plan, trials), journal)
         with session.progress.running(len(trials), len(trials) * SECONDS_PER_TRIAL):
             tasks = [task(batches)] if measurement.runs_alone else (task([batch]) for batch in batches)
-            session.run_tasks(tasks, lambda record: journal.append(line_of(record)))
+            session.run_tasks(tasks, journal.append)

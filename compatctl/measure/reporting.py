@@ -11,7 +11,7 @@ from compatctl.store.reports import SECTIONS_FOLDER
 
 
 def write_measurement(measurement: Measurement, source: RunFolder, target: RunFolder) -> Measured:
-    plan, journal = source.read_plan(), Journal(source.journal_file)
+    plan, journal = source.read_plan(), Journal(source)
     records: dict[str, list[TrialRecord]] = defaultdict(list)
     for record in (record for batch in measurement.batches(plan) for record in journal.records(batch[0].id)):
         if isinstance(record, TrialRecord):

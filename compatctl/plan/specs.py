@@ -57,7 +57,7 @@ def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
         driver="devtools" if browser == "chromium" else "playwright",
         seed=trial.seed,
         warm_up_ms=subject.warm_up_ms,
-        timeout_s=selection.trial_timeout_s,
+        timeout_s=selection.trial_timeout_s * (2 if visit == "second" else 1),
     )
 
 

@@ -12,6 +12,9 @@ class Stored(BaseModel):
 
 
 class StoredFile(Stored):
-    """A file, or a line of the journal."""
-
     format: Literal[2] = FORMAT
+
+
+class JournalLine(StoredFile):
+    plan: str = ""
+    """The id of the plan that it was made for. Format 1 had none."""

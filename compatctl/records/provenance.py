@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from compatctl.records.base import Stored, StoredFile
+from compatctl.records.base import JournalLine, Stored
 
 
 class PackageInfo(Stored):
@@ -57,7 +57,7 @@ class BuilderInfo(Stored):
     digest: str | None = None
 
 
-class BuildRecord(StoredFile):
+class BuildRecord(JournalLine):
     kind: Literal["build"] = "build"
     app: str
     with_subject: bool

@@ -191,6 +191,8 @@ class Summary(StoredFile, extra="allow"):
     """The program that ran the trials, with its version."""
     plan: str
     coverage: Coverage
+    rules: int = 1
+    """Those that it was judged by."""
     shard: Shard | None = None
     started: float | None = None
     """When the first trial began, in seconds since 1970."""

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from compatctl.records.base import Stored, StoredFile
+from compatctl.records.base import JournalLine, Stored
 from compatctl.values import ClockName, JsonObject
 
 Ending = Literal[
@@ -148,7 +148,7 @@ class Activity(Stored):
     overlay: bool = False
 
 
-class TrialRecord(StoredFile):
+class TrialRecord(JournalLine):
     kind: Literal["trial"] = "trial"
     id: str
     group: str
@@ -209,7 +209,7 @@ class Noise(Stored):
         return Noise(controls=self.controls + other.controls, strays=Counter(self.strays) + Counter(other.strays))
 
 
-class RetryRecord(StoredFile):
+class RetryRecord(JournalLine):
     """Grants a group's undecided pairs more attempts."""
 
     kind: Literal["retry"] = "retry"

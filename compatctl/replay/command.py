@@ -36,16 +36,16 @@ def replay(
     _check(out, test, asserted, headed=headed)
     find_browser(comparisons[-1].candidate.browser, headed=headed)
     reopen(session, folder, plan)
+    trial = comparisons[-1].candidate.name.id
     comparisons = [_as_recorded(each, recorded) if each.candidate.name.id == trial else each for each in comparisons]
 
     def came_back(judge: GroupJudge) -> bool:
         """The record counts as a first sighting."""
         return (
-            bool(recorded.names)
-            and recorded.names == verdict_of(trial, comparisons, map(judge.resolution, comparisons)).names
+            bool(recorded.names) and recorded.names == verdict_of(comparisons, map(judge.resolution, comparisons)).names
         )
 
-    repeated = verdict_of(trial, comparisons, session.compare(*comparisons, enough=came_back))
+    repeated = verdict_of(comparisons, session.compare(*comparisons, enough=came_back))
     code, conclusion = _conclusion(recorded, repeated)
     found = first_of_each(repeated.differences or repeated.known)
     ending = "\n".join(["", *_differences(recorded, repeated), conclusion, plan.subject_info.caveat]).rstrip()

@@ -21,23 +21,28 @@ from compatctl.values import worst
 
 def find_trial(folder: RunFolder, plan: Plan, trial: str) -> tuple[list[Comparison], Resolution]:
     """What must be compared to repeat it, its own comparisons last, and how it was judged."""
-    pairs = {pair.subject.id: (g, pair) for g in all_groups(plan) if g.kind != "sample" for pair in g.pairs}
+    pairs = {pair.subject.id: (group, pair) for group in all_groups(plan) for pair in group.pairs if pair.controls}
     for name, (_, pair) in pairs.items():
         if trial in (control.id for control in pair.controls):
             raise UsageError(f"{trial} is a control, and is replayed beside a trial of the subject. Name {name}.")
-    require_known(trial, pairs, "trial", str(folder.path))
-    judge = Journal(folder.journal_file).judge(plan, pairs[trial][0])
-    comparisons = [each for each in judge.comparisons if each.candidate.name.id == trial or each.check == "boot"]
-    if (recorded := verdict_of(trial, comparisons, map(judge.resolution, comparisons))).subject is None:
+    planned = trial if trial in pairs else trial.replace("+clock=real/", "/")
+    require_known(planned, pairs, "trial", str(folder.path))
+    judge = Journal(folder, plan).judge(pairs[planned][0])
+    # The other boot checks rest on the plain boot, which comes first.
+    plain = judge.comparisons[0]
+    own = [each for each in judge.comparisons if each.candidate.name.id == planned or (each is plain and each.check)]
+    comparisons = [judge.as_run(each) for each in own]
+    if (recorded := verdict_of(comparisons, map(judge.resolution, own))).subject is None:
         raise UsageError(
             f"{folder.path} has no record of {trial}. Finish it: compatctl run --resume --out {folder.path}"
         )
     return comparisons, recorded
 
 
-def verdict_of(trial: str, comparisons: Sequence[Comparison], resolutions: Iterable[Resolution]) -> Resolution:
-    """A trial has two where it also answers for the `ssr` check."""
-    own = [found for each, found in zip(comparisons, resolutions, strict=True) if each.candidate.name.id == trial]
+def verdict_of(comparisons: Sequence[Comparison], resolutions: Iterable[Resolution]) -> Resolution:
+    """Of the last one's trial, which has two where it also answers for the `ssr` check."""
+    trial = comparisons[-1].candidate.name
+    own = [found for each, found in zip(comparisons, resolutions, strict=True) if each.candidate.name == trial]
     shown = next(found for found in own if found.verdict == worst(each.verdict for each in own))
     differences, known = (distinct(chain(*(getattr(each, name) for each in own))) for name in ("differences", "known"))
     return replace(shown, differences=differences, known=known)

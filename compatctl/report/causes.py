@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from compatctl.records.summary import Cell, Difference, Summary
+from compatctl.records.summary import Cell, Difference, Evidence, Summary
 from compatctl.report.blocks import Block, Code, Folded, Heading, Listing, Mark, Paragraph, State, Table, Text, codes
 from compatctl.report.commands import cell_commands, command_line
 from compatctl.report.grid import state_of
@@ -31,6 +31,10 @@ def differences_of(cell: Cell) -> list[Difference]:
     """Those of its evidence, the known ones last."""
     found = cell.evidence.differences if cell.evidence else ()
     return sorted(found, key=lambda difference: difference.name in cell.known)
+
+
+def sides_of(evidence: Evidence | None) -> tuple[str, str]:
+    return ("Control", "Second control") if evidence and evidence.between_controls else ("Control", "Subject")
 
 
 def reason_of(cell: Cell) -> str:
@@ -82,7 +86,9 @@ def cell_blocks(summary: Summary, cell: Cell, notes: Mapping[str, str]) -> list[
     blocks: list[Block] = [Paragraph(f"{seed}{reason} Seeds: {tally_of(cell)}.")]
     shown = differences_of(cell)[:MOST_DIFFERENCES]
     if shown:
-        blocks.append(Table(("Difference", "Control", "Subject"), [difference_row(each, cell.known) for each in shown]))
+        blocks.append(
+            Table(("Difference", *sides_of(cell.evidence)), [difference_row(each, cell.known) for each in shown])
+        )
     names = {difference.name for difference in shown}
     if others := [clip(name) for name in cell.differences if name not in names]:
         blocks.append(Paragraph(("Also differed: ", *codes(others), ".")))
@@ -115,7 +121,7 @@ def cause_blocks(summary: Summary, cause: Cause, notes: Mapping[str, str]) -> li
         for cell in others
         if (analysis := analysis_of(cell, notes))
     ]
-    columns = ("Cell", "Seeds", "First difference", "Control", "Subject")
+    columns = ("Cell", "Seeds", "First difference", *sides_of(others[0].evidence))
     folded: list[Block] = [Table(columns, [_first_difference_row(cell) for cell in others])]
     if lines := [command_line(command) for cell in others for command in cell_commands(summary, cell)]:
         folded.append(Listing(lines))

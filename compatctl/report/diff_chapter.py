@@ -39,7 +39,7 @@ def _notices(diff: RunDiff) -> Iterator[str]:
     else:
         yield from (f"The {age} run: {run.caveat}" for age, run in (("old", diff.old), ("new", diff.new)) if run.caveat)
     if diff.unfinished:
-        yield "The new run is unfinished."
+        yield "The new run is unfinished, or only a shard."
 
 
 def diff_headline(diff: RunDiff) -> Headline:

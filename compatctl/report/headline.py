@@ -88,7 +88,14 @@ def _verdict_facts(summary: Summary) -> Iterator[Fact]:
     with_oracle = [cell for cell in summary.cells if cell.subject_buggy is not None or cell.introduced]
     decided = sum(cell.pairs.passed + cell.pairs.fail for cell in with_oracle)
     if with_oracle:
-        yield "Bugs introduced", rate(sum(cell.introduced for cell in with_oracle), decided, "run")
+        introduced = sum(cell.introduced for cell in with_oracle)
+        if others := sum(cell.pairs.fail for cell in summary.cells) - introduced:
+            yield (
+                "Bugs introduced",
+                f"{counted(introduced, 'wrong ending')}, and {counted(others, 'run')} with another failure",
+            )
+        elif introduced or summary.verdict != "fail":
+            yield "Bugs introduced", rate(introduced, decided, "run")
     with_known = sum(bool(cell.known) for cell in summary.cells)
     if with_known or summary.stale_known:
         stale = f"; {len(summary.stale_known):,} listed but no longer seen" if summary.stale_known else ""
@@ -96,6 +103,11 @@ def _verdict_facts(summary: Summary) -> Iterator[Fact]:
 
 
 def _trust_facts(summary: Summary) -> Iterator[Fact]:
+    if calls := summary.coverage.requests:
+        counts = f"{calls.compared:,} compared, {calls.not_compared:,} not compared (assets, the subject's own)"
+        yield "Requests", f"{counts}, {calls.refused:,} refused"
+    if summary.coverage.not_measured:
+        yield "Not measured", "; ".join(summary.coverage.not_measured)
     yield "Identical controls", share(summary.determinism.identical, summary.determinism.pairs, "pair")
     if summary.clock == "virtual":
         yield "Real-clock sample", clock_sample(summary)
@@ -138,6 +150,8 @@ def _setup_facts(summary: Summary) -> Iterator[Fact]:
     yield "Subject", f"{wording.subject_name(subject)}, hash {subject.hash[:12] or 'not recorded'}{dirty}"
     yield "Coverage", coverage(summary)
     kept_real = summary.coverage.real_clock_scenarios if summary.clock == "virtual" else ()
+    if moved := summary.coverage.moved_to_real_clock:
+        kept_real += (f"{counted(moved, 'pair')} that virtual time could not serve",)
     yield "Clock", summary.clock + (f" (real for {', '.join(kept_real)})" if kept_real else "")
     yield "Browser", ", ".join(summary.browsers) or "not recorded"
     yield "Builder", "; ".join(map(_builder, summary.builders)) or "not recorded"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from compatctl.records.summary import BootResult, Cell, Summary
 from compatctl.report import wording
 from compatctl.report.blocks import plain
-from compatctl.report.causes import MOST_DIFFERENCES, differences_of, reason_of, tally_of
+from compatctl.report.causes import MOST_DIFFERENCES, differences_of, reason_of, sides_of, tally_of
 from compatctl.report.commands import boot_commands, cell_commands, command_line
 from compatctl.report.context import ReportContext
 from compatctl.report.headline import headline, is_unfinished
@@ -36,7 +36,7 @@ def _cell_case(summary: Summary, cell: Cell) -> Case:
     lines = [f"Seeds: {tally_of(cell)}"]
     for difference in differences_of(cell)[:MOST_DIFFERENCES]:
         control, subject = clip_pair(difference.control, difference.subject)
-        lines += [clip(difference.name), f"  control: {control}", f"  subject: {subject}"]
+        lines += [clip(difference.name), f"  control: {control}", f"  {sides_of(cell.evidence)[1].lower()}: {subject}"]
     lines += map(command_line, cell_commands(summary, cell))
     return Case(cell.app, cell.id, cell.verdict, reason_of(cell), tuple(lines))
 

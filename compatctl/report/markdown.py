@@ -41,6 +41,7 @@ def other_analyses(summary: Summary, context: ReportContext) -> list[Block]:
 
 def _details(summary: Summary, context: ReportContext) -> Chapter:
     blocks = [block for cause in group_by_cause(summary) for block in cause_blocks(summary, cause, context.notes)]
+    blocks += verdict_chapters.boot_details(summary)
     blocks = [*commands_hint(summary), *blocks] if blocks else [Paragraph("None.")]
     return Chapter("details", DETAILS_TITLE, [*blocks, *other_analyses(summary, context)])
 

@@ -105,6 +105,7 @@ def results_page(summary: Summary, context: ReportContext) -> str:
         matrix_notes=verdict_chapters.unmeasured_checks(summary),
         details_title=DETAILS_TITLE,
         hint=commands_hint(summary),
+        boot_details=verdict_chapters.boot_details(summary),
         causes=causes[:MOST_CAUSES],
         causes_left_out=len(causes[MOST_CAUSES:]),
         details=details,

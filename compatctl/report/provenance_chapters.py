@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from compatctl.plan.plan import FIRST_RULES
 from compatctl.records.provenance import PackageInfo
 from compatctl.records.summary import Summary
 from compatctl.report.blocks import Block, Bullets, Chapter, Code, Listing, Paragraph, Table, Text
@@ -12,12 +13,17 @@ PROMISES = {
     "never-worse": "no new error or header change, no extra or lost write, and the control's outcome if that was right",
 }
 OWN_METHOD = (
-    "Each app is built twice for production: with the subject, and without it for the control. "
-    "For each seed the control runs twice and each mode once, against the same seeded backend, with trusted input.",
-    "The outcome is the DOM under the app's root, the server's state, the API calls, errors and the scenario's checks.",
-    "What does not pass is tried again, up to 3 attempts. A fail needs the same difference twice. A pair is "
-    "inconclusive if the harness or a control broke, the controls differ or the subject was not active.",
+    "Each app is built for production with the subject, without it, and with an empty one for the second control. "
+    "For each seed each control and each mode runs once, against the same seeded backend, with trusted input.",
+    "The outcome is the page's content, look and state and when each part showed; its calls and storage until it has "
+    "been left; the server's state; errors; and the scenario's checks.",
+    "What does not pass is tried again. A fail needs the same difference 4 times, and more where controls show it too. "
+    "A pair is inconclusive if the harness or a control broke, the controls differ or the subject was not active.",
     "A cell is all seeds of one app, layer, scenario and mode. It fails if one seed fails.",
+)
+FIRST_METHOD = (
+    "Two controls and each mode ran for each seed. The DOM under the app's root, the server's state, "
+    "the API calls, errors and checks were compared. A fail needed the same difference in 2 of 3 attempts.",
 )
 BOUNDS = "Upper bounds are exact and one-sided. They treat runs as independent, and hold for these apps and scenarios."
 
@@ -58,7 +64,7 @@ def method(summary: Summary) -> Chapter:
     if summary.imported:
         steps = [f"The trials were run by {summary.harness}.", *summary.method]
     else:
-        steps = list(OWN_METHOD)
+        steps = list(OWN_METHOD if summary.rules > FIRST_RULES else FIRST_METHOD)
         if summary.clock == "virtual":
             steps.append("Time was virtual: one scheduler ordered the page's timers, the steps and the answers.")
     for promise, meaning in PROMISES.items():

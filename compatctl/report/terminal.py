@@ -13,7 +13,7 @@ from compatctl.records.provenance import SubjectInfo
 from compatctl.records.section import Section
 from compatctl.records.summary import Cell, Summary
 from compatctl.report import blocks
-from compatctl.report.causes import Cause, differences_of, group_by_cause, reason_of
+from compatctl.report.causes import Cause, differences_of, group_by_cause, reason_of, sides_of
 from compatctl.report.commands import Command, boot_commands, cell_commands
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import diff_blocks, diff_headline
@@ -166,8 +166,8 @@ def _cause(summary: Summary, cause: Cause) -> Iterator[RenderableType]:
     if cause.title != reason_of(cell):
         lines[0] += f": {reason_of(cell)}"
     for difference in differences_of(cell)[:1]:
-        control, subject = clip_pair(difference.control, difference.subject, 130)
-        lines += [f"control: {control or '(nothing)'}", f"subject: {subject or '(nothing)'}"]
+        values = zip(sides_of(cell.evidence), clip_pair(difference.control, difference.subject, 130), strict=True)
+        lines += [f"{side.lower()}: {value or '(nothing)'}" for side, value in values]
     for line in lines:
         yield Padding(_text(line), (0, 0, 0, 2), expand=False)
     yield from map(_command, cell_commands(summary, cell)[:1])

@@ -10,6 +10,7 @@ from compatctl.report.blocks import (
     Chapter,
     Code,
     Folded,
+    Heading,
     Listing,
     Mark,
     Paragraph,
@@ -19,7 +20,7 @@ from compatctl.report.blocks import (
     codes,
     joined,
 )
-from compatctl.report.causes import difference_row
+from compatctl.report.causes import MOST_DIFFERENCES, difference_row, sides_of
 from compatctl.report.commands import boot_commands, command_line
 from compatctl.report.grid import boot_grid, cell_grid, state_of
 from compatctl.report.headline import clock_sample
@@ -40,6 +41,24 @@ def boot_problem(result: BootResult) -> Text:
     names = (" (", *codes([clip(name) for name in result.differences], 4), ")") if result.differences else ()
     reason = f": {clip(result.reason)}" if result.reason else ""
     return (Mark(result.verdict), " ", Code(f"{result.app} {result.check}"), reason, *names)
+
+
+def boot_details(summary: Summary) -> list[Block]:
+    """The first app's evidence for each way in which a boot check did not pass."""
+    alike: dict[tuple[str, str, tuple[str, ...]], list[BootResult]] = defaultdict(list)
+    for result in sorted((each for each in summary.boot if each.verdict != "pass"), key=lambda each: each.verdict):
+        alike[result.verdict, result.check, result.differences].append(result)
+    blocks: list[Block] = []
+    for first, *others in alike.values():
+        apps = codes([each.app for each in (first, *others)])
+        blocks += [Heading((Mark(first.verdict), f" in the {first.check} check of ", *apps))]
+        blocks += [Paragraph(f"{clip(first.evidence.reason if first.evidence else first.reason)}.")]
+        if (evidence := first.evidence) and evidence.differences:
+            rows = [difference_row(each) for each in evidence.differences]
+            blocks += bounded_table(("Difference", *sides_of(evidence)), rows, MOST_DIFFERENCES)
+        if evidence:
+            blocks.append(Listing([command_line(("compatctl", "replay", ".", evidence.trial))]))
+    return blocks
 
 
 def frameworks(summary: Summary) -> Chapter:
@@ -170,6 +189,7 @@ def activity(summary: Summary) -> list[Chapter]:
         "Browser APIs replaced": seen.replaced,
         "Request headers added": seen.added_headers,
         "Nodes added outside the app's root": seen.added_nodes,
+        "Storage keys added": seen.added_storage,
         "Outside addresses asked for and refused": seen.refused,
         "Apps from which the collector heard": seen.collector_apps,
     }

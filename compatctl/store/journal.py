@@ -6,21 +6,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from compatctl.errors import CutShort, UsageError
 from compatctl.judge.group import GroupJudge
-from compatctl.plan.plan import Plan
+from compatctl.plan.plan import FIRST_RULES, Plan
 from compatctl.plan.specs import comparisons_of
 from compatctl.plan.trials import Group
 from compatctl.records.provenance import BuildRecord, ServerImportResult
 from compatctl.records.trial import RetryRecord, TrialRecord
-from compatctl.store.folder import parse_stored
+from compatctl.store.folder import RunFolder, parse_stored
 
 # How we begin each line. Indexing by this is several times quicker than parsing; any other spelling is parsed.
-_START = re.compile(rb'\{"format":\d+,"kind":"trial","id":"[^"\\]*","group":"([^"\\]*)"')
+_START = re.compile(rb'\{"format":\d+,"kind":"trial",(?:"plan":"(\w*)",)?"id":"[^"\\]*","group":"([^"\\]*)"')
 
 GroupRecord = TrialRecord | RetryRecord
 
@@ -58,8 +57,10 @@ def _parse_json(line: bytes, where: object) -> dict[str, object]:
 
 
 class Journal:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, folder: RunFolder, plan: Plan | None = None) -> None:
+        """The plan is the folder's own, unless it is given."""
+        self.path, self.plan = folder.journal_file, plan or folder.read_plan()
+        self._plan_id = self.plan.id
         self.builds: list[BuildRecord] = []
         self._places: dict[str, list[tuple[int, int]]] = defaultdict(list)
         """By group: each line's offset and number."""
@@ -79,7 +80,10 @@ class Journal:
     def server_import(self) -> ServerImportResult | None:
         return next((build.server_import for build in reversed(self.builds) if build.server_import), None)
 
-    def append(self, line: bytes) -> None:
+    def append(self, record: GroupRecord | BuildRecord) -> None:
+        self.append_line(line_of(record.model_copy(update={"plan": self._plan_id})))
+
+    def append_line(self, line: bytes) -> None:
         try:
             descriptor = os.open(self.path, os.O_WRONLY | os.O_CREAT, 0o666)
             try:
@@ -99,8 +103,8 @@ class Journal:
     def records(self, group: str) -> list[GroupRecord]:
         return [parse_line(line, f"{self.path}:{number}") for number, line in self._read(group)]
 
-    def judge(self, plan: Plan, group: Group) -> GroupJudge:
-        return GroupJudge(comparisons_of(plan, group), self.records(group.id), self.server_import)
+    def judge(self, group: Group) -> GroupJudge:
+        return GroupJudge(comparisons_of(self.plan, group), self.records(group.id), self.server_import)
 
     def _read(self, group: str) -> Iterator[tuple[int, bytes]]:
         if group in self._places:
@@ -113,10 +117,20 @@ class Journal:
         self._lines += 1
         where = f"{self.path}:{self._lines}"
         if start := _START.match(line):
-            self._places[start[1].decode(errors="replace")].append((self._end, self._lines))
+            self._require_own((start[1] or b"").decode(), where)
+            self._places[start[2].decode(errors="replace")].append((self._end, self._lines))
         elif line.strip():
-            if (data := _parse_json(line, where)).get("kind") == "build":
+            data = _parse_json(line, where)
+            self._require_own(data.get("plan", ""), where)
+            if data.get("kind") == "build":
                 self.builds.append(parse_stored(data, BuildRecord, where))
             else:
                 self._places[parse_line(line, where).group].append((self._end, self._lines))
         self._end += len(line)
+
+    def _require_own(self, plan_id: object, where: str) -> None:
+        if plan_id != self._plan_id and (plan_id or self.plan.rules > FIRST_RULES):
+            raise UsageError(
+                f"{where}: this record was not made for the plan.json beside it. "
+                "Restore the run's own files, or run again with another --out."
+            )

@@ -20,9 +20,9 @@ def accept(run: Path, file: Path, reason: str | None) -> tuple[list[KnownDiffere
     """Returns the new entries, and the pairs that no entry can make pass."""
     if reason is not None and not reason.strip():
         raise UsageError("--reason is blank. Say why the differences are accepted.")
-    plan, journal = RunFolder(run).read_plan(), Journal(RunFolder(run).journal_file)
+    plan, journal = RunFolder(run).read_plan(), Journal(RunFolder(run))
     existing, text = (read_known(file), read_text(file)) if file.exists() else ((), "")
-    pairs = [pair for group in all_groups(plan) for pair in group_result(group, journal.judge(plan, group)).pairs]
+    pairs = [pair for group in all_groups(plan) for pair in group_result(group, journal.judge(group)).pairs]
     entries = new_entries(plan, pairs, existing, reason and storable(reason))
     if entries or not file.exists():
         _replace_known(file, with_entries(text, entries) if entries else "known: []\n", len(existing) + len(entries))

@@ -7,7 +7,7 @@ from compatctl.errors import UsageError
 from compatctl.plan.plan import changes
 from compatctl.plan.trials import Group, all_groups
 from compatctl.store.folder import RunFolder
-from compatctl.store.journal import Journal, JournalFull, line_of
+from compatctl.store.journal import Journal, JournalFull
 
 
 def merge_shards(paths: Sequence[Path], into: Path, say: Callable[[str], None]) -> RunFolder:
@@ -24,7 +24,7 @@ def merge_shards(paths: Sequence[Path], into: Path, say: Callable[[str], None]) 
                 f"{', '.join(changes(plans[0], plan)) or 'their definitions'}. Run them all from one plan."
             )
     whole = plans[0].model_copy(update={"shard": None})
-    journals = [Journal(shard.journal_file) for shard in shards]
+    journals = [Journal(shard, whole) for shard in shards]
     groups = all_groups(whole)
     for group in groups:
         holders = [(shard, lines) for shard, j in zip(shards, journals, strict=True) if (lines := j.lines(group.id))]
@@ -34,7 +34,7 @@ def merge_shards(paths: Sequence[Path], into: Path, say: Callable[[str], None]) 
     with out.claimed():
         out.create(whole, shards[0].subject)
         try:
-            _join(journals, groups, Journal(out.journal_file))
+            _join(journals, groups, Journal(out, whole))
         except BaseException as error:
             # Half a merge would look like a run with shards missing, and would block this --out.
             out.journal_file.unlink(missing_ok=True)
@@ -52,7 +52,7 @@ def merge_shards(paths: Sequence[Path], into: Path, say: Callable[[str], None]) 
 def _join(journals: Sequence[Journal], groups: Sequence[Group], merged: Journal) -> None:
     # Where one machine built an app and another could not, the failure is what the report must show.
     for build in sorted((b for journal in journals for b in journal.builds), key=lambda b: bool(b.failure)):
-        merged.append(line_of(build))
+        merged.append(build)
     for group in groups:
         for line in next(filter(None, (journal.lines(group.id) for journal in journals)), []):
-            merged.append(line)
+            merged.append_line(line)

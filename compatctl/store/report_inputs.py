@@ -1,7 +1,8 @@
 """Keeps a report's notes, baseline and measured sections in its folder, so that it can be made again."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from compatctl.errors import UsageError
@@ -9,6 +10,8 @@ from compatctl.records.section import Section
 from compatctl.records.summary import Summary
 from compatctl.store.folder import RunFolder, default_folder, parse_stored, read_json, write_atomically
 from compatctl.store.reports import BASELINE_FILE, NOTES_FILE, SECTIONS_FOLDER, read_notes, summary_text
+
+UNFINISHED_FILE = ".compatctl-unfinished-report"
 
 
 def report_folder(run: Path, into: Path | None) -> tuple[RunFolder | None, RunFolder]:
@@ -18,19 +21,20 @@ def report_folder(run: Path, into: Path | None) -> tuple[RunFolder | None, RunFo
     if source and (into is None or into.resolve() == source.path.resolve()):
         return source, source
     target = RunFolder(into or default_folder("report"))
-    target.require_unused()
+    if not (target.path / UNFINISHED_FILE).exists():
+        target.require_unused()
     return source, target
 
 
-def keep_inputs(
+def read_inputs(
     source: RunFolder | None,
     target: RunFolder,
     summary: Summary,
     baseline: Summary | None,
     notes: Path | None,
     measurements: Sequence[Path],
-) -> None:
-    """Reads and checks everything before it writes anything."""
+) -> dict[str, str]:
+    """The texts that the target must keep, by file name."""
     files: dict[str, str] = {}
     if source and source is not target:
         kept = [source.path / NOTES_FILE, source.path / BASELINE_FILE, *source.path.glob(f"{SECTIONS_FOLDER}/*.json")]
@@ -41,8 +45,7 @@ def keep_inputs(
         files[NOTES_FILE] = json.dumps(read_notes(notes), indent=1) + "\n"
     for folder in measurements:
         files |= _sections(folder, summary)
-    for name, text in files.items():
-        write_atomically(target.path / name, text)
+    return files
 
 
 def unmatched_notes(notes: Path, summary: Summary) -> list[str]:
@@ -58,3 +61,14 @@ def _sections(folder: Path, summary: Summary) -> dict[str, str]:
         raise UsageError(f"{folder} measured another subject than this run's. Measure again with the same flags.")
     sections = {path.name: parse_stored(read_json(path), Section, path) for path in paths}
     return {f"{SECTIONS_FOLDER}/{name}": section.model_dump_json(indent=1) + "\n" for name, section in sections.items()}
+
+
+@contextmanager
+def written_beside(folder: RunFolder, inputs: dict[str, str]) -> Iterator[None]:
+    """Until the block ends the folder is marked, so that the same --out works again after a full disk."""
+    folder.path.mkdir(parents=True, exist_ok=True)
+    (folder.path / UNFINISHED_FILE).touch()
+    for name, text in inputs.items():
+        write_atomically(folder.path / name, text)
+    yield
+    (folder.path / UNFINISHED_FILE).unlink(missing_ok=True)

@@ -9,7 +9,6 @@ from compatctl.errors import UsageError
 from compatctl.judge.diff import diff_runs
 from compatctl.judge.results import GroupResult, group_result
 from compatctl.judge.summary import summarise
-from compatctl.plan.plan import Plan
 from compatctl.plan.shards import planned_groups
 from compatctl.records.section import Section
 from compatctl.records.summary import Evidence, Summary
@@ -39,18 +38,31 @@ def summary_text(summary: Summary) -> str:
     return re.sub(r"\n\}$", lambda _: f',\n "cells": [\n{cells}\n ]\n}}\n', text)
 
 
+def _require_all_records(folder: RunFolder, summary: Summary) -> None:
+    """A report made of what is left would replace a fail by "inconclusive"."""
+    try:
+        earlier = parse_stored(read_json(folder.summary_file), Summary, folder.summary_file)
+    except UsageError:
+        return
+    if earlier.trials.completed > summary.trials.completed or earlier.started not in (None, summary.started):
+        raise UsageError(
+            f"{folder.journal_file} lacks records that summary.json was made from. Restore it, "
+            f"or make them again: compatctl run --resume --out {folder.path}"
+        )
+
+
 @dataclass(frozen=True)
 class Reports:
     extension: Extension
 
-    def judge(self, plan: Plan, journal: Journal, done: Mapping[str, GroupResult] | None = None) -> Summary:
+    def judge(self, journal: Journal, done: Mapping[str, GroupResult] | None = None) -> Summary:
         """Holds one group's records at a time. `done` spares judging again what a live run already has."""
-        if plan.measurement:
+        if (plan := journal.plan).measurement:
             raise UsageError(
                 f"{journal.path.parent} holds `measure {plan.measurement}`, not a run of the matrix. "
                 "Add it to a run with `compatctl report RUN --measured DIR`."
             )
-        results = [(done or {}).get(g.id) or group_result(g, journal.judge(plan, g)) for g in planned_groups(plan)]
+        results = [(done or {}).get(g.id) or group_result(g, journal.judge(g)) for g in planned_groups(plan)]
         pairs = [pair for result in results if result.group.kind == "matrix" for pair in result.pairs]
         summary = self.extension.with_totals(summarise(plan, results, journal.builds), plan, pairs)
         return summary.model_copy(update={"folder": journal.path.parent})
@@ -59,17 +71,21 @@ class Reports:
         """From a run's folder, a summary.json, or another harness's results."""
         folder = RunFolder(path)
         if path.is_dir() and (folder.plan_file.exists() or not folder.summary_file.exists()):
-            return self.judge(folder.read_plan(), Journal(folder.journal_file))
+            summary = self.judge(Journal(folder))
+            _require_all_records(folder, summary)
+            return summary
         file = folder.summary_file if path.is_dir() else path
         data = read_json(file)
         return self.extension.read_results(data, str(file)) or parse_stored(data, Summary, file)
 
     def write(self, folder: RunFolder, summary: Summary, source: RunFolder | None = None) -> None:
         """With the folder's notes, baseline and sections. `source` holds the records if the folder does not."""
-        journal = Journal((source or folder).journal_file)
+        holder = source or folder
+        journal = Journal(holder) if holder.plan_file.exists() else None
 
         def records(evidence: Evidence) -> RecordPair:
-            made = {(r.id, r.attempt): r for r in journal.records(evidence.group) if isinstance(r, TrialRecord)}
+            own = journal.records(evidence.group) if journal else []
+            made = {(r.id, r.attempt): r for r in own if isinstance(r, TrialRecord)}
             return made.get((evidence.control, evidence.attempt)), made.get((evidence.trial, evidence.attempt))
 
         notes = read_notes(folder.path / NOTES_FILE) if (folder.path / NOTES_FILE).exists() else {}

@@ -47,6 +47,7 @@ class Driver(NamedTuple):
     browser: BrowserName
     protocol: str
     headed: bool
+    caches_pages: bool
 
 
 @dataclass(eq=False)
@@ -104,7 +105,7 @@ class Resources:
     async def _new_browser(self, driver: Driver) -> Browser:
         installed = find_browser(driver.browser, headed=driver.headed)
         if driver.protocol == "devtools":
-            return DevtoolsBrowser(installed, self.certificate.spki)
+            return DevtoolsBrowser(installed, self.certificate.spki, caches_pages=driver.caches_pages)
         # Imported late: a run that never needs Playwright's driver does not pay for it.
         from playwright.async_api import async_playwright
 

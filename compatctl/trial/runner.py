@@ -62,7 +62,7 @@ class TrialRunner:
             async with resources.serve(spec.build, spec.app, build.folder) as app:
                 while True:
                     async with resources.turn_to_load(spec.clock), self._watching_the_browser(spec.timeout_s):
-                        tab = await self._ready_tab(spec, fresh=order.fresh or not is_reusable or spec.visit == "first")
+                        tab = await self._ready_tab(spec, fresh=order.fresh or not is_reusable or spec.visit != "usual")
                     instruments = {name: INSTRUMENTS[name](**settings) for name, settings in spec.instruments.items()}
                     with suppress(JumpedTooFar):
                         fields = await self._supervise(Visit(order, resources, tab, origin, app, instruments))
@@ -76,7 +76,7 @@ class TrialRunner:
         return fields
 
     async def _ready_tab(self, spec: TrialSpec, *, fresh: bool) -> Tab:
-        use = Driver(spec.browser, spec.driver, spec.headed), spec.clock
+        use = Driver(spec.browser, spec.driver, spec.headed, spec.visit == "second"), spec.clock
         is_spent = self._tab_trials >= TRIALS_PER_TAB or (self._browser is not None and self._browser.is_spent)
         if fresh or is_spent or use != self._tab_use:
             await self._close_tab()

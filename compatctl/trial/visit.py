@@ -40,6 +40,7 @@ READY_TIMEOUT_MS = 20_000
 SUBJECT_TIMEOUT_MS = 30_000
 ANSWERS_TIMEOUT_MS = 5000
 AWAITED_TIMEOUT_MS = 5000
+BEACONS_TIMEOUT_MS = 500
 MOST_LINES = 10_000
 
 
@@ -241,10 +242,9 @@ class Visit:
             await self.load(self.tab.go_back)
             await self.await_quiet()
             back = await ask(self.tab, "afterBack")
-            self._page |= {
-                "back": "restored from the cache" if back["restored"] else "loaded again",
-                "after-back": back["text"],
-            }
+            reasons = "".join(f" ({each})" for each in self.tab.log.events["not-cached"])
+            how = "restored from the cache" if back["restored"] else f"loaded again{reasons}"
+            self._page |= {"back": how, "after-back": back["text"]}
         self.api.start_over()
         await self.load(self.tab.reload)
         await self.await_start()
@@ -274,7 +274,16 @@ class Visit:
     async def _leave(self) -> None:
         self.clock.stop()
         self.api.is_leaving = True
+        expected = self.backend.requests
         await self.tab.leave(self.origin + BLANK_PATH)
+        if isinstance(self.tab, DevtoolsTab):
+            # A beacon outlives its page, so the page has no word of its arrival.
+            expected += sum(self.origin.endswith(f"//{request.host}") for request in self.tab.traffic.unread) - 1
+
+            async def have_arrived() -> bool:
+                return self.backend.requests >= expected
+
+            await RealClock().poll(have_arrived, BEACONS_TIMEOUT_MS)
         if self.spec.ends != "loaded":
             self._read["storage"] = await read_storage(self.tab, with_caches=self.spec.visit != "usual")
 

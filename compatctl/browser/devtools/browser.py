@@ -27,7 +27,6 @@ _FLAGS = (
     "--disable-dev-shm-usage",
     "--disable-hang-monitor",
     "--disable-ipc-flooding-protection",
-    "--disable-back-forward-cache",
     "--disable-field-trial-config",
     "--allow-pre-commit-input",
     "--password-store=basic",
@@ -46,8 +45,10 @@ _PIPE_ON_3_AND_4 = 'exec "$@" 3<&0 4>&0 </dev/null'
 
 
 class DevtoolsBrowser:
-    def __init__(self, installed: Installed, spki: str) -> None:
+    def __init__(self, installed: Installed, spki: str, *, caches_pages: bool = False) -> None:
         self._installed, self._spki = installed, spki
+        # With the back-forward cache each navigation takes a new frame, which is slow.
+        self._cache_flag = "--enable-bfcache" if caches_pages else "--disable-back-forward-cache"
 
     async def start(self) -> None:
         self._profile = Path(tempfile.mkdtemp(prefix="compatctl-chromium-"))
@@ -55,7 +56,7 @@ class DevtoolsBrowser:
         with theirs, (self._profile / "log").open("wb") as log:
             self._process = await asyncio.create_subprocess_exec(
                 *("/bin/sh", "-c", _PIPE_ON_3_AND_4, "sh", self._installed.executable),
-                *(*_FLAGS, *chromium_flags(self._spki), f"--user-data-dir={self._profile}"),
+                *(*_FLAGS, self._cache_flag, *chromium_flags(self._spki), f"--user-data-dir={self._profile}"),
                 stdin=theirs.fileno(),
                 stdout=log,
                 stderr=log,

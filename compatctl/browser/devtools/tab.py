@@ -139,6 +139,7 @@ class DevtoolsTab:
         await self._commit("Page.reload")
 
     async def go_back(self) -> None:
+        await self._pumped(lambda: self.traffic.is_loaded)
         history = await self.send("Page.getNavigationHistory")
         await self._commit("Page.navigateToHistoryEntry", entryId=history["entries"][history["currentIndex"] - 1]["id"])
 
@@ -282,6 +283,8 @@ class DevtoolsTab:
                 self.log.note("loads", params["frame"]["url"])
                 self.traffic.has_committed = True
                 self.traffic.is_parsed = params["type"] == "BackForwardCacheRestore"
+            case "Page.backForwardCacheNotUsed":
+                self.log.note("not-cached", ", ".join(sorted({e["reason"] for e in params["notRestoredExplanations"]})))
             case "Page.windowOpen":
                 self.log.note("popups", params["url"])
             case "Page.downloadWillBegin":

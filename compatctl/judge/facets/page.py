@@ -17,6 +17,8 @@ def page_differences(control: TrialRecord, subject: TrialRecord, *, with_gesture
         return
     for name in control.page | subject.page:
         usual, found = (mask_origin(side.get(name, "")) for side in (control.page, subject.page))
+        if name == "back" and not usual.startswith("restored"):
+            continue  # The app keeps itself out of the cache, and the browser's reasons for that vary.
         if usual != found and (with_gestures or name not in GESTURES):
             yield difference("page", name, usual, found, change=_parts_changed(usual, found))
 
