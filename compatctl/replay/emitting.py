@@ -12,6 +12,7 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 
 from compatctl.backend.server import CHECK_RUNNER
+from compatctl.browser.scripts import script_call
 from compatctl.builders.esbuild import BUNDLE_FLAGS, ESBUILD_VERSION
 from compatctl.builders.files import copy_files, remove_tree, write_json
 from compatctl.builders.snapshot import entry_files, install_files
@@ -19,9 +20,10 @@ from compatctl.definitions.axes import Conditions
 from compatctl.engine.session import Session
 from compatctl.errors import UsageError, require_known
 from compatctl.judge.attempts import Resolution
+from compatctl.judge.differences import first_of_each
 from compatctl.plan.spec import Comparison
-from compatctl.records.trial import TrialRecord
-from compatctl.replay.recording import assertion_of, recording
+from compatctl.replay.assertions import assertions_of
+from compatctl.replay.recording import recording
 from compatctl.report.escaping import shell_word, visible
 from compatctl.store.folder import write_atomically
 from compatctl.trial.setting import first_scripts
@@ -45,12 +47,14 @@ def check_destination(file: Path) -> Path:
 def emit_test(file: Path, session: Session, comparison: Comparison, judged: Resolution, names: Sequence[str]) -> str:
     """Returns how to run it. `names` narrows the differences that it asserts."""
     spec, beside, plan = comparison.candidate, check_destination(file), session.prepared.plan
-    if spec.conditions != Conditions() or spec.browser != "chromium":
-        raise UsageError("--emit-test: a test runs in Chromium under no special conditions. Choose such a trial.")
+    if spec.conditions != Conditions() or spec.browser != "chromium" or spec.visit == "second":
+        raise UsageError(
+            "--emit-test: a test is one visit in Chromium under no special conditions. Choose such a trial."
+        )
     sides = [side for side in (judged.control, judged.subject) if side and "answers" in side.measured]
     if len(sides) < 2:
         raise UsageError("--emit-test: a page never opened, or could not be read, so there is no test.")
-    assertions = _assertions(judged, sides, names, session.say)
+    assertions = _assertions(comparison, judged, names, session.say)
     file.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".compatctl-", dir=file.parent) as scratch:
         draft = Path(scratch) / "files"
@@ -67,7 +71,7 @@ def emit_test(file: Path, session: Session, comparison: Comparison, judged: Reso
     install = f"npm install --save-dev {' '.join(f'{name}@{pinned}' for name, pinned in needs.items())}"
     text = template.render(
         title=json.dumps(title),
-        files=json.dumps(f"./{beside.name}/compare.cjs"),
+        files=json.dumps(f"./{beside.name}/reproduce.cjs"),
         install=install,
         other_version=other_version,
         caveat=visible(plan.subject_info.caveat),
@@ -81,19 +85,21 @@ def emit_test(file: Path, session: Session, comparison: Comparison, judged: Reso
 
 
 def _assertions(
-    pair: Resolution, sides: Sequence[TrialRecord], names: Sequence[str], say: Callable[[str], None]
-) -> list[dict[str, str]]:
+    comparison: Comparison, pair: Resolution, names: Sequence[str], say: Callable[[str], None]
+) -> list[dict[str, Any]]:
+    assert pair.control
+    assert pair.subject
     every = {found.name: found for found in pair.differences + pair.known}
     for name in names:
         require_known(name, every, "difference", "--difference")
-    chosen = [every[name] for name in names] or pair.differences or pair.known
-    assertions = {found.name: assertion_of(found, sides) for found in chosen}
-    left_out = ", ".join(name for name, assertion in assertions.items() if assertion is None)
+    chosen = first_of_each([every[name] for name in names] or pair.differences or pair.known)
+    assertions = {found.name: assertions_of(found, comparison, pair.control, pair.subject) for found in chosen}
+    left_out = ", ".join(name for name, own in assertions.items() if not own)
     if not any(assertions.values()):
         raise UsageError(f"--emit-test: a page test cannot show {left_out}. Repeat that with `compatctl run`.")
     if left_out:
         say(f"The test leaves out {left_out}, which a page test cannot show.")
-    return [assertion for assertion in assertions.values() if assertion]
+    return [assertion for own in assertions.values() for assertion in own]
 
 
 def _copy_materials(session: Session, comparison: Comparison, into: Path) -> dict[str, Any]:
@@ -107,6 +113,9 @@ def _copy_materials(session: Session, comparison: Comparison, into: Path) -> dic
         assert built, "its page was read"
         shutil.copytree(built if app.start else built / (app.static or "."), into / f"app-{side}", symlinks=True)
         texts[f"page/init-{side}.js"] = ";\n".join(first_scripts(own, materials)[1::-1])
+    texts["page/plant.js"] = script_call("storage", "plantWebStorage")
+    texts["page/storage.js"] = script_call("storage", "readStorage", spec.visit != "usual")
+    texts["page/plant-more.js"] = script_call("storage", "plantDatabases") if spec.visit != "usual" else ""
     for name, text in texts.items():
         write_atomically(into / name, text)
     entry, sources = entry_files(packed, row.app)

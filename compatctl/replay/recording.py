@@ -1,53 +1,37 @@
 """recording.json: the backend's answers and the assertions, as an emitted test needs them."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from compatctl.definitions.scenario import Scenario
-from compatctl.judge.known import ORACLE
-from compatctl.judge.normalise import HYDRATION_ATTRIBUTE
-from compatctl.judge.oracle import listed_ending, what_is_wrong
 from compatctl.plan.spec import Comparison
-from compatctl.records.summary import Difference
 from compatctl.records.trial import TrialRecord
 from compatctl.replay.latencies import timings
-
-
-def assertion_of(found: Difference, sides: Sequence[TrialRecord]) -> dict[str, str] | None:
-    """None for what a page beside its control cannot show: a failed build, and the boot checks' own findings."""
-    shown = {
-        "check": any(check.name == found.locator for side in sides for check in side.checks),
-        "request": any((call.route or "unrouted") == found.locator for side in sides for call in side.requests),
-        "error": found.locator not in ("build", "server-import"),
-        ORACLE: False,
-    }
-    return found.model_dump(include={"name", "facet", "locator", "key"}) if shown.get(found.facet, True) else None
+from compatctl.trial.setting import earlier_cookies
 
 
 def recording(
-    comparison: Comparison, control: TrialRecord, record: TrialRecord, assertions: list[dict[str, str]]
+    comparison: Comparison, control: TrialRecord, record: TrialRecord, assertions: list[dict[str, Any]]
 ) -> dict[str, Any]:
     spec, subject, scenario = comparison.candidate, comparison.subject, comparison.scenario
-    app, is_transparent = spec.app, comparison.promise == "transparent"
-    may_end_otherwise = not is_transparent and what_is_wrong(scenario, control)
-    endings = (scenario.oracle.right, *scenario.oracle.wrong) if scenario.oracle and may_end_otherwise else ()
-    only_checks = all(assertion["facet"] == "check" for assertion in assertions)
+    app, places = spec.app, [assertion["place"] for assertion in assertions]
+    only_checks = all(place["table"] == "checks" for place in places)
+    unpolled = (e.at_ms for e in record.schedule if e.call is None or not record.requests[e.call].poll)
     return {
         "url": spec.url,
         "ready": app.ready,
         "start": app.start and shlex.split(app.start),
         "env": app.env,
         "csp": spec.csp and {"policy": spec.csp, "everywhere": spec.csp_everywhere},
+        "cookies": [cookie | {"expires": 2**32 if "expires" in cookie else -1} for cookie in earlier_cookies("")],
         "warmUpMs": subject.warm_up_ms,
+        "lastsMs": max(unpolled, default=0),
         "collector": subject.collector and subject.collector.model_dump(),
         "api": scenario.api,
         "steps": [step.model_dump(exclude_none=True) for step in scenario.steps],
-        "checks": sorted({assertion["locator"] for assertion in assertions}) if only_checks else None,
+        "checks": sorted({place["where"]["name"] for place in places}) if only_checks else None,
         "assertions": assertions,
-        "transparent": is_transparent,
-        "acceptedScreens": [] if listed_ending(scenario, record) else [e.screen for e in endings if e.screen],
-        "ignoredAttributes": HYDRATION_ATTRIBUTE.pattern,
         # The control's come first: they are what an unharmed app is told.
         "exchanges": [each for side in (control, record) for each in _exchanges(scenario, side)],
     }

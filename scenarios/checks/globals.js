@@ -42,7 +42,8 @@ function lostMembers(native, current) {
     const { value, writable } = Object.getOwnPropertyDescriptor(native, member) ?? {};
     if (typeof value === "function")
       return thrown(() => holder[member]) === "nothing" && typeof holder[member] !== "function";
-    return typeof value === "number" && !writable && !Object.is(value, holder[member]);
+    const isConstant = typeof value === "number" && !writable;
+    return isConstant && (thrown(() => holder[member]) !== "nothing" || !Object.is(value, holder[member]));
   });
 }
 
@@ -64,7 +65,15 @@ function losses(realm, name) {
 function findingsByGlobal(find) {
   return withFrame((realm) => {
     const names = Object.getOwnPropertyNames(realm).filter((name) => !name.startsWith("_"));
-    return Object.fromEntries(names.map((name) => [name, find(realm, name)]).filter(([, found]) => found.length > 0));
+    /** One global that cannot be read must not hide the others. @param {string} name */
+    const findings = (name) => {
+      try {
+        return find(realm, name);
+      } catch (error) {
+        return [`reading it throws ${error}`];
+      }
+    };
+    return Object.fromEntries(names.map((name) => [name, findings(name)]).filter(([, found]) => found.length > 0));
   });
 }
 

@@ -4,7 +4,6 @@ const { readAll, recording } = require("./files.cjs");
 
 /** @typedef {import("node:http").IncomingMessage} Incoming */
 /** @typedef {{ afterMs: number, status: number, data: unknown }} Answer */
-/** @typedef {{ text: string, route: string, writes: boolean, poll: boolean, duringLoad: boolean, headers: Record<string, unknown> }} Call */
 
 /** @type {Answer} */
 const NOT_RECORDED = { afterMs: 40, status: 404, data: { error: "not found" } };
@@ -20,7 +19,7 @@ function parsed(text, type = "") {
 }
 
 /** A socket message's id only pairs it with its reply. @param {string} method @param {any} body */
-const content = (method, body) => (method === "MESSAGE" && body?.op ? { ...body, id: null } : body);
+const content = (method, body) => (method === "MESSAGE" && body?.op ? JSON.parse(JSON.stringify({ ...body, id: undefined })) : body);
 
 /** Each cookie is a header of its own, and a boundary is random. @param {Incoming} request */
 function headersOf({ headers }) {
@@ -30,7 +29,7 @@ function headersOf({ headers }) {
 }
 
 class Api {
-  /** @type {Call[]} */
+  /** @type {Record<string, unknown>[]} */
   calls = [];
   open = 0;
   lastActivity = performance.now();
@@ -66,6 +65,17 @@ class Api {
     });
   }
 
+  /** A call that the app's own server answers. @param {Incoming} request @param {URL} url @param {Buffer} raw */
+  noteOther(request, url, raw) {
+    this.#note(request, request.method ?? "", url, parsed(String(raw), request.headers["content-type"]), false);
+  }
+
+  /** @param {Incoming} request @param {string} method @param {URL} url @param {unknown} body @param {boolean} is_ordered */
+  #note(request, method, url, body, is_ordered) {
+    const [path, query] = [decodeURI(url.pathname), [...url.searchParams]];
+    this.calls.push({ method, path, query, body: content(method, body), is_ordered, headers: headersOf(request) });
+  }
+
   dropConnections() {
     for (const connection of this.#connections) connection.destroy();
   }
@@ -87,9 +97,8 @@ class Api {
     const exchange = same.find((each) => !this.#used.has(each)) ?? same.at(-1);
     this.#used.add(exchange);
     this.#connections.add(request.socket);
-    const { route = "unrouted", writes = method !== "GET", poll = false, stream = false } = exchange ?? near[0] ?? {};
-    const text = `${method} ${url.pathname}${url.search} ${JSON.stringify(content(method, body))}`;
-    this.calls.push({ text, route, writes, poll, duringLoad: !this.hasBegun, headers: headersOf(request) });
+    const { poll = false, stream = false } = exchange ?? near[0] ?? {};
+    this.#note(request, method, url, body, this.hasBegun && !poll);
     for (const answer of exchange?.answers.length ? exchange.answers : [NOT_RECORDED]) {
       const release = () => {
         this.open -= 1;

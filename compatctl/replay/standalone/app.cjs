@@ -9,7 +9,7 @@ const { findFile, readAll, recording } = require("./files.cjs");
 
 /** @typedef {import("node:http").IncomingMessage} Incoming */
 /** @typedef {{ status: number, headers: import("node:http").OutgoingHttpHeaders, body: Buffer }} Served */
-/** @typedef {{ serve: (request: Incoming, url: URL) => Promise<Served>, stop: () => void }} App */
+/** @typedef {{ serve: (request: Incoming, url: URL, body: Buffer) => Promise<Served>, stop: () => void }} App */
 
 /** @param {import("node:http").Server} server */
 async function listen(server) {
@@ -59,10 +59,10 @@ async function fromServer(folder) {
     await sleep(50);
   }
   return {
-    async serve(request) {
+    async serve(request, _url, body) {
       const headers = { ...request.headers, "accept-encoding": "identity" };
       const sent = forward({ host: "127.0.0.1", port, path: request.url, method: request.method, headers });
-      const [answer] = await once(request.pipe(sent), "response");
+      const [answer] = await once(sent.end(body), "response");
       const kept = Object.entries(answer.headers).filter(([name]) => !/^(content-length|transfer-encoding)$/.test(name));
       return { status: answer.statusCode, headers: Object.fromEntries(kept), body: await readAll(answer) };
     },

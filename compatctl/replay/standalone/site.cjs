@@ -23,6 +23,7 @@ export default Object.fromEntries(Object.entries(all).filter(([name]) => wanted?
 /** @param {Serving} serving @param {Incoming} request @param {URL} url */
 function ownFile({ side }, request, { pathname, searchParams }) {
   const script = "text/javascript; charset=utf-8";
+  if (pathname === "/__compat/blank") return { type: "text/html", body: '<link rel="icon" href="data:,">' };
   if (pathname === OTHER_SUBJECT) return { type: script, body: side.other?.script };
   if (pathname === "/__compat/chosen.js") return { type: script, body: chosenChecks(searchParams.get("from") ?? "") };
   if (pathname.startsWith("/__compat/")) return findFile(join(__dirname, "page"), pathname.slice("/__compat".length));
@@ -45,7 +46,9 @@ async function answer(serving, request, url, response) {
   const isPage = asksForPage(request);
   if (!isPage && url.pathname.startsWith("/lab/")) return serving.lab.answer(request, url, response);
   if (!isPage && Api.serves(url.pathname)) return serving.api.answer(request, url, response);
-  const { status, headers, body } = await serving.app.serve(request, url);
+  const sent = await readAll(request);
+  serving.api.noteOther(request, url, sent);
+  const { status, headers, body } = await serving.app.serve(request, url, sent);
   if (!isPage || !serving.side.other) return response.writeHead(status, headers).end(body);
   const opening = /^[^]*?<head\b[^>]*>|^\s*<!doctype[^>]*>|^/i;
   return response.writeHead(status, headers).end(String(body).replace(opening, `$&<script src="${OTHER_SUBJECT}"></script>`));

@@ -1,20 +1,26 @@
 // One visit of the page: load it, take the recorded steps, wait for quiet, and read the outcome.
+const { readFileSync } = require("node:fs");
 const { join, posix } = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { findFile, recording } = require("./files.cjs");
+const { tablesOf } = require("./outcome.cjs");
 
 /** @typedef {InstanceType<typeof import("./api.cjs").Api>} Api */
 /** @typedef {import("./site.cjs").Side} Side */
 /** @typedef {{ name: string, status: string, value: any }} CheckResult */
 
+const BLANK = "/__compat/blank";
 const QUIET_MS = 900;
 const PATIENCE_MS = 30_000;
 const VISIT_TIMEOUT_MS = 120_000;
 
 /** @param {any} page @param {string} question @param {unknown[]} values */
 async function ask(page, question, ...values) {
-  return JSON.parse(await page.evaluate(`__compat.json(__compat.${question}(...${JSON.stringify(values)}))`));
+  return JSON.parse(await page.evaluate(`__compatObserver.json(__compatObserver.${question}(...${JSON.stringify(values)}))`));
 }
+
+/** @param {string} name */
+const script = (name) => readFileSync(join(__dirname, "page", `${name}.js`), "utf8");
 
 /** @template T @param {string} what @param {() => Promise<T>} condition */
 async function until(what, condition) {
@@ -73,19 +79,28 @@ async function takeSteps(page, api, checks) {
 async function use(page, origin, api, checks) {
   await page.goto(origin + recording.url);
   await until(recording.ready, () => ask(page, "exists", recording.ready).catch(() => false));
-  await until("the library to start", async () => (await ask(page, "subjectState")) !== "starting");
+  await until("the library to start", async () => (await page.evaluate("__compat.state()")) !== "starting");
   await sleep(recording.warmUpMs);
   await until("the first answers", async () => api.open === 0);
-  await ask(page, "watchChanges");
+  await ask(page, "forgetLoading");
   api.hasBegun = true;
+  const begun = performance.now();
   await takeSteps(page, api, checks);
+  await sleep(Math.max(0, begun + recording.lastsMs - performance.now()));
   api.lastActivity = performance.now();
   await until("the page and its requests to stop changing", async () => {
     if (api.open || performance.now() - api.lastActivity < QUIET_MS) return false;
-    const [unchangedMs, isBusy] = JSON.parse(await page.evaluate("__compat.quiet()"));
-    return unchangedMs >= QUIET_MS && !isBusy;
+    return (await page.evaluate("__compatObserver.quiet()")) >= QUIET_MS && !(await page.evaluate("__compat.isBusy()"));
   });
-  return ask(page, "read");
+  const read = await ask(page, "read", performance.now() - begun);
+  const isLoaded = read.script_loaded || (await page.evaluate("__compat.account().activity.loaded"));
+  await page.goto(origin + BLANK);
+  const storage = JSON.parse(await page.evaluate(script("storage")));
+  const cookies = (await page.context().cookies()).map((/** @type {any} */ { name, path, value, expires }) => [
+    name + path.replace(/\/$/, ""),
+    value + (expires < 0 ? "; until the browser closes" : ""),
+  ]);
+  return { ...read, isLoaded, storage: { ...storage, cookie: Object.fromEntries(cookies) } };
 }
 
 /** Only for a library that needs a CDN, because routing makes Playwright answer CORS preflights itself. @param {any} context @param {Side} side */
@@ -110,23 +125,41 @@ async function serveCdn(context, { other }) {
 async function visit(browser, site, side) {
   const api = await site.begin(side);
   const context = await browser.newContext({ viewport: { width: 800, height: 600 } });
-  /** @type {string[]} */
+  /** @type {{ message: string }[]} */
   const errors = [];
+  /** @type {Record<string, string[]>} */
+  const events = { dialogs: [], popups: [], downloads: [], "leave-prompt": [] };
   /** @type {CheckResult[]} */
   const checks = [];
   const deadline = setTimeout(() => context.close({ reason: "The page hung." }), VISIT_TIMEOUT_MS);
   try {
     await serveCdn(context, side);
     const page = await context.newPage();
-    const noteError = (/** @type {string} */ text) => errors.push(text.replace(/\n\s+at \S.*/g, ""));
-    page.on("pageerror", (/** @type {Error} */ error) => noteError(`${error.name}: ${error.message}`));
+    const noteError = (/** @type {string} */ text) => errors.push({ message: text.replace(/\n\s+at \S.*/g, "") });
+    page.on("pageerror", (/** @type {Error} */ error) => noteError(error.message));
     // The browser's own lines, such as those for failed requests, have no arguments.
     page.on("console", (/** @type {any} */ line) => /^(error|assert)$/.test(line.type()) && line.args().length && noteError(line.text()));
-    await page.addInitScript({ path: join(__dirname, "page", `init-${side.name}.js`) });
+    page.on("popup", (/** @type {any} */ popup) => events.popups.push(popup.url()));
+    page.on("download", (/** @type {any} */ download) => events.downloads.push(download.suggestedFilename()));
+    page.on("dialog", (/** @type {any} */ dialog) => {
+      events[dialog.type() === "beforeunload" ? "leave-prompt" : "dialogs"].push(`${dialog.type()} ${dialog.message()}`.trim());
+      return dialog.accept();
+    });
+    await context.addCookies(recording.cookies.map((/** @type {object} */ cookie) => ({ ...cookie, url: site.origin })));
+    await page.goto(site.origin + BLANK);
+    for (const name of ["plant", "plant-more"]) await page.evaluate(script(name));
+    await page.addInitScript(`if (location.pathname !== "${BLANK}") {\n${script(`init-${side.name}`)}\n}`);
     const read = await use(page, site.origin, api, checks).catch((error) => ({ problem: String(error.message) }));
-    for (const { name, message } of read.violations ?? []) errors.push(`${name} blocked ${message}`);
-    const { problem, dom, screen, activity } = read;
-    return { problem, dom, screen, isLoaded: activity?.loaded, errors: [...errors], checks, calls: [...api.calls] };
+    const told = Object.fromEntries(Object.entries(events).map(([kind, each]) => [kind, each.join("; ")]));
+    const tables = tablesOf(read, {
+      visit: [{ is_complete: !read.problem }],
+      page: [{ ...read.page, ...told }],
+      storage: [read.storage],
+      errors: [...errors, ...(read.violations ?? [])],
+      calls: api.calls,
+      checks,
+    });
+    return { problem: read.problem, isLoaded: read.isLoaded, tables };
   } finally {
     clearTimeout(deadline);
     await context.close();
