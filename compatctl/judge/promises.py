@@ -19,7 +19,7 @@ from compatctl.judge.facets.requests import (
     request_differences,
 )
 from compatctl.judge.facets.schedule import first_differing_event
-from compatctl.judge.facets.screens import screen_differences
+from compatctl.judge.facets.screens import freezes, screen_differences
 from compatctl.judge.facets.server import server_differences
 from compatctl.judge.facets.storage import storage_differences
 from compatctl.judge.oracle import listed_ending, what_is_wrong
@@ -53,6 +53,7 @@ def broken(terms: Terms, controls: Sequence[TrialRecord], subject: TrialRecord) 
     # These three vary in many apps, so they are held only to what the controls agree on.
     found += other_call_differences(controls, subject, terms.promise)
     found += storage_differences(controls, subject)
+    found += freezes(max(controls, key=lambda each: each.input_cpu_ms or 0), subject)
     found += pixel_differences(controls, subject) if looks_alike and controls[0].dom == subject.dom else ()
     return distinct(found)
 

@@ -21,6 +21,8 @@ Ending = Literal[
     "harness-error",
 ]
 EventKind = Literal["step", "request", "answer", "message", "worker"]
+COOKIE_HOURS = "cookie-hours"
+"""The kind of storage that has the time left to each lasting cookie."""
 CONSOLE_FLOOD = "10,000 lines logged"
 """Passing so many on is our work, so a page that runs out of time after it has not hung."""
 
@@ -192,6 +194,8 @@ class TrialRecord(JournalLine):
     activity: Activity = Activity()
     probe: Readiness | None = None
     is_first_visit: bool = False
+    input_cpu_ms: int | None = None
+    """On a first visit: the most that one input cost the main thread."""
     screenshot: str | None = None
     """A PNG in base64, taken on the first re-run and on a first visit."""
     measured: dict[str, JsonObject] = {}

@@ -11,11 +11,11 @@ from compatctl.judge.normalise import HYDRATION_ATTRIBUTE, canonical, error_key,
 from compatctl.judge.oracle import listed_ending, what_is_wrong
 from compatctl.plan.spec import Comparison
 from compatctl.records.summary import Difference
-from compatctl.records.trial import Element, TrialRecord
+from compatctl.records.trial import COOKIE_HOURS, Element, TrialRecord
 
 MOST_PLACES = 5
 MOST_TRIED = 2000
-_NOT_IN_A_TEST = (*GESTURES, "back", "after-back", "second-visit", "history", "loads")
+_NOT_IN_A_TEST = (*GESTURES, "back", "after-back", "second-visit", "history", "loads", "sound", "clipboard")
 _FIELDS = ("visible", "value", "checked", "text")
 
 Row = dict[str, Any]
@@ -86,7 +86,7 @@ def _places(found: Difference, ours: Tables, theirs: Tables) -> Iterator[Place]:
             for row in rows("calls", route=locator) if found.facet == "request" else rows("calls", writes=True):
                 where, is_counted = like(row, "method", "path", "query", "body"), not (key or row["poll"])
                 yield Place("calls", where, ("headers", key) if key else ("path",), is_counted)
-        case "storage":
+        case "storage" if locator != COOKIE_HOURS:
             yield Place("storage", {}, (locator, key))
         case "page" if locator not in _NOT_IN_A_TEST:
             yield Place("page", {}, (locator,))

@@ -1,6 +1,7 @@
 """Reads the end of a visit: the page, the subject's own account, and what is left once the page has been left."""
 
 import json
+import time
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,11 +10,11 @@ from pydantic import ValidationError
 from compatctl.browser.scripts import script_call
 from compatctl.browser.tab import PageLog, ScriptFailed, Tab, ask, ask_of_subject
 from compatctl.errors import first_problem
-from compatctl.records.trial import PageError, Readiness
+from compatctl.records.trial import COOKIE_HOURS, PageError, Readiness
 from compatctl.values import hash_value, host_of, storable
 
 MOST_STORED_CHARACTERS = 1000
-_PAGE_EVENTS = ("dialogs", "popups", "downloads", "loads", "leave-prompt")
+_PAGE_EVENTS = ("dialogs", "popups", "downloads", "loads", "leave-prompt", "sound")
 
 
 async def read_page(tab: Tab, elapsed_ms: float) -> dict[str, Any]:
@@ -43,10 +44,12 @@ async def read_storage(tab: Tab, *, with_caches: bool) -> dict[str, dict[str, st
     storage: dict[str, dict[str, str]] = json.loads(
         await tab.finish(script_call("storage", "readStorage", with_caches))
     )
+    cookies = {cookie["name"] + cookie["path"].rstrip("/"): cookie for cookie in await tab.cookies()}
     storage["cookie"] = {
-        cookie["name"] + cookie["path"].rstrip("/"): cookie["value"]
-        + "; until the browser closes" * (cookie["expires"] < 0)
-        for cookie in await tab.cookies()
+        name: c["value"] + "; until the browser closes" * (c["expires"] < 0) for name, c in cookies.items()
+    }
+    storage[COOKIE_HOURS] = {
+        name: f"{(c['expires'] - time.time()) / 3600:.0f}" for name, c in cookies.items() if c["expires"] >= 0
     }
     return {kind: {storable(key): _short(value) for key, value in held.items()} for kind, held in storage.items()}
 

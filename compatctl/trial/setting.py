@@ -83,6 +83,6 @@ def first_scripts(spec: TrialSpec, materials: Materials, more: Iterable[str] = (
 def earlier_cookies(origin: str) -> list[Cookie]:
     """As a returning user has them: one that scripts can read, and one that only the server can."""
     return [
-        {"name": "compatctl-choice", "value": "a%20b=c", "url": origin, "expires": time.time() + 86400},
+        {"name": "compatctl-choice", "value": "a%20b=c", "url": origin, "expires": time.time() + 30 * 86400},
         {"name": "compatctl-session", "value": "earlier", "url": origin, "httpOnly": True},
     ]

@@ -23,6 +23,8 @@ class MissedStep(Exception):
 class User:
     def __init__(self, tab: Tab, clock: TrialClock, transports: Transports) -> None:
         self.checks: list[CheckResult] = []
+        self.cpu_meter: Callable[[], Awaitable[float]] | None = None
+        self.input_cpu_ms: int | None = None
         self._tab, self._clock, self._api, self._transports = tab, clock, transports.api, transports
         # Steps keep to the planned times, so that the usual cost of an input does not add up.
         self._planned_ms = clock.now()
@@ -73,8 +75,11 @@ class User:
 
     async def _act(self, label: str, send: Callable[[], Awaitable[None]]) -> None:
         self._api.log("step", label)
+        before_ms = await self.cpu_meter() if self.cpu_meter else 0
         await send()
         await self._clock.acted()
+        if self.cpu_meter:
+            self.input_cpu_ms = max(self.input_cpu_ms or 0, round(await self.cpu_meter() - before_ms))
         # Catching up after a slow input would bunch the next ones, and make a double click of two clicks.
         self._planned_ms = max(self._planned_ms, self._clock.now() - MOST_CATCH_UP_MS)
 

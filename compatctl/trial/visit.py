@@ -88,6 +88,8 @@ class Visit:
         self.api = self.backend.transports.api
         self.user = User(tab, self.clock, self.backend.transports)
         self._resources, self._instruments, self._photographs = resources, instruments, order.photograph
+        # A browser has one clipboard, and on the real clock several tabs.
+        self._owns_clipboard = self.spec.clock == "virtual"
         self._started: float | None = None
         self._read: dict[str, Any] = {}
         self._unmet: list[str] = []
@@ -138,6 +140,7 @@ class Visit:
         return {
             "page": (self._page and self._page | page_events(log, self.origin + BLANK_PATH)) or None,
             "is_first_visit": self.spec.visit == "first",
+            "input_cpu_ms": self.user.input_cpu_ms,
             "other_calls": api.other_calls,
             "uncompared_requests": max(
                 0, self.backend.requests - sum(c.method != SOCKET_MESSAGE for c in (*api.requests(), *api.other_calls))
@@ -210,6 +213,11 @@ class Visit:
             await self.tab.prepare(self.origin + BLANK_PATH, scripts, earlier_cookies(self.origin))
             if spec.visit != "usual" and spec.driver == "devtools":
                 await self.tab.finish(script_call("storage", "plantDatabases"))
+            if spec.visit == "first" and isinstance(self.tab, DevtoolsTab):
+                self.user.cpu_meter = self.tab.cpu_ms
+                if self._owns_clipboard:
+                    await self.tab.allow_clipboard()
+                    await self.tab.finish("navigator.clipboard.writeText('copied earlier')")
             if spec.conditions.cpu_slowdown > 1:
                 await self._throttle(spec.conditions.cpu_slowdown)
             for instrument in instruments:
@@ -310,6 +318,8 @@ class Visit:
                 await ask(self.tab, "hideCaret")
                 self._read["screenshot"] = base64.b64encode(await self.tab.screenshot()).decode()
         if spec.visit == "first" and spec.driver == "devtools" and is_complete:
+            if self._owns_clipboard:
+                self._page["clipboard"] = await self.tab.finish("navigator.clipboard.readText()")
             self._page |= await try_gestures(self.tab, self.clock)
         for instrument in self._instruments.values():
             await instrument.at_end(self)

@@ -48,6 +48,8 @@ class DevtoolsTab:
         self._scripts: list[str] = []
         self._once: list[str] = []
         self._observer: int | None = None
+        self._audible: set[str] = set()
+        self._document = ""
         self._is_blank = False
         self._origin: str | None = None
         self._is_offline = False
@@ -78,6 +80,11 @@ class DevtoolsTab:
             *self._watch(self._session),
             self.send("Page.enable"),
             self.send("Inspector.enable"),
+            self.send("WebAudio.enable"),
+            self.send("Media.enable"),
+            self.send(
+                "Browser.setDownloadBehavior", behavior="deny", browserContextId=self._context, eventsEnabled=True
+            ),
             self.send("Performance.enable"),
             self.send("Emulation.setDeviceMetricsOverride", deviceScaleFactor=1, mobile=False, **size),
             self.send("Emulation.setFocusEmulationEnabled", enabled=True),
@@ -130,7 +137,7 @@ class DevtoolsTab:
         self._is_blank = True
 
     async def finish(self, expression: str) -> Any:
-        answer = asyncio.ensure_future(self.evaluate(expression))
+        answer = asyncio.ensure_future((self.observe if self._observer else self.evaluate)(expression))
         answer.add_done_callback(lambda _: self.notify())
         await self._pumped(answer.done)
         return answer.result()
@@ -186,8 +193,21 @@ class DevtoolsTab:
 
     async def time_us(self) -> int:
         """The page's monotonic clock, which the timestamps of its requests are on."""
-        metrics = {metric["name"]: metric["value"] for metric in (await self.send("Performance.getMetrics"))["metrics"]}
-        return round(float(metrics["Timestamp"]) * 1e6)
+        return round(await self._metric("Timestamp") * 1e6)
+
+    async def cpu_ms(self) -> float:
+        """What the page's main thread has used. Neither virtual time nor a busy machine adds to it."""
+        return await self._metric("ThreadTime") * 1000
+
+    async def _metric(self, name: str) -> float:
+        metrics = (await self.send("Performance.getMetrics"))["metrics"]
+        return float(next(metric["value"] for metric in metrics if metric["name"] == name))
+
+    async def allow_clipboard(self) -> None:
+        permissions = ["clipboardReadWrite", "clipboardSanitizedWrite"]
+        await self._connection.send(
+            "", "Browser.grantPermissions", permissions=permissions, browserContextId=self._context
+        )
 
     async def click(self, x: float, y: float) -> None:
         where = {"x": x, "y": y, "button": "left", "clickCount": 1}
@@ -281,14 +301,21 @@ class DevtoolsTab:
                 self._observer = None
             case "Page.frameNavigated" if params["frame"]["id"] == self._target:
                 self.log.note("loads", params["frame"]["url"])
-                self.traffic.has_committed = True
+                self.traffic.leave_behind(self._document)
+                self._document, self.traffic.has_committed = params["frame"]["loaderId"], True
                 self.traffic.is_parsed = params["type"] == "BackForwardCacheRestore"
             case "Page.backForwardCacheNotUsed":
                 self.log.note("not-cached", ", ".join(sorted({e["reason"] for e in params["notRestoredExplanations"]})))
             case "Page.windowOpen":
                 self.log.note("popups", params["url"])
-            case "Page.downloadWillBegin":
+            case "Browser.downloadWillBegin" if params["frameId"] == self._target:
                 self.log.note("downloads", params["suggestedFilename"])
+            case "WebAudio.contextCreated" if params["context"]["contextType"] == "realtime":
+                self._audible.add(params["context"]["contextId"])
+            case "WebAudio.nodesConnected" if params["contextId"] in self._audible:
+                self.log.events["sound"] = ["it plays"]
+            case "Media.playerEventsAdded" if any('"kPlay"' in event["value"] for event in params["events"]):
+                self.log.events["sound"] = ["it plays"]
             case "Target.attachedToTarget":
                 self._attach(params["sessionId"], params["targetInfo"])
             case "Target.detachedFromTarget" if params["sessionId"] in self.workers:

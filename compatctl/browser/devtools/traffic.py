@@ -19,6 +19,7 @@ class PageRequest:
     kind: str
     """DevTools' resource type."""
     timestamp_s: float
+    document: str = ""
     has_headers: bool = False
     is_finished: bool = False
     events: int = 0
@@ -39,10 +40,17 @@ class Traffic:
         """Rises with each piece of a body."""
         self._requests: dict[str, PageRequest] = {}
         self._socket_urls: dict[str, str] = {}
+        self._left: str | None = None
 
     def forget(self, request_id: str) -> None:
         if request := self._requests.pop(request_id, None):
             request.is_finished = True
+
+    def leave_behind(self, document: str) -> None:
+        """A page that has been left gives no word of what becomes of its requests."""
+        self._left = document
+        for key in [key for key, request in self._requests.items() if request.document == document]:
+            self.forget(key)
 
     def on_event(self, method: str, params: Params) -> None:
         key = params.get("requestId", "")
@@ -57,6 +65,8 @@ class Traffic:
                 sent = params["request"]
                 body = sent.get("postData", None if sent.get("hasPostData") else "")
                 self._requests[key] = self._add(sent["method"], sent["url"], body, params.get("type", ""), params)
+                if self._left and params["loaderId"] == self._left:
+                    self.forget(key)
             case "Network.responseReceived" if request:
                 request.has_headers = True
             case "Network.eventSourceMessageReceived" if request:
@@ -94,6 +104,8 @@ class Traffic:
     def _add(self, method: str, url: str, body: str | None, kind: str, params: Params) -> PageRequest:
         address = urlsplit(url)
         target = url.partition("#")[0].partition(address.netloc)[2] if address.netloc else url[:100]
-        request = PageRequest(Wire(method, target, body), address.netloc, kind, params["timestamp"])
+        request = PageRequest(
+            Wire(method, target, body), address.netloc, kind, params["timestamp"], params.get("loaderId", "")
+        )
         self.unread.append(request)
         return request

@@ -23,6 +23,8 @@ export function watchGestures() {
   return () => {
     const events = (seen ?? []).map(({ event, reached }) => [event.type, reached, event.defaultPrevented && "prevented"].filter(Boolean).join(" "));
     seen = [];
-    return `${events.join(", ")}; focus on ${focused()}; ${String(getSelection()).length} characters selected`;
+    const { outline, boxShadow } = getComputedStyle(document.activeElement ?? document.documentElement);
+    const selection = getSelection()?.isCollapsed ? "" : "; text selected";
+    return `${events.join(", ")}; focus on ${focused()}, outline ${outline}, shadow ${boxShadow}${selection}`;
   };
 }

@@ -82,10 +82,12 @@ export function observe(options) {
     };
   }
 
+  const gestures = watchGestures();
   const observer = {
     json,
     read,
-    gestures: watchGestures(),
+    /** Asked after each one, so that the focus is seen as it comes to look. */
+    gestures: () => (settleAnimations(), gestures()),
     /** @param {ShadowRoot} closed */
     reveal: (closed) => void closedRoots.set(closed.host, closed),
     forgetLoading: () => (screens ? screens.restart() : void watch()),
@@ -112,7 +114,7 @@ export function observe(options) {
       sheet.replaceSync("* { caret-color: transparent !important }");
       document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
     },
-    afterBack: () => ({ restored: wasRestored, text: document.body.innerText }),
+    afterBack: () => ({ restored: wasRestored, text: /** @type {HTMLElement | null} */ (root())?.innerText ?? "" }),
     /** @param {string | null} selector */
     place: (selector) => ({ address: location.href, history: history.length, text: selector && texts(selector) }),
     /** @param {string} html */

@@ -28,6 +28,8 @@ function drawing(element) {
     if (pseudo === "::placeholder" || !/^(none|normal)$/.test(style.content)) parts.push(pseudo, ...valuesOf(PSEUDO_PROPERTIES, style));
   }
   if (element.localName === "img") parts.push(/** @type {HTMLImageElement} */ (element).naturalWidth ? "loaded" : "not loaded");
+  const { selectionStart, selectionEnd, value } = /** @type {HTMLInputElement} */ (element);
+  if (typeof selectionStart === "number" && selectionStart !== value.length) parts.push(`caret at ${selectionStart} to ${selectionEnd}`);
   if (element.matches("audio, video")) parts.push(/** @type {HTMLMediaElement} */ (element).paused ? "paused" : "playing");
   if (element.parentElement && (element.scrollTop || element.scrollLeft)) parts.push(`scrolled to ${element.scrollLeft},${element.scrollTop}`);
   return parts.join(" ");

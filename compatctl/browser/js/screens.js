@@ -47,7 +47,9 @@ export function watchScreens(rootSelector, now, later) {
         return [text && `"${text}"`, ...(isControl(element) ? stateOf(element) : []), slot.look].filter(Boolean).join(", ");
       });
     }
-    for (const [name, value] of Object.entries({ address: location.href, title: document.title, focus: focused() }))
+    const box = root?.getBoundingClientRect();
+    const position = box && !isAnimating ? `the app at ${Math.round(box.left)},${Math.round(box.top)}` : slots.get("position")?.values.at(-1)?.[1];
+    for (const [name, value] of Object.entries({ address: location.href, title: document.title, focus: focused(), position: position ?? "" }))
       note({ path: name, kind: name, locator: name, facet: "page" }, () => value);
     for (const slot of absent) change(slot, at, null);
     [gap, isDue] = [Math.max(gap, Math.floor(all.length / ELEMENTS_PER_MS / 10) * 10), false];

@@ -2,6 +2,7 @@
 
 export const MOST_ELEMENTS = 20000;
 const UNRENDERED = new Set(["head", "script", "style", "link", "template", "noscript"]);
+const READ_ALOUD = "[aria-live]:not([aria-live=off]), [role=alert], [role=status], [role=log]";
 const DRAWS_ITSELF = new Set(["img", "svg", "canvas", "video", "audio", "iframe", "embed", "object", "progress", "meter"]);
 
 /** Closed shadow roots, by host. Only the driver can find them. @type {WeakMap<Element, ShadowRoot>} */
@@ -42,9 +43,10 @@ export function ownText(element) {
   return text.replace(/\s+/g, " ").trim();
 }
 
-/** Whether the element itself puts anything before the user's eyes. @param {Element} element */
+/** Whether the element itself puts anything before the user's eyes, or a screen reader's. @param {Element} element */
 export function paints(element) {
   const { width, height, right, bottom } = element.getBoundingClientRect();
+  if (isVisible(element) && ownText(element) && element.closest(READ_ALOUD)) return true;
   if (!isVisible(element) || right + scrollX <= 0 || bottom + scrollY <= 0) return false;
   const style = styleOf(element);
   const hasContent = (/** @type {string} */ pseudo) => !/^(none|normal)$/.test(styleOf(element, pseudo).content);

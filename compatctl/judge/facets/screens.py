@@ -13,6 +13,8 @@ from compatctl.records.trial import Screens, Slot, TrialRecord
 
 NOTICED_MS = 100
 """What shows for less than this is not held against a subject: two visits differ that much by themselves."""
+FREEZE_MS = 200
+"""Where the web's usual measure of input, INP, stops calling a page good."""
 
 
 class _Spell(NamedTuple):
@@ -41,6 +43,13 @@ def screen_differences(
             yield from _passing(slot, expected, shown, least_ms, is_new=slot.path not in usual)
         if control.clock == "virtual":
             yield from _late(slot, expected, shown, steps, delay_ms + least_ms - NOTICED_MS, must_show=is_transparent)
+
+
+def freezes(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
+    """Virtual time stands still while the page computes, so this goes by the CPU."""
+    usual, found = control.input_cpu_ms, subject.input_cpu_ms
+    if usual is not None and found is not None and found > 2 * usual + FREEZE_MS:
+        yield difference("time", "input", f"at most {usual} ms of CPU", f"one input took {found} ms", change="freeze")
 
 
 def _spells(slot: Slot, screens: Screens) -> list[_Spell]:

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from compatctl.judge.differences import difference
 from compatctl.judge.normalise import mask_origin
 from compatctl.records.summary import Difference
-from compatctl.records.trial import TrialRecord
+from compatctl.records.trial import COOKIE_HOURS, TrialRecord
 
+SLACK_HOURS = 6
 _A_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+|(?<![\d.])[12]\d{9}(?:\d{3})?(?:\.\d+)?(?!\d)")
 
 
@@ -19,13 +20,19 @@ def storage_differences(controls: Sequence[TrialRecord], subject: TrialRecord) -
     for (kind, key), value in usual[0].items():
         others = [each.get((kind, key)) for each in usual]
         now = found.get((kind, key))
-        if None not in others and (now is None or (now != value and set(others) == {value})):
+        if kind == COOKIE_HOURS:
+            # A date is set by the page's clock, which virtual time has moved on by up to some hours.
+            if now and not (int(value) - SLACK_HOURS) / 2 <= int(now) <= 2 * int(value) + SLACK_HOURS:
+                yield difference("storage", kind, value, now, key=key, change=int(now) > int(value))
+        elif None not in others and (now is None or (now != value and set(others) == {value})):
             yield difference("storage", kind, value, "absent" if now is None else now, key=key)
 
 
 def added_keys(control: TrialRecord, subject: TrialRecord) -> set[str]:
     return (
-        {f"{kind} {key}" for kind, key in _held(subject).keys() - _held(control).keys()} if control.storage else set()
+        {f"{kind} {key}" for kind, key in _held(subject).keys() - _held(control).keys() if kind != COOKIE_HOURS}
+        if control.storage
+        else set()
     )
 
 
