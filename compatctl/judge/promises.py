@@ -17,6 +17,7 @@ from compatctl.judge.facets.requests import (
     other_call_differences,
     repeated_writes,
     request_differences,
+    unsent_reads,
 )
 from compatctl.judge.facets.schedule import first_differing_event
 from compatctl.judge.facets.screens import freezes, screen_differences
@@ -87,7 +88,11 @@ def _against(terms: Terms, control: TrialRecord, subject: TrialRecord) -> list[D
     if terms.rules == FIRST_RULES:
         return found
     if not is_transparent:
-        found += [*dropped_writes(control, subject), *changed_headers(control, subject)]
+        found += [
+            *dropped_writes(control, subject),
+            *unsent_reads(control, subject),
+            *changed_headers(control, subject),
+        ]
     found += page_differences(control, subject, with_gestures=not terms.may_show_itself)
     if not terms.may_show_itself:
         delay_ms = DELAYS_MS[terms.promise] if terms.delay_ms is None else terms.delay_ms

@@ -15,7 +15,7 @@ from compatctl.records.trial import COOKIE_HOURS, Element, TrialRecord
 
 MOST_PLACES = 5
 MOST_TRIED = 2000
-_NOT_IN_A_TEST = (*GESTURES, "back", "after-back", "second-visit", "history", "loads", "sound", "clipboard")
+_NOT_IN_A_TEST = (*GESTURES, "history", "loads", "sound", "clipboard")
 _FIELDS = ("visible", "value", "checked", "text")
 
 Row = dict[str, Any]

@@ -53,7 +53,7 @@ def notices(summary: Summary) -> Iterator[str]:
         yield f"This is shard {summary.shard.index} of {summary.shard.count}. Its verdict covers its own slice only."
     if is_unfinished(summary):
         yield f"This run is unfinished: {share(summary.trials.completed, summary.trials.planned, 'trial')} ran."
-    if summary.activity.none_seen:
+    if summary.activity.none_seen and summary.verdict != "fail":
         yield "No activity seen: the subject replaced no browser API and sent nothing, so a pass may say little."
     if summary.build_failures:
         yield f"{counted(len(summary.build_failures), 'build')} failed."

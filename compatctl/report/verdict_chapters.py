@@ -52,7 +52,7 @@ def boot_details(summary: Summary) -> list[Block]:
     for first, *others in alike.values():
         apps = codes([each.app for each in (first, *others)])
         blocks += [Heading((Mark(first.verdict), f" in the {first.check} check of ", *apps))]
-        blocks += [Paragraph(f"{clip(first.evidence.reason if first.evidence else first.reason)}.")]
+        blocks += [Paragraph(f"Reason: {clip(first.evidence.reason if first.evidence else first.reason)}.")]
         if (evidence := first.evidence) and evidence.differences:
             rows = [difference_row(each) for each in evidence.differences]
             blocks += bounded_table(("Difference", *sides_of(evidence)), rows, MOST_DIFFERENCES)

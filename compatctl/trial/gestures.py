@@ -8,42 +8,45 @@ from compatctl.browser.tab import Tab, ask
 TABS = 8
 _CONTROL = 2
 _KEYS = {"Escape": 27, "PageDown": 34, "ArrowDown": 40, "End": 35, "Home": 36, " ": 32, "/": 191, "F5": 116}
-_SHORTCUTS = {"a": "selectAll", "c": "copy", "v": "paste", "z": None, "f": None, "p": None, "s": None, "=": None}
+_SHORTCUTS = {"a": "selectAll", "c": "copy", "v": "paste", "f": None, "p": None, "s": None, "=": None}
+
+Input = list[tuple[str, dict[str, object]]]
 
 
 async def try_gestures(tab: Tab, clock: TrialClock) -> dict[str, str]:
-    """What came of each, by its name."""
+    """What came of each, by its kind."""
     x, y = await ask(tab, "restOnText")
 
-    def mouse(kind: str, **more: object) -> tuple[str, dict[str, object]]:
-        return "Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, **more}
+    def mouse(kind: str, **more: object) -> Input:
+        return [("Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, **more})]
 
-    def click(button: str, count: int) -> list[tuple[str, dict[str, object]]]:
-        return [mouse(kind, button=button, clickCount=count) for kind in ("mousePressed", "mouseReleased")]
+    def click(button: str, count: int) -> Input:
+        return mouse("mousePressed", button=button, clickCount=count) + mouse(
+            "mouseReleased", button=button, clickCount=count
+        )
 
-    def key(name: str, code: int, **more: object) -> list[tuple[str, dict[str, object]]]:
+    def key(name: str, code: int, **more: object) -> Input:
         described = {"key": name, "windowsVirtualKeyCode": code, **more}
         return [("Input.dispatchKeyEvent", {"type": kind, **described}) for kind in ("rawKeyDown", "keyUp")]
 
-    shortcuts = [
-        key(name, ord(name.upper()), modifiers=_CONTROL, commands=[*filter(None, [command])])
-        for name, command in _SHORTCUTS.items()
-    ]
     gestures = {
-        "double-click": [click("left", 1), click("left", 2)],
-        "right-click": [click("right", 1)],
-        "wheel": [[mouse("mouseWheel", deltaX=0, deltaY=100)]],
-        "keys": [key(name, code) for name, code in _KEYS.items()],
-        "shortcuts": shortcuts,
-        "tab-order": [key("Tab", 9)] * TABS,
+        "double-click": {"first": click("left", 1), "second": click("left", 2)},
+        "right-click": {"click": click("right", 1)},
+        "wheel": {"down": mouse("mouseWheel", deltaX=0, deltaY=100)},
+        "keys": {name.replace(" ", "Space"): key(name, code) for name, code in _KEYS.items()},
+        "shortcuts": {
+            f"Ctrl-{name}": key(name, ord(name.upper()), modifiers=_CONTROL, commands=[*filter(None, [command])])
+            for name, command in _SHORTCUTS.items()
+        },
+        "tab-order": {f"Tab {nth + 1}": key("Tab", 9) for nth in range(TABS)},
     }
     await ask(tab, "gestures")
     outcomes = {}
-    for name, inputs in gestures.items():
+    for kind, inputs in gestures.items():
         results = []
-        for commands in inputs:
+        for name, commands in inputs.items():
             await asyncio.gather(*(tab.command(method, **params) for method, params in commands))
-            results.append(await ask(tab, "gestures"))
+            results.append(f"{name}: {await ask(tab, 'gestures')}")
         await clock.acted()
-        outcomes[name] = " | ".join(results)
+        outcomes[kind] = "\n".join(results)
     return outcomes

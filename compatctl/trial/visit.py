@@ -249,10 +249,13 @@ class Visit:
             await self.step_away()
             await self.load(self.tab.go_back)
             await self.await_quiet()
-            back = await ask(self.tab, "afterBack")
+            back = await ask(self.tab, "onReturn")
             reasons = "".join(f" ({each})" for each in self.tab.log.events["not-cached"])
             how = "restored from the cache" if back["restored"] else f"loaded again{reasons}"
             self._page |= {"back": how, "after-back": back["text"]}
+        await self.load(self.tab.reload)
+        await self.await_quiet()
+        self._page["after-reload"] = (await ask(self.tab, "onReturn"))["text"]
         self.api.start_over()
         await self.load(self.tab.reload)
         await self.await_start()

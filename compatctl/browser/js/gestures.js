@@ -25,6 +25,7 @@ export function watchGestures() {
     seen = [];
     const { outline, boxShadow } = getComputedStyle(document.activeElement ?? document.documentElement);
     const selection = getSelection()?.isCollapsed ? "" : "; text selected";
-    return `${events.join(", ")}; focus on ${focused()}, outline ${outline}, shadow ${boxShadow}${selection}`;
+    const ring = [outline, boxShadow].filter((value) => !value.includes("none")).map((value) => `, ring ${value}`);
+    return `${events.join(", ")}; focus on ${focused()}${ring.join("")}${selection}`;
   };
 }

@@ -114,7 +114,7 @@ export function observe(options) {
       sheet.replaceSync("* { caret-color: transparent !important }");
       document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
     },
-    afterBack: () => ({ restored: wasRestored, text: /** @type {HTMLElement | null} */ (root())?.innerText ?? "" }),
+    onReturn: () => ({ restored: wasRestored, text: /** @type {HTMLElement | null} */ (root())?.innerText ?? "" }),
     /** @param {string | null} selector */
     place: (selector) => ({ address: location.href, history: history.length, text: selector && texts(selector) }),
     /** @param {string} html */

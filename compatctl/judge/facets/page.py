@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from compatctl.judge.differences import difference
 from compatctl.judge.normalise import mask_origin
@@ -20,7 +21,9 @@ def page_differences(control: TrialRecord, subject: TrialRecord, *, with_gesture
         if name == "back" and not usual.startswith("restored"):
             continue  # The app keeps itself out of the cache, and the browser's reasons for that vary.
         if usual != found and (with_gestures or name not in GESTURES):
-            yield difference("page", name, usual, found, change=_parts_changed(usual, found))
+            lines = zip_longest(usual.split("\n"), found.split("\n"), fillvalue="")
+            shown = next(both for both in lines if both[0] != both[1]) if name in GESTURES else (usual, found)
+            yield difference("page", name, *shown, change=_parts_changed(usual, found))
 
 
 def _parts_changed(usual: str, found: str) -> list[list[str]]:

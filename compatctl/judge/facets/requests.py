@@ -8,11 +8,13 @@ from urllib.parse import urlencode
 
 from compatctl.judge import normalise
 from compatctl.judge.differences import difference
+from compatctl.judge.facets.schedule import compared_events
 from compatctl.records.summary import Difference
 from compatctl.records.trial import ApiCall, TrialRecord
 from compatctl.values import Promise, host_of
 
 MOST_RIVALS = 10
+ON_TIME_MS = 20
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,26 @@ def repeated_writes(control: TrialRecord, subject: TrialRecord) -> Iterator[Diff
 def dropped_writes(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
     usual, sent = (Counter(_signature(content_of(c)) for c in r.requests if c.writes) for r in (control, subject))
     return (_miscount(signature, count, 0) for signature, count in usual.items() if not sent[signature])
+
+
+def unsent_reads(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
+    """Reads that never reached the server, though nothing raced or failed and the subject held none back."""
+    events = [event for event in compared_events(control) if event.call is not None]
+    is_orderly = all(first.call == second.call for first, second in zip(events[::2], events[1::2], strict=False))
+    if control.clock == "real" or not is_orderly or any((call.status or 0) >= 400 for call in control.requests):
+        return
+    usual, sent = (
+        {
+            _signature(r.requests[e.call]): e.at_ms
+            for e in r.schedule[::-1]
+            if e.kind == "request" and e.call is not None
+        }
+        for r in (control, subject)
+    )
+    # An app may abort a request while it is held.
+    if all(at_ms <= max(0, usual.get(signature, at_ms)) + ON_TIME_MS for signature, at_ms in sent.items()):
+        reads = _by_signature([call for call in control.requests if not (call.writes or call.poll)])
+        yield from (_miscount(signature, len(calls), 0) for signature, calls in reads.items() if signature not in sent)
 
 
 def changed_headers(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
