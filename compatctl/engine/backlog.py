@@ -1,6 +1,6 @@
 """What a plan's journal still lacks, as tasks."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 
@@ -10,12 +10,13 @@ from compatctl.engine.scheduler import Task
 from compatctl.errors import CutShort
 from compatctl.judge.attempts import ATTEMPTS, PHOTOGRAPHED
 from compatctl.judge.group import GroupJudge
-from compatctl.judge.results import GroupResult, PairResult, group_result
+from compatctl.judge.pooling import noise_to_tell
+from compatctl.judge.results import GroupResult, group_result
 from compatctl.plan.plan import FIRST_RULES, Plan
 from compatctl.plan.shards import expected_seconds, planned_groups
 from compatctl.plan.spec import Order
 from compatctl.plan.trials import Group
-from compatctl.records.trial import Noise, RetryRecord, TrialRecord
+from compatctl.records.trial import RetryRecord, TrialRecord
 from compatctl.report.wording import counted, duration, subject_name
 from compatctl.store.journal import Journal
 
@@ -68,20 +69,8 @@ class Backlog:
             raise CutShort(f"{group.id} failed, and --fail-fast was given")
 
     def second_looks(self) -> list[Group]:
-        """Tells each failed group what the controls of its row's other seeds showed, if that bears on its failure."""
-        pairs = [
-            (result, pair) for result in self.results.values() if result.group.kind == "matrix" for pair in result.pairs
-        ]
-        by_cell: dict[str, list[PairResult]] = defaultdict(list)
-        for _, pair in pairs:
-            by_cell[pair.trial.cell].append(pair)
-        unsteady = {cell for cell, own in by_cell.items() if any(pair.noise.strays for pair in own)}
-        told: dict[Group, dict[str, Noise]] = defaultdict(dict)
-        for result, pair in pairs if self._plan.rules > FIRST_RULES else ():
-            if pair.resolution.verdict == "fail" and pair.trial.cell in unsteady and not result.is_pooled:
-                noise = sum((other.noise for other in by_cell[pair.trial.cell] if other is not pair), Noise())
-                if pair.resolution.names & noise.strays.keys():
-                    told[result.group][pair.trial.cell] = noise
+        """Failed groups that must be judged again, now that their row's other seeds have run."""
+        told = noise_to_tell(self.results.values()) if self._plan.rules > FIRST_RULES else {}
         for group, noises in told.items():
             last_attempt = self._journal.judge(group).last_attempt
             self._journal.append(RetryRecord(group=group.id, after_attempt=last_attempt, noise=noises))

@@ -146,9 +146,17 @@ class GroupJudge:
         told = [
             retry.noise.get(comparison.name.cell, Noise()) for retry in self.retries if retry.after_attempt < before
         ]
-        noise, trials = sum(told, self.noise(comparison, max(facts))), sum(not each.unsound for each in facts.values())
+        noise = sum(told, self.noise(comparison, max(facts)))
+        # Beside controls that differ in it, a trial that is like one of them says nothing either way.
+        untold = Counter(
+            name
+            for each in facts.values()
+            for name in {d.name for d in each.between_controls} - {d.name for d in each.differences}
+        )
+        trials = sum(not each.unsound for each in facts.values())
         return {
-            name: Count(seen, trials, noise.strays.get(name, 0), noise.controls) for name, seen in sightings.items()
+            name: Count(seen, trials - untold[name], noise.strays.get(name, 0), noise.controls)
+            for name, seen in sightings.items()
         }
 
     def _resolve(self, comparison: Comparison, facts: Mapping[int, Facts], before: float = math.inf) -> Resolution:

@@ -64,7 +64,16 @@ def between_controls(
 ) -> tuple[Difference, ...]:
     """On the virtual clock the first differing event comes first."""
     events = first_differing_event(first, second) if first.clock == "virtual" else ()
-    outcome = _against(Terms("transparent", scenario, rules), first, second)
+    terms = Terms("transparent", scenario, rules)
+    outcome = _against(terms, first, second)
+    if outcome and rules > FIRST_RULES:
+        # What is missing has another name than what is added, and a subject may stray either way.
+        named, reverse = {each.name for each in outcome}, _against(terms, second, first)
+        outcome += [
+            each.model_copy(update={"control": each.subject, "subject": each.control})
+            for each in reverse
+            if each.name not in named
+        ]
     return distinct(chain(events, outcome, new_errors([first], second), request_differences(second, first)))
 
 

@@ -7,6 +7,7 @@ from compatctl.definitions.matrix_file import Preset
 from compatctl.definitions.subject import Subject
 from compatctl.genclass.extension import GenClass
 from compatctl.genclass.records import Totals
+from compatctl.judge import promises
 from compatctl.judge.group import GroupJudge
 from compatctl.judge.results import group_result
 from compatctl.judge.summary import summarise
@@ -74,6 +75,10 @@ def traffic(*calls, overlapping=False):
     return {"requests": calls, "schedule": schedule}
 
 
+def broken(promise, definition, control, subject, repeat=None):
+    return promises.broken(promises.Terms(promise, definition), [control, repeat or control], subject)
+
+
 def names(differences):
     return sorted({found.name for found in differences})
 
@@ -97,7 +102,10 @@ def plan_for(name, promise="transparent", *, app="plain-html", seeds=1, clock="r
 
 def played(plan, group, outcome, server_import=None):
     """Gives the judge a record for each trial that it asks for, as a run does."""
-    judge = GroupJudge(comparisons_of(plan, group), server_import=server_import)
+    return play_on(GroupJudge(comparisons_of(plan, group), server_import=server_import), outcome)
+
+
+def play_on(judge, outcome):
     while (wanted := judge.next_trials())[1]:
         for trial in (spec.name for spec in wanted[1]):
             judge.add(changed(outcome(trial, wanted[0]), id=trial.id, attempt=wanted[0]))

@@ -77,7 +77,7 @@ def test_neither_order_nor_a_lost_attempt_changes_the_verdict(attempts, noise):
 
 @pytest.mark.parametrize(
     ("subject", "verdict", "reruns"),
-    [(RIGHT, "pass", 0), (WRONG, "fail", 3), (by_attempt(WRONG, RIGHT), "inconclusive", 6)],
+    [(RIGHT, "pass", 0), (WRONG, "fail", 5), (by_attempt(WRONG, RIGHT), "inconclusive", 6)],
 )
 def test_what_does_not_pass_runs_again_with_its_controls(subject, verdict, reruns):
     summary = summary_of(plan_for("f"), RIGHT, subject)
@@ -97,7 +97,7 @@ def test_one_odd_control_is_cleared_and_stays_in_the_determinism_figure():
 
 def test_controls_that_agree_by_chance_within_each_attempt_convict_nobody():
     heads, tails = (changed(RIGHT, dom=node("main", side)) for side in ("heads", "tails"))
-    [cell] = summary_of(plan_for("f"), by_attempt(heads, tails), by_attempt(tails, heads)).cells
+    [cell] = summary_of(plan_for("f"), by_attempt(*[heads, tails] * 6), by_attempt(*[tails, heads] * 6)).cells
     assert (cell.verdict, cell.evidence.reason) == ("inconclusive", "the controls differ in the same way")
 
 

@@ -27,7 +27,7 @@ def checked(subjects, control=lambda _: CONTROL, imported=HARMLESS):
 
     judge = played(plan, all_groups(plan)[0], outcome, imported)
     found = {each.check: judge.resolution(each) for each in judge.comparisons}
-    assert len(found) == 6
+    assert len(found) == 7
     return {check: (r.verdict, *names(r.differences)) for check, r in found.items() if r.verdict != "pass"}
 
 
@@ -69,7 +69,7 @@ def test_ssr_needs_a_page_that_the_server_rendered():
 
 
 def test_a_subject_that_never_starts_passes_no_check():
-    checks = ("boot", "kill-switch", "devtools", "csp-page", "csp-all", "ssr")
+    checks = ("boot", "second-visit", "kill-switch", "devtools", "csp-page", "csp-all", "ssr")
     assert checked(dict.fromkeys(checks, CONTROL)) == dict.fromkeys(checks, ("inconclusive",))
 
 

@@ -3,9 +3,8 @@
 import pytest
 
 from compatctl.judge.facets.errors import new_errors
-from compatctl.judge.promises import broken
 from compatctl.records.trial import CheckResult, PageError
-from tests.judge.made import names, node, read, record, scenario, write
+from tests.judge.made import broken, names, node, read, record, scenario, write
 
 OURS, THEIRS = "http://b0123abcd.app.localhost:4001", "http://bfedc9876.app.localhost:5002"
 OUR_STACK = f"\n    at f ({OURS}/a.js:1:2)\n    at async {OURS}/a.js:3:4\n    at Array.map (<anonymous>)"

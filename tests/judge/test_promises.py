@@ -1,8 +1,7 @@
 import pytest
 
-from compatctl.judge.promises import broken
 from compatctl.records.trial import CheckResult
-from tests.judge.made import BOOM, changed, ended, ended_wrong, names, node, read, scenario, traffic, write
+from tests.judge.made import BOOM, broken, changed, ended, ended_wrong, names, node, read, scenario, traffic, write
 
 STALE, RIGHT = ended_wrong("a"), ended("a")
 LESS_STALE = ended("a", {"results": ["Seaton", "Seattle"]})

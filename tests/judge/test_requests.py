@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compatctl.judge.facets.requests import repeated_writes, request_differences
-from compatctl.judge.promises import broken
-from tests.judge.made import ended, names, read, record, scenario, traffic, write
+from compatctl.records.trial import Event
+from tests.judge.made import broken, ended, names, read, record, scenario, traffic, write
 
 A, B, POLL = read("a"), read("b"), read("status", poll=True)
 TEA, JAM, OTHER = write(body="tea"), write(body="jam"), write("like", resource="likes")
@@ -86,12 +86,19 @@ def test_never_worse_keeps_the_headers_of_calls_that_both_sides_made():
         == never_worse([signed, signed], [signed, bare])
         == ["request:search.authorization"]
     )
-    assert (
-        never_worse([signed], [bare, signed])
-        == never_worse([signed, signed], [signed])
-        == never_worse([signed], [])
-        == []
-    )
+    assert never_worse([signed], [bare, signed]) == never_worse([signed, signed], [signed]) == []
+
+
+def test_never_worse_may_leave_a_read_unsent_only_in_a_race_or_after_a_fault():
+    step = (Event(at_ms=0, kind="step", what="type"),)
+
+    def unsent(*calls, **how):
+        sides = (traffic(*calls, **how), traffic(*calls[1:], **how))
+        control, subject = (ended("f", **side | {"schedule": step + side["schedule"]}) for side in sides)
+        return names(broken("never-worse", scenario("f"), control, subject))
+
+    assert unsent(A, B) == ["request:a"]
+    assert unsent(A, B, overlapping=True) == unsent(A, read("b", status=503)) == []
 
 
 def test_never_worse_needs_each_distinct_write_once():

@@ -67,7 +67,7 @@ def test_the_report_opens_with_the_answer_and_its_denominators():
     for expected in (
         "# Compatibility of lib 1.2.3\n\n**FAIL.** 1 of 3 cells failed. No verdict on 1 of 3 cells.",
         "| Cells | 1 of 3 passed, 1 failed, 1 inconclusive |",
-        "| Bugs introduced | 0 of 4 runs (95% upper bound 52.8%) |",
+        "| Bugs introduced | 0 wrong endings, and 1 run with another failure |",
         "| Latent bugs fixed | 3 of 8 buggy runs |\n| Actions on correct apps, per run | 1 of 10 runs (10%) |\n"
         "| Actions on correct apps, per decision | 2 of 400 decisions (0.5%) |",
         "| False findings on correct apps | 0 of 10 runs (95% upper bound 25.9%) |",
