@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 COMMAND = [sys.executable, "-m", "compatctl"]
+WITH_BOOT = {"COMPATCTL_BOOT_CHECKS": "on"}
 
 
 def compatctl(*words, cwd=None, env=None, timeout=900):

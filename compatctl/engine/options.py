@@ -17,6 +17,7 @@ from compatctl.plan.selection import DEFAULT_PRESET, select
 from compatctl.records.plan import Sources
 from compatctl.values import BrowserName, ClockName
 
+BOOT_CHECKS_VARIABLE = "COMPATCTL_BOOT_CHECKS"
 CLOCK_SAMPLE_VARIABLE = "COMPATCTL_CLOCK_SAMPLE"
 MOST_SHARDS = 10_000
 
@@ -100,8 +101,6 @@ class Options(Choice, frozen=True):
         return int(match[1]), int(match[2])
 
     def select(self, catalog: Catalog, subject: Subject) -> Selection:
-        sample = (os.environ.get(CLOCK_SAMPLE_VARIABLE) or "on").lower()
-        require_known(sample, ("on", "off"), "value", CLOCK_SAMPLE_VARIABLE)
         for name, kind in (("clock", ClockName), ("browser", BrowserName)):
             if (value := getattr(self, name)) is not None:
                 require_known(value, get_args(kind), name, f"--{name}")
@@ -114,4 +113,12 @@ class Options(Choice, frozen=True):
         # Not validated here: an unknown name gets a better message from the selection.
         flags = Preset.model_construct(**given, axes=axes or None, trial_timeout_s=self.trial_timeout)
         chosen = select(catalog, subject, self.preset or DEFAULT_PRESET, flags, self.boot_only)
-        return chosen.model_copy(update={"clock_sample": sample == "on"})
+        if not _is_on(BOOT_CHECKS_VARIABLE) and chosen.rows:
+            chosen = chosen.model_copy(update={"boot_rows": (), "covers_reference": False})
+        return chosen.model_copy(update={"clock_sample": _is_on(CLOCK_SAMPLE_VARIABLE)})
+
+
+def _is_on(variable: str) -> bool:
+    value = (os.environ.get(variable) or "on").lower()
+    require_known(value, ("on", "off"), "value", variable)
+    return value == "on"

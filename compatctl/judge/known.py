@@ -18,7 +18,9 @@ ORACLE = "oracle"
 
 def covers(entry: KnownDifference, cell: str, found: Difference) -> bool:
     has_its_values = not entry.fingerprints or found.fingerprint in entry.fingerprints
-    return entry.difference == found.name and has_its_values and fnmatchcase(cell, entry.cells)
+    # What was accepted for a first visit holds for the second.
+    is_its_cell = any(fnmatchcase(each, entry.cells) for each in {cell, cell.replace("=second-visit", "=boot")})
+    return entry.difference == found.name and has_its_values and is_its_cell
 
 
 def with_known_apart(facts: Facts, comparison: Comparison, control: TrialRecord, subject: TrialRecord) -> Facts:

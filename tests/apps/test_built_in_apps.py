@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import compatctl, run
+from tests.support import WITH_BOOT, compatctl, run
 
 AVOID_THE_STALE_ANSWER = {"react-vite/tanstack", "react-vite/apollo", "next-app/swr", "solid-vite/signals"}
 
@@ -11,18 +11,18 @@ AVOID_THE_STALE_ANSWER = {"react-vite/tanstack", "react-vite/apollo", "next-app/
 def ran(tmp_path_factory):
     scenarios = "a,b,c,d,e,f,g,h,navigation"
     flags = "--preset", "reference", "--scenarios", scenarios, "--seeds", 1, "--modes", "heal", "--workers", 2
-    return run(tmp_path_factory.mktemp("apps") / "run", *flags, env={"COMPATCTL_CLOCK_SAMPLE": "on"})
+    return run(tmp_path_factory.mktemp("apps") / "run", *flags, env=WITH_BOOT | {"COMPATCTL_CLOCK_SAMPLE": "on"})
 
 
 def test_every_cell_and_boot_check_passes_with_identical_controls(ran):
     assert ran.code == 0, ran.output
     assert len(ran.cells) == 117 + 7
-    assert len(ran.boot) == 7 * 5 + 3
+    assert len(ran.boot) == 7 * 6 + 3
     assert (ran.summary["determinism"]["identical"], ran.summary["determinism"]["pairs"]) == (124, 124)
 
 
 def test_a_sample_is_repeated_on_the_real_clock(ran):
-    repeated = {trial["id"] for trial in ran.trials if trial["clock"] == "real"}
+    repeated = {trial["id"] for trial in ran.trials if trial["clock"] == "real" and "/heal" in trial["id"]}
     assert len(repeated) == ran.summary["clock_sample"]["planned"] == 3
 
 

@@ -13,7 +13,7 @@ from compatctl.backend.cdn import make_certificate
 from compatctl.backend.proxy import RefusingProxy
 from compatctl.browser.installed import find_browser
 from compatctl.browser.playwright_tab import PlaywrightBrowser
-from compatctl.browser.tab import Unsupported
+from compatctl.browser.tab import FirstScripts, Unsupported
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 CDN = "cdn.invalid"
@@ -57,7 +57,7 @@ async def scene(request):
         browser = PlaywrightBrowser(playwright, find_browser(scene.name), certificate.spki)
         await browser.start()
         scene.tab = await browser.new_tab(gate.port, f"<-loopback>,*.localhost:{port}")
-        await scene.tab.prepare(f"http://b.app.localhost:{port}/", "window.prepared = true")
+        await scene.tab.prepare(f"http://b.app.localhost:{port}/", FirstScripts("window.prepared = true", "", ""), [])
         await scene.tab.open(f"http://b.app.localhost:{port}/")
         yield scene
         await scene.tab.close()

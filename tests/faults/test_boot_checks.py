@@ -31,7 +31,8 @@ def outcomes(ran):
 
 def test_a_sound_subject_passes_them_all(tmp_path):
     ran = boot(tmp_path, SOUND, **DECLARED)
-    assert outcomes(ran) == dict.fromkeys(("boot", "kill-switch", "devtools", "csp-page", "csp-all"), ("pass", []))
+    checks = ("boot", "second-visit", "kill-switch", "devtools", "csp-page", "csp-all")
+    assert outcomes(ran) == dict.fromkeys(checks, ("pass", []))
     assert ran.code == 0
 
 
@@ -46,7 +47,7 @@ def test_a_careless_subject_fails_all_that_it_declares(tmp_path):
 
 def test_an_error_at_the_start_fails_boot(tmp_path):
     ran = boot(tmp_path, 'console.error("no licence key")')
-    assert (ran.code, outcomes(ran)) == (1, {"boot": ("fail", ["error:console"])})
+    assert (ran.code, outcomes(ran)) == (1, dict.fromkeys(("boot", "second-visit"), ("fail", ["error:console"])))
 
 
 def test_a_package_that_patches_the_server_fails_ssr(tmp_path):
@@ -55,5 +56,6 @@ def test_a_package_that_patches_the_server_fails_ssr(tmp_path):
     packages = {"patches-everywhere": "./package"}
     subject = write_subject(tmp_path / "lib", 'import "patches-everywhere";', packages=packages)
     ran = run(tmp_path / "run", "--subject", subject, "--apps", "sveltekit", "--boot-only")
-    assert (ran.code, outcomes(ran)) == (1, {"boot": ("pass", []), "ssr": ("fail", ["check:server-globals"])})
+    found = outcomes(ran)
+    assert (ran.code, found["boot"], found["ssr"]) == (1, ("pass", []), ("fail", ["check:server-globals"]))
     assert ran.boot["sveltekit/ssr"]["reason"] == "fetch"

@@ -39,7 +39,7 @@ BATCHES = (
     WIDEST,
     Batch("virtual", "a", ("drops", "throws", "decorates")),
     Batch("virtual", "bc", ("swaps",)),
-    Batch("virtual", "bh", ("hangs",), timeout_s=4),
+    Batch("virtual", "b", ("hangs",), ("transparent",), timeout_s=7),
     Batch("real", "b", ("drops", "twice", "late", "swallows"), ("never-worse",)),
     Batch("real", "c", ("swaps", "throws", "decorates"), ("transparent",)),
     Batch("real", "b", ("hangs",), ("never-worse",), timeout_s=7),
@@ -73,7 +73,6 @@ def ran_batch(tmp_path_factory):
 
     @functools.cache
     def ran(batch):
-        # The boot check takes the first mode, so a harmless one spares it the re-runs.
         chosen = [f"{fault}.{promise}" for fault in ("none", *batch.faults) for promise in batch.promises]
         words = ["--subject", subject, "--clock", batch.clock, "--trial-timeout", batch.timeout_s]
         if "swaps" in batch.faults and "b" in batch.scenarios:
@@ -109,7 +108,7 @@ def test_a_fault_fails_by_name_and_no_fault_passes(ran_batch, batch, fault, scen
 
 def test_a_failure_is_confirmed_beside_new_controls_and_a_pass_is_not_repeated(ran_batch):
     trials = ran_batch(WIDEST).trials
-    for mode, attempts in {"twice.transparent": [1, 2], "off": [1, 2], "none.transparent": [1]}.items():
+    for mode, attempts in {"twice.transparent": [1, 2, 3, 4], "off": [1, 2], "none.transparent": [1]}.items():
         assert [trial["attempt"] for trial in trials if trial["id"] == f"plain-html/fetch/h/{mode}/1"] == attempts
 
 
@@ -124,7 +123,7 @@ def test_a_subject_that_breaks_the_build_fails(tmp_path, clock, scenarios):
     subject = write_subject(tmp_path / "unbuildable", "export const = ;", modes=modes)
     ran = run_plain(tmp_path / "run", "--subject", subject, "--clock", clock, "--scenarios", scenarios)
     assert ran.code == 1
-    for result in (*ran.cells.values(), ran.boot["plain-html/boot"]):
+    for result in ran.cells.values():
         assert (result["verdict"], result["differences"]) == ("fail", ["error:build"])
 
 

@@ -25,7 +25,7 @@ def test_a_subject_that_never_becomes_active_is_inconclusive(tmp_path):
     subject = write_subject(tmp_path / "idle", "", active_when={"replaces": ["fetch"]})
     ran = run_plain(tmp_path / "run", "--subject", subject, "--scenarios", "c")
     cell = cell_of(ran, "c", "default")
-    assert (ran.code, cell["verdict"], ran.boot["plain-html/boot"]["verdict"]) == (3, "inconclusive", "inconclusive")
+    assert (ran.code, cell["verdict"]) == (3, "inconclusive")
     assert cell["evidence"]["reason"] == "the subject did not replace fetch"
     assert cell["subject_buggy"] is None
 

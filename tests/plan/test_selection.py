@@ -129,3 +129,12 @@ def test_own_definitions_replace_built_in_ones_of_the_same_name(tmp_path):
     assert catalog.apps["vue-vite"].definition.title == catalog.scenarios["a"].definition.title == "Mine"
     assert list(catalog.apps["vue-vite"].layers) == ["pinia"]
     assert catalog.subject("sentry").definition.name == "mine"
+
+
+def test_scenarios_of_ones_own_are_not_the_reference_whatever_their_names(tmp_path):
+    own = (builtin_root() / "scenarios/f.yaml").read_text()
+    write_files(
+        tmp_path,
+        {"scenarios/a.yaml": own, "scenarios/api.graphql": (builtin_root() / "scenarios/api.graphql").read_text()},
+    )
+    assert not selected(tmp_path, "seeds: 10", "reference").covers_reference

@@ -18,7 +18,8 @@ ARCHIVES = sorted(Path(__file__).parent.glob("format-*.tar.xz"))
 
 
 @pytest.fixture(params=ARCHIVES, ids=lambda path: path.name.partition(".")[0])
-def stored(request, tmp_path):
+def stored(request, tmp_path, monkeypatch):
+    monkeypatch.delenv("COMPATCTL_BOOT_CHECKS")
     with tarfile.open(request.param) as archive:
         archive.extractall(tmp_path, filter="data")
     return tmp_path

@@ -37,9 +37,9 @@ def test_a_reused_tab_keeps_nothing_of_the_trial_before(tmp_path, clock):
     ran = run_page(tmp_path, LEAVES_TRACES, "--clock", clock, steps=steps, files={"service.js": ""})
     first_attempts = [record for record in ran.trials if record["attempt"] == 1]
     assert {record["ending"] for record in first_attempts} == {"completed"}
-    assert len({record["origin"] for record in first_attempts if "boot" not in record["id"]}) == 2
+    assert len({record["origin"] for record in first_attempts}) == 3
     assert {text for record in first_attempts for text in record["screen"]["shown"]} == {
-        '{"local":0,"session":0,"cookie":"","name":"","history":2,"caches":[],"workers":0,"database":"new",'
+        '{"local":1,"session":1,"cookie":"compatctl-choice=a%20b=c","name":"","history":2,"caches":[],"workers":0,"database":"new",'
         '"files":[],"online":true}'
     }
     assert [record.get("requests") for record in first_attempts] == [None] * len(first_attempts)
@@ -63,7 +63,7 @@ def test_a_page_reaches_nothing_but_the_harness(tmp_path, clock):
     record = trial(ran, "default")
     assert set(record["refused"]) == {*addresses, f"127.0.0.1:{port}", f"http://127.0.0.1:{port}/worker"}
     assert "errors" not in record
-    assert (ran.code, ran.boot["page/boot"]["differences"]) == (1, ["request:outside"])
+    assert (ran.code, ran.cells["page/default/only/default"]["differences"]) == (1, ["request:outside"])
 
 
 @pytest.mark.parametrize("clock", ["virtual", "real"])

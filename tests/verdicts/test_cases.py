@@ -5,15 +5,21 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import run
+from tests.support import WITH_BOOT, run
 
 HERE = Path(__file__).parent
-CASES = list(csv.DictReader((HERE / "cases.tsv").read_text().splitlines(), delimiter="\t"))
+ROWS = csv.DictReader((HERE / "cases.tsv").read_text().splitlines(), delimiter="\t")
+CASES = [case for case in ROWS if "--preset" not in case["flags"]]
+NEED_BOOT_CHECKS = ("breaks-second-visit", "cold-cache", "strips-address")
 
 
-@pytest.mark.parametrize(
-    "case", [case for case in CASES if "--preset" not in case["flags"]], ids=lambda case: case["case"]
-)
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["case"])
 def test_the_exit_code_is_right(case, tmp_path):
-    ran = run(tmp_path / "run", "--subject", HERE / "cases" / case["case"], *case["flags"].split())
+    # The others show in their cells, which is quicker.
+    env = WITH_BOOT if case["case"] in NEED_BOOT_CHECKS else {}
+    ran = run(
+        tmp_path / "run", "--subject", HERE / "cases" / case["case"], *case["flags"].split(), "--fail-fast", env=env
+    )
     assert str(ran.code) in case["right_exit"].split(" or "), ran.output
+    if case["case"] == "service-worker-reads":
+        assert ran.summary["coverage"]["moved_to_real_clock"] == 1

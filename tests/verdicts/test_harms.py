@@ -1,0 +1,85 @@
+"""One subject holds every script of harms/ and harmless/, and each mode runs one. Its first line says what it does."""
+
+from pathlib import Path
+
+import pytest
+
+from compatctl.assembly import open_session
+from compatctl.engine.running import plan_from_options
+from compatctl.judge.group import GroupJudge
+from compatctl.plan.specs import comparisons_of
+from compatctl.plan.trials import all_groups
+from tests.support import write_subject
+
+HERE = Path(__file__).parent
+HARMLESS = sorted(path.stem for path in (HERE / "harmless").glob("*.js"))
+HARMS = {
+    "asks-before-leaving": (None, "page:leave-prompt"),
+    "blank-at-start": (None, "look:page"),
+    "changes-referrer-policy": (None, "request:items.referer"),
+    "downloads-log": (None, "page:downloads"),
+    "empties-short-searches": (None, "request:search"),
+    "fills-storage-quota": (None, "storage:room.local"),
+    "frame-covers-button": (None, "look:create.reach"),
+    "freezes-on-input": ("boot", "time:input"),
+    "interrupts-screen-readers": (None, "look:added"),
+    "moves-caret": (None, "look:query.drawing"),
+    "overwrites-clipboard": ("boot", "page:clipboard"),
+    "page-jumps": (None, "page:position"),
+    "plays-chime": (None, "page:sound"),
+    "polls-when-idle": (None, "error:never-quiet"),
+    "removes-focus-ring": ("boot", "page:tab-order"),
+    "shortens-cookies": (None, "storage:cookie-hours.compatctl-choice"),
+    "stale-after-reload": ("second-visit", "page:after-reload"),
+    "stamps-write-bodies": (None, "request:createItem"),
+    "traps-back-button": (None, "page:history"),
+    "unseen-tab-stops": ("boot", "page:tab-order"),
+    "blocks-page-cache": ("second-visit", "page:back"),
+}
+
+
+@pytest.fixture(scope="module")
+def first_attempt(tmp_path_factory):
+    """Under never-worse, which allows the most; the harmless ones under transparent."""
+    scripts = sorted(HERE.glob("harm*/*.js"))
+    cases = "".join(f'"{path.stem}"() {{\n{path.read_text()}\n}},\n' for path in scripts)
+    modes = {
+        path.stem: {"promise": "never-worse" if path.stem in HARMS else "transparent", "config": {"case": path.stem}}
+        for path in scripts
+    }
+    entry = f"({{{cases}}})[COMPAT_CONFIG.case]();"
+    subject = write_subject(tmp_path_factory.mktemp("all"), entry, modes=modes, collector={"path": "/collect"})
+    flags = {
+        "subject": subject,
+        "apps": ["plain-html"],
+        "layers": ["fetch"],
+        "scenarios": ["h"],
+        "seeds": 1,
+        "workers": 1,
+    }
+    with open_session(flags) as session, pytest.MonkeyPatch.context() as patch:
+        patch.delenv("COMPATCTL_BOOT_CHECKS")
+        plan, records = plan_from_options(session), {}
+        every = {(c.name.mode, c.check): c for group in all_groups(plan) for c in comparisons_of(plan, group)}
+        session.build(spec.build for spec in next(iter(every.values())).specs)
+
+        def judged(name, check):
+            comparison = every[name, check]
+            for spec in (spec for spec in comparison.specs if spec.name not in records):
+                records[spec.name] = session.run(spec)
+            return GroupJudge([comparison], [records[spec.name] for spec in comparison.specs]).resolution(comparison)
+
+        yield judged
+
+
+@pytest.mark.parametrize("name", HARMS)
+def test_a_harm_is_seen(first_attempt, name):
+    check, expected = HARMS[name]
+    assert expected in first_attempt(name, check).names
+
+
+@pytest.mark.parametrize("check", [None, "boot", "second-visit"])
+@pytest.mark.parametrize("name", HARMLESS)
+def test_what_does_no_harm_passes(first_attempt, name, check):
+    resolution = first_attempt(name, check)
+    assert (resolution.verdict, resolution.differences) == ("pass", ()), resolution.reason
