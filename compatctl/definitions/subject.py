@@ -119,6 +119,8 @@ class Subject(Definition):
     apps: dict[Name, AppInstall] = {}
     config: JsonObject = {}
     """Given to the page in every mode, under the mode's own config."""
+    config_for_checks: JsonObject = {}
+    """Merged over the config in scenarios that run checks, which call the APIs far more than an app does."""
     config_global: str = "COMPAT_CONFIG"
     """The global that holds the config before any script runs."""
     mode_key: str = "mode"
@@ -150,7 +152,9 @@ class Subject(Definition):
     known: tuple[KnownDifference, ...] = ()
     budgets: dict[str, float] = {}
     """The most that `measure cost` may find added, by metric."""
-    measures: dict[Literal["visual", "flows"], JsonObject] = {}
+    script_tag_budgets: dict[str, float] | None = None
+    """In place of `budgets`, for apps that load the subject by its script tag."""
+    measures: dict[Literal["visual", "flows", "flows_in_one_load"], JsonObject] = {}
     """The config that turns on each kind of report. Without an entry the subject has no such reports."""
 
     @field_validator("modes")

@@ -1,7 +1,7 @@
 """The headline's facts and the chapters on what the subject says it did."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from compatctl.genclass.records import ModeTotals, Totals
 from compatctl.records.summary import Summary
@@ -11,23 +11,37 @@ from compatctl.report.verdict_chapters import bounded_table
 from compatctl.report.wording import NOT_MEASURED, events, milliseconds, number, rate, share
 from compatctl.values import clip, total
 
-FALSE_ACTION_TARGETS = "GenClass's targets per decision are at most 0.1% in guard and 0.5% in heal."
+FALSE_ACTION_TARGETS = (
+    "GenClass's default profile, balanced, is fitted to at most 0.3% in guard and 1% in heal; cautious meets 0.1% and "
+    "0.5%. Those are shares of the decisions in which doing nothing is best."
+)
+TIME_TO_DECIDE = "Time to decide with queueing, median (95th percentile)"
 NATURES = {"false": "false", "injected": "names an injected fault", "latent-bug": "on a latent bug"}
-MODE_ROWS: dict[str, Callable[[ModeTotals], str]] = {
-    "Promise": lambda mode: mode.promise,
-    "Latent bugs fixed after an action": lambda mode: share(mode.fixed, mode.buggy_runs, "buggy run"),
-    "Actions on correct apps, per run": lambda mode: rate(mode.runs_with_false_action, mode.correct_runs, "run"),
-    "Actions on correct apps, per decision": lambda mode: false_actions_per_decision([mode]),
-    "Bugs gone with no action (timing shifted)": lambda mode: share(mode.shifted, mode.buggy_runs, "buggy run"),
-    "False findings on correct apps": lambda mode: events(mode.false_findings, mode.correct_runs),
-    "Findings that name an injected fault": lambda mode: (
-        f"{mode.injected_findings:,}" if mode.correct_runs else NOT_MEASURED
-    ),
-    "Decisions made": lambda mode: number(mode.decisions),
-    "Decisions dropped": lambda mode: number(mode.dropped),
-    "Holds": lambda mode: number(mode.holds),
-    "Inference time, median (95th percentile)": lambda mode: inference_time(mode),
-}
+
+
+def _mode_column(mode: ModeTotals, totals: Totals) -> dict[str, str]:
+    likely, possible = _false_findings([mode], totals)
+    return {
+        "Promise": mode.promise,
+        "Latent bugs fixed after an action": share(mode.fixed, mode.buggy_runs, "buggy run"),
+        "Actions on correct apps, per run": rate(mode.runs_with_false_action, mode.correct_runs, "run"),
+        "Actions on correct apps, per decision": false_actions_per_decision([mode]),
+        "Bugs gone with no action (timing shifted)": share(mode.shifted, mode.buggy_runs, "buggy run"),
+        "False findings on correct apps": events(likely, mode.correct_runs),
+        "False hints on correct apps (the possible tier)": events(possible, mode.correct_runs),
+        "Findings that name an injected fault": f"{mode.injected_findings:,}" if mode.correct_runs else NOT_MEASURED,
+        "Decisions made": number(mode.decisions),
+        "Decisions dropped": number(mode.dropped),
+        "Holds": number(mode.holds),
+        TIME_TO_DECIDE: time_to_decide(mode),
+    }
+
+
+def _false_findings(modes: Sequence[ModeTotals], totals: Totals) -> tuple[int, int]:
+    """Likely and possible. By default only observe has the second tier, so their sum compares with nothing."""
+    names = {mode.mode for mode in modes}
+    possible = sum(f.count for f in totals.findings if f.mode in names and (f.nature, f.tier) == ("false", "possible"))
+    return sum(mode.false_findings for mode in modes) - possible, possible
 
 
 def discovery(totals: Totals, notes: Mapping[str, str]) -> list[Chapter]:
@@ -52,7 +66,8 @@ def discovery(totals: Totals, notes: Mapping[str, str]) -> list[Chapter]:
 
 def findings_and_actions(summary: Summary, totals: Totals) -> Chapter:
     modes = totals.modes or ()
-    rows = [[label, *map(read, modes)] for label, read in MODE_ROWS.items()]
+    columns = [_mode_column(mode, totals) for mode in modes]
+    rows = [[label, *(column[label] for column in columns)] for label in next(iter(columns), ())]
     advice = "An app is correct where its control ended right and it has no latent bug. "
     advice += "Only the rate per decision compares with a target for false actions."
     if summary.subject.name == "genclass" and not summary.subject.stand_in:
@@ -93,25 +108,28 @@ def false_actions_per_decision(modes: Sequence[ModeTotals]) -> str:
     return rate(sum(mode.false_actions for mode in modes), decisions, "decision")
 
 
-def headline_facts(modes: Sequence[ModeTotals]) -> Iterator[Fact]:
+def headline_facts(totals: Totals) -> Iterator[Fact]:
+    modes = totals.modes or ()
     acting = [mode for mode in modes if mode.promise != "transparent" or mode.false_actions or mode.fixed]
     runs = sum(mode.correct_runs for mode in acting)
     yield "Latent bugs fixed", share(sum(m.fixed for m in acting), sum(m.buggy_runs for m in acting), "buggy run")
     yield "Actions on correct apps, per run", rate(sum(mode.runs_with_false_action for mode in acting), runs, "run")
     yield "Actions on correct apps, per decision", false_actions_per_decision(acting)
-    false_findings = sum(mode.false_findings for mode in modes)
-    yield "False findings on correct apps", events(false_findings, sum(mode.correct_runs for mode in modes))
+    likely, _ = _false_findings(modes, totals)
+    yield "False findings on correct apps", events(likely, sum(mode.correct_runs for mode in modes))
     work = {
         "made": total(mode.decisions for mode in modes),
         "dropped": total(mode.dropped for mode in modes),
         "holds": total(mode.holds for mode in modes),
     }
     yield "Decisions", ", ".join(f"{k} {NOT_MEASURED}" if n is None else f"{n:,} {k}" for k, n in work.items())
-    timed = [f"{mode.mode} {inference_time(mode)}" for mode in modes if mode.inference_median_ms is not None]
-    yield "Inference time, median (95th percentile)", ", ".join(timed) or NOT_MEASURED
+    timed = [f"{mode.mode} {time_to_decide(mode)}" for mode in modes if mode.inference_median_ms is not None]
+    yield TIME_TO_DECIDE, ", ".join(timed) or NOT_MEASURED
+    if totals.main_thread_apps:
+        yield "Model without a worker, blocking the page", ", ".join(totals.main_thread_apps)
 
 
-def inference_time(mode: ModeTotals) -> str:
+def time_to_decide(mode: ModeTotals) -> str:
     if mode.inference_median_ms is None:
         return NOT_MEASURED
     return f"{milliseconds(mode.inference_median_ms)} ({milliseconds(mode.inference_p95_ms)})"

@@ -50,7 +50,7 @@ class GenClass:
         return with_totals(summary, probed, declared, has_probe=plan.subject.probe is not None)
 
     def facts(self, summary: Summary) -> list[Fact]:
-        return list(headline_facts(totals.modes)) if (totals := _reported(summary)) and totals.modes else []
+        return list(headline_facts(totals)) if (totals := _reported(summary)) and totals.modes else []
 
     def chapters(self, summary: Summary, notes: Mapping[str, str]) -> list[Chapter]:
         totals = _reported(summary)

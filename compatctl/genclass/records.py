@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import JsonValue
+
 from compatctl.records.base import Stored
 
 
@@ -10,6 +12,8 @@ class Finding(Stored):
     diagnosis: str = ""
     tier: Literal["likely", "possible"] = "likely"
     about: str = ""
+    explanation: JsonValue = None
+    """The subject's own, to send to its makers."""
 
 
 class Action(Stored):
@@ -17,6 +21,7 @@ class Action(Stored):
     trigger: str = ""
     about: str = ""
     ok: bool = True
+    explanation: JsonValue = None
 
 
 class Store(Stored):
@@ -29,6 +34,9 @@ class ProbeReport(Stored):
     dropped: int | None = None
     holds: int | None = None
     inference_ms: tuple[float, ...] = ()
+    """From each question to its decision, the wait in the queue included."""
+    worker: bool | None = None
+    """False if its model ran on the page's main thread."""
     findings: tuple[Finding, ...] = ()
     actions: tuple[Action, ...] = ()
     stores: tuple[Store, ...] | None = None
@@ -69,6 +77,7 @@ class ModeTotals(Stored):
     runs_with_false_action: int
     injected_findings: int
     false_findings: int
+    """Of both tiers. `Totals.findings` has them apart."""
     buggy_runs: int
     """Runs whose control was wrong."""
     fixed: int
@@ -95,3 +104,5 @@ class Totals(Stored):
     findings: tuple[FindingCount, ...] = ()
     actions: tuple[ActionCount, ...] = ()
     discovery: tuple[DiscoveryResult, ...] = ()
+    main_thread_apps: tuple[str, ...] = ()
+    """Those in which its model had no worker."""

@@ -42,7 +42,9 @@ def pair_facts(
 ) -> Facts:
     if unsound := unsound_facts(comparison, controls, subject):
         return unsound
-    inactive, is_old = why_not_acting(comparison, controls[0], subject), comparison.rules == FIRST_RULES
+    is_old, slow = comparison.rules == FIRST_RULES, _why_too_slow(comparison, subject)
+    # Slowness can hide what a subject would have done, not what it did.
+    inactive = why_inactive(comparison.candidate, controls[0], subject) or (slow if is_old else None)
     unmet = subject.conditions_unmet and f"not measured: {subject.conditions_unmet[0]}"
     terms = Terms(
         comparison.promise, comparison.scenario, comparison.rules, comparison.delay_ms, comparison.check == "devtools"
@@ -54,7 +56,7 @@ def pair_facts(
         not_measured=bool(unmet) and not inactive,
         between_controls=between,
         broken_promise=found,
-        incomplete=None if is_old else _why_incomplete(comparison.scenario, controls, subject),
+        incomplete=None if is_old else slow or _why_incomplete(comparison.scenario, controls, subject),
         is_told_from_noise=not is_old,
     )
 
@@ -138,6 +140,12 @@ def why_inactive(spec: TrialSpec, control: TrialRecord, subject: TrialRecord) ->
 
 def why_not_acting(comparison: Comparison, control: TrialRecord, subject: TrialRecord) -> str | None:
     """Why the trial does not show what the subject does in this mode."""
+    return why_inactive(comparison.candidate, control, subject) or _why_too_slow(comparison, subject)
+
+
+def _why_too_slow(comparison: Comparison, subject: TrialRecord) -> str | None:
+    # Checks stage no bug to act on, and ask for decisions faster than any app does.
+    if comparison.rules > FIRST_RULES and any(step.run_checks for step in comparison.scenario.steps):
+        return None
     too_slow = comparison.promise == "never-worse" and subject.probe and subject.probe.too_slow
-    inactive = why_inactive(comparison.candidate, control, subject)
-    return inactive or (f"the subject was too slow to act: {too_slow}" if too_slow else None)
+    return f"the subject was too slow to act: {too_slow}" if too_slow else None

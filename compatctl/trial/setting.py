@@ -15,6 +15,7 @@ from compatctl.browser.devtools.virtual_clock import Pace, VirtualClock
 from compatctl.browser.scripts import script_call
 from compatctl.browser.tab import Cookie, FirstScripts, Tab
 from compatctl.builders.materials import Materials
+from compatctl.definitions.base import merged
 from compatctl.plan.latencies import Latencies, draw
 from compatctl.plan.spec import TrialSpec
 
@@ -67,8 +68,10 @@ def first_scripts(spec: TrialSpec, materials: Materials, more: Iterable[str] = (
     parts = [
         script_call("subject", "watchSubject", subject and subject.active_when and subject.active_when.global_name)
     ]
+    runs_checks = any(step.run_checks for step in spec.steps)
     for loaded in spec.subjects:
-        parts.append(script_call("config", "configure", loaded.definition.config_global, loaded.config))
+        config = merged(loaded.config, loaded.definition.config_for_checks) if runs_checks else loaded.config
+        parts.append(script_call("config", "configure", loaded.definition.config_global, config))
         if probe := loaded.definition.probe:
             source = (materials.subjects[loaded.hash].snapshot / probe).read_text(encoding="utf-8-sig")
             parts.append(f"(() => {{\n{source}\n}})()")

@@ -1,6 +1,6 @@
 // Streamed answers must arrive as they are sent and end when the app says so. The lab sends no more until a check
 // orders it, so a subject that waits for the whole body runs into the check's deadline.
-import { each, ending, heardWithOptions, hungUp, lab, next, order, plain, seen, xhr } from "./lab.js";
+import { each, ending, heardWithOptions, hungUp, hungUpSoon, lab, next, order, plain, seen, xhr } from "./lab.js";
 
 const FIRST = "data: first\n\n";
 const SECOND = "data: second\n\n";
@@ -64,7 +64,7 @@ export default {
     const { url, reader } = await begin(kind);
     // Not awaited before the question: it stays pending while a subject holds a copy of the stream.
     const cancelled = ending(reader.cancel());
-    const closed = await hungUp(url);
+    const closed = await hungUpSoon(url);
     await order(url, "end");
     return { closed, cancelled: await cancelled };
   }),

@@ -10,21 +10,24 @@ const holding = (html) => Object.assign(document.createElement("div"), { innerHT
 const click = () => new MouseEvent("click", { bubbles: true, cancelable: true, composed: true });
 
 /**
- * How an event arrives at the window, where its default action is then prevented.
- * @param {EventTarget | null} target @param {Event} event
+ * How the events that a task causes arrive at the window, where their default action is then prevented.
+ * @param {string} type @param {() => unknown} task
  */
-function arrival(target, event) {
+function arrivalsOf(type, task) {
   /** @type {{ prevented: boolean }[]} */
   const arrivals = [];
   const last = (/** @type {Event} */ arrived) => {
     arrivals.push({ prevented: arrived.defaultPrevented });
     arrived.preventDefault();
   };
-  addEventListener(event.type, last);
-  target?.dispatchEvent(event);
-  removeEventListener(event.type, last);
-  return { arrivals };
+  addEventListener(type, last);
+  task();
+  removeEventListener(type, last);
+  return arrivals;
 }
+
+/** @param {EventTarget | null} target @param {Event} event */
+const arrival = (target, event) => ({ arrivals: arrivalsOf(event.type, () => target?.dispatchEvent(event)) });
 
 /** @param {string} html whose innermost element is the target @param {() => Event} event */
 const inside = (html, event) =>
@@ -62,9 +65,11 @@ export default {
     }),
 
   submit: () =>
-    attached(holding(`<form action="${nowhere()}" method="post">${FIELDS}</form>`), ({ firstElementChild }) =>
-      arrival(firstElementChild, new SubmitEvent("submit", { bubbles: true, cancelable: true })),
-    ),
+    attached(holding(`<form action="${nowhere()}" method="post">${FIELDS}</form>`), ({ firstElementChild: form }) => ({
+      ...arrival(form, new SubmitEvent("submit", { bubbles: true, cancelable: true })),
+      // Only this one is trusted, and some libraries heed no other.
+      requested: arrivalsOf("submit", () => HTMLFormElement.prototype.requestSubmit.call(form)),
+    })),
 
   // Autofill sends plain events, which have no key.
   ...each("autofill", { keydown: "keydown", keyup: "keyup", input: "input", change: "change" }, (type) =>

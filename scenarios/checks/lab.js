@@ -11,6 +11,8 @@ export const largeText = () => "0123456789".repeat(110_000);
 export const post = () => ({ method: "POST", headers: { "x-lab-a": "1" }, body: TEXT });
 export const absolute = (/** @type {string} */ path) => new URL(path, location.href);
 
+const [SOON_MS, GRACE_ROUND_TRIPS] = [500, 4];
+
 let lastId = 0;
 
 /**
@@ -46,6 +48,23 @@ export const order = (url, text) => ask("order", url, `text=${encodeURIComponent
 
 /** Whether the browser closed a stream's connection. @param {string} url @returns {Promise<boolean>} */
 export const hungUp = (url) => ask("hung-up", url);
+
+/**
+ * As `hungUp`, but "late" if it took more than about half a second. The wait ends with round trips to the lab, so it
+ * stretches on a busy machine.
+ * @param {string} url @returns {Promise<boolean | "late">}
+ */
+export async function hungUpSoon(url) {
+  const { setTimeout: nativeTimeout } = Reflect.get(globalThis, "__compat").natives;
+  let [isLate, isOver] = [false, false];
+  nativeTimeout(async () => {
+    for (let trip = 0; trip < GRACE_ROUND_TRIPS; trip++) if (!isOver) await seen(url);
+    isLate = true;
+  }, SOON_MS);
+  const closed = await hungUp(url);
+  isOver = true;
+  return closed && isLate ? "late" : closed;
+}
 
 /**
  * The app's own part of a request. Headers and cookies that a subject adds are left out.

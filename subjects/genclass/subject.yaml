@@ -1,7 +1,7 @@
-# Written from GenClass's documented surface; see docs/genclass-contract.md for what only the real package can confirm.
+# Written from the source in genclass-dev/GenClass; docs/genclass-contract.md says what only the real package can confirm.
 name: genclass
 packages:
-  "@genclass/runtime": "0.3.0-beta.4"
+  "@genclass/runtime": "0.3.0-beta.6"
 required_files:
   "@genclass/runtime": [dist/index.js, dist/auto.js, dist/genclass.global.min.js]
 entry: entry.js
@@ -17,6 +17,8 @@ config:
     device: wasm
     preload: eager
     loadIf: {minDeviceMemoryGB: 0, saveData: ignore}
+config_for_checks:
+  model: {maxDecisionsPerMinute: 1000} # `answers` comes close to the default, 30. With no limit it would count none
 modes:
   observe: {promise: transparent, config: {mode: observe}}
   guard: {promise: never-worse, config: {mode: guard}}
@@ -58,9 +60,11 @@ axes:
     possible: {config: {detect: possible}}
     likely: {config: {detect: likely}}
 measures:
-  visual: {visual: {"on": true, fix: true}}
+  visual: {visual: {"on": true, fix: true, lowEnd: full}} # on two cores it would skip most kinds
   flows: {learn: {expectations: true}}
-budgets: {first_load_js_kb: 108.6}
+  flows_in_one_load: {learn: {persist: false}} # with storage it reports nothing before a third session
+budgets: {first_load_js_kb: 111.7} # its own limit of 109.0 KiB, for the bundled entry
+script_tag_budgets: {}
 
 known:
   - cells: "*/platform/*"

@@ -10,5 +10,3 @@ model:
   url: https://cdn.jsdelivr.net/npm/@genclass/runtime-model
   config:
     model: {baseUrl: "https://cdn.jsdelivr.net/npm/@genclass/runtime-model@0.2.0/files/"}
-measures:
-  flows: {learn: {expectations: true}}

@@ -19,10 +19,13 @@ SUBJECT = SOURCE.definition
 PACKAGE = SOURCE.path("packages", SUBJECT.packages["@genclass/runtime"])
 PROBE = f"(function () {{{SOURCE.path('probe', SUBJECT.probe).read_text()}\n}})();"
 HERE = Path(__file__).parent
+# A plugin ahead of the probe's, through which a test reaches the runtime, or makes it look like another version.
+SPY = "GENCLASS_CONFIG.plugins = [{name: 'spy', setup(api) { globalThis.api = api; %s }}]"
+SPYING = SPY % ""
 
 
 class WholeReport(Readiness, ProbeReport, extra="forbid"):
-    worker: bool | None = None
+    blind_to: tuple[str, ...] = ()
     visual: tuple[Notice, ...] | None = None
     flows: tuple[Notice, ...] | None = None
 
@@ -51,7 +54,8 @@ class Backend:
             call, status = f"{request.method} {request.path_qs}", asyncio.get_running_loop().create_future()
             self.calls.append(call)
             self.held[call].put_nowait(status)
-            return web.Response(status=await status, text=request.query.get("q", "item"))
+            kind = "text/event-stream" if request.path == "/api/events" else "text/plain"
+            return web.Response(status=await status, text=request.query.get("q", "item"), content_type=kind)
         script_tag = request.path == "/script-tag"
         headers = {"Content-Security-Policy": SUBJECT.csp.script_tag_policy if script_tag else SUBJECT.csp.policy}
         if "no-workers" in request.query:
@@ -92,3 +96,12 @@ class Visit:
 
     async def shown(self):
         return await self.page.evaluate("shown")
+
+
+async def overtake(page, site):
+    """Types two letters, and answers the second search before the first."""
+    await page.page.type("#query", "ab")
+    older = await site.arrival("GET /api/search?q=a")
+    await site.answer("GET /api/search?q=ab")
+    await page.until("shown.length === 1")
+    older.set_result(200)

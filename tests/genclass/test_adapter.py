@@ -2,24 +2,12 @@
 
 import pytest
 
-from tests.genclass.site import SUBJECT
+from tests.genclass.site import SPY, SPYING, SUBJECT, overtake
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 MODEL = SUBJECT.model.config
-# A plugin ahead of the probe's, through which a test reaches the runtime, or makes it look like another version.
-SPY = "GENCLASS_CONFIG.plugins = [{name: 'spy', setup(api) { globalThis.api = api; %s }}]"
-SPYING = SPY % ""
 IS_NATIVE = "[WebSocket, EventSource, setTimeout].map((api) => String(api).includes('[native code]'))"
-
-
-async def overtake(page, site):
-    """Types two letters, and answers the second search before the first."""
-    await page.page.type("#query", "ab")
-    older = await site.arrival("GET /api/search?q=a")
-    await site.answer("GET /api/search?q=ab")
-    await page.until("shown.length === 1")
-    older.set_result(200)
 
 
 async def decided(page, count=1):
@@ -37,7 +25,8 @@ async def test_the_probe_needs_no_global(visit, path, has_global):
 
 
 async def test_an_unknown_event_costs_only_its_own_reports(visit):
-    page = await visit(config={"visual": True} | SUBJECT.measures["flows"], before=SPYING)
+    lacks_check = "const { on } = api; api.on = (name, listener) => on(name === 'check' ? 'absent' : name, listener)"
+    page = await visit(config={"visual": True} | SUBJECT.measures["flows"], before=SPY % lacks_check)
     assert await page.page.evaluate("(() => { try { api.on('check', () => {}) } catch { return true } })()")
     report = await page.report()
     assert (report.state, report.visual, report.flows) == ("ready", None, ())
@@ -47,10 +36,13 @@ async def test_an_exception_in_another_plugin_is_swallowed(visit):
     assert (await (await visit(before=SPY % "throw new Error('plugin')")).report()).state == "ready"
 
 
-async def test_a_version_without_introspection_reports_null_not_zero(visit):
-    remove = "for (const key of ['stores', 'audit', 'summary', 'holdBudgetMs', 'inflight']) delete api.runtime[key]"
-    page = await visit("guard", before=SPY % remove)
-    report = await page.report()
+async def test_a_version_without_introspection_reports_null_not_zero(visit, site):
+    keys = ["stores", "audit", "summary", "holdBudgetMs", "inflight", "explain", "checkNow", "decider"]
+    page = await visit("guard", before=SPY % f"for (const key of {keys}) delete api.runtime[key]")
+    await overtake(page, site)
+    await page.page.evaluate("__compatProbe.checkNow()")
+    report = await decided(page)
+    assert [each.explanation for each in (*report.findings, *report.actions)] == [None, None]
     assert (report.state, report.stores, report.holds, report.dropped) == ("ready", None, None, None)
     assert await page.page.evaluate("__compatProbe.busy()") is False
 
@@ -155,7 +147,7 @@ async def test_a_slow_model_silently_stops_acting(visit, site, mode, too_slow):
     await overtake(page, site)
     report = await decided(page)
     assert (await page.shown(), report.actions) == (["ab", "a"], ())
-    assert ("a decision took" in (report.too_slow or "")) == too_slow
+    assert ("an action was lost" in (report.too_slow or "")) == too_slow
 
 
 async def test_dropped_decisions_make_it_too_slow(visit, site):
@@ -166,3 +158,35 @@ async def test_dropped_decisions_make_it_too_slow(visit, site):
         await page.until(f"shown.length === {count}")
     report = await page.report()
     assert (report.decisions, report.dropped, report.too_slow) == (1, 1, "it dropped 1 of its decisions")
+
+
+async def test_an_action_keeps_its_explanation_without_the_apps_own_objects(visit, site):
+    page = await visit("guard", before=SPY % "api.on('decide', (decision) => { decision.subjectRef = window })")
+    await overtake(page, site)
+    [action] = (await decided(page)).actions
+    assert (action.explanation["action"]["id"], action.explanation["decision"]["diagnosis"]) == ("a1", "stale")
+
+
+async def test_a_page_fix_is_read_at_the_end(visit):
+    page = await visit("heal", SUBJECT.measures["visual"], before=SPY % "api.on('check', (c) => { api.check = c })")
+    await page.page.evaluate("document.body.style.pointerEvents = 'none', api.runtime.checkNow()")
+    assert [notice.fixed for notice in (await page.report()).visual] == [True]
+    await page.page.evaluate("api.check.fix.applied = false")
+    assert [notice.fixed for notice in (await page.report()).visual] == [False]
+
+
+async def test_every_visual_kind_is_checked_on_two_cores(visit):
+    two_cores = "; Object.defineProperty(navigator, 'hardwareConcurrency', {value: 2})"
+    page = await visit(config=SUBJECT.measures["visual"], before=SPYING + two_cores)
+    await page.page.evaluate("document.body.style.width = '150vw', api.runtime.checkNow()")
+    assert [notice.target for notice in (await page.report()).visual] == ["html"]
+
+
+async def test_a_stream_is_in_flight_only_until_it_opens(visit, site):
+    page = await visit(before=SPYING)
+    count = "api.runtime.inflight().length"
+    await page.page.evaluate(f"void (new EventSource('/api/events').onopen = () => shown.push({count}))")
+    assert await page.page.evaluate(count) == 1
+    await site.answer("GET /api/events")
+    await page.until("shown.length > 0")
+    assert await page.shown() == [0]

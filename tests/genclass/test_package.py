@@ -1,6 +1,9 @@
 import json
 import shlex
 import subprocess
+from pathlib import Path
+
+import pytest
 
 from compatctl.builders.esbuild import ESBUILD_VERSION, esbuild_program
 from compatctl.builders.local import LocalBuilder
@@ -8,6 +11,8 @@ from compatctl.builders.node import host_node
 from tests.genclass.site import PACKAGE, SUBJECT
 
 MANIFEST = json.loads((PACKAGE / "package.json").read_text())
+ENTRIES = {path: files for path, files in MANIFEST["exports"].items() if path != "./package.json"}
+TSC = Path(__file__).parents[2] / "node_modules/typescript/bin/tsc"
 
 
 def test_the_script_tag_bundle_is_current():
@@ -20,8 +25,18 @@ def test_the_script_tag_bundle_is_current():
 
 
 def test_it_has_the_files_that_it_and_the_adapter_name():
-    names = [*MANIFEST["exports"].values(), *SUBJECT.required_files[MANIFEST["name"]]]
+    names = [*(file for each in ENTRIES.values() for file in each.values()), *SUBJECT.required_files[MANIFEST["name"]]]
     assert [name for name in names if not (PACKAGE / name).is_file()] == []
+
+
+@pytest.mark.parametrize(("module", "resolution"), [("preserve", "bundler"), ("nodenext", "nodenext")])
+def test_typescript_finds_the_types_of_every_entry(installed, module, resolution):
+    imports = [f'export * as entry{n} from "{MANIFEST["name"]}{path[1:]}";' for n, path in enumerate(ENTRIES)]
+    use = 'import runtime from "@genclass/runtime/auto";\n// @ts-expect-error\nruntime.mode satisfies number;'
+    (installed / "use.mts").write_text("\n".join([*imports, use]))
+    flags = ["--noEmit", "--strict", "--module", module, "--moduleResolution", resolution]
+    checked = subprocess.run([host_node(), TSC, *flags, "use.mts"], cwd=installed, capture_output=True, text=True)
+    assert (checked.returncode, checked.stdout) == (0, "")
 
 
 def test_it_is_inert_on_the_server(installed):

@@ -111,7 +111,9 @@ NO_TIMERS = "globalThis.setTimeout = () => 0"
 
 @pytest.mark.parametrize("kind", ["request", "follow-up", "write", "navigation", "response"])
 async def test_an_absent_step_is_reported_after_eight_flows(visit, site, kind):
-    page = await visit(config=SUBJECT.measures["flows"], before=NO_TIMERS)
+    page = await visit(config={"learn": {"expectations": True, "persist": False}}, before=NO_TIMERS)
+    await page.page.evaluate("void __REDUX_DEVTOOLS_EXTENSION__.connect()")  # a write needs a store
+    assert (await page.report()).blind_to == ()
     for _ in range(8):
         await run_flow(page, site)
     assert await absences(page) == set()
@@ -123,8 +125,8 @@ async def test_an_absent_step_is_reported_after_eight_flows(visit, site, kind):
 async def test_flows_are_learned_over_three_sessions(visit, site):
     for session in range(3):
         page = await visit(config=SUBJECT.measures["flows"], before=NO_TIMERS)
-        for flow in range(7):
-            await run_flow(page, site, skip="write" if (session, flow) == (0, 6) else "")
+        for flow in range(6 if session else 9):
+            await run_flow(page, site, skip="follow-up" if (session, flow) == (0, 8) else "")
         assert await absences(page) == set()
     page = await visit(config=SUBJECT.measures["flows"], before=NO_TIMERS)
     await run_flow(page, site, skip="navigation")

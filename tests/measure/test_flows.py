@@ -41,6 +41,9 @@ def test_a_quiet_subject_passes_the_gate(quiet):
 def test_each_absence_happens_and_is_found(quiet):
     table = rows(quiet.section("flows"))
     assert list(table) == ["request", "follow-up", "write", "navigation", "response"]
+    # The stand-in, like GenClass, sees writes only in a store that it has discovered, and this app has none.
+    assert table.pop("write")["found across sessions"] == "not applicable"
+    assert "Found: 8 of 8 absences" in quiet.section("flows")["lead"]
     for row in table.values():
         assert row["shown to have happened"] == "2 of 2 breaks"
         assert row["found in one page load"] == row["found across sessions"] == "1 of 1 absence"
@@ -58,9 +61,9 @@ def test_a_break_that_did_not_take_is_not_measured(quiet):
     def unbroken(reading):
         return {"flow": reading["flow"] | {"broken": reading["flow"]["sessions"][0]["repeats"][0]}}
 
-    judged = judge(quiet.plan, edited(quiet.records(), "absent=write", measured=unbroken))
+    judged = judge(quiet.plan, edited(quiet.records(), "absent=request", measured=unbroken))
     assert judged.exit_code == Exit.INCONCLUSIVE
-    assert rows(judged.sections["flows"].model_dump())["write"]["found in one page load"] == "not measured"
+    assert rows(judged.sections["flows"].model_dump())["request"]["found in one page load"] == "not measured"
 
 
 def test_a_subject_that_reports_only_across_sessions_fails(tmp_path):

@@ -92,6 +92,15 @@ def test_axe_finds_low_contrast_and_reports_nothing_on_clean_pages(axe):
     assert {row["false reports on clean views"] for row in table.values()} == {"0 in 4 views"}
 
 
+def test_the_adapter_brings_out_each_fault_that_genclass_has_a_kind_for(tmp_path):
+    measured = measure("visual", tmp_path / "out", "--scenarios", "d", "--workers", 1)
+    table = rows(measured.section("visual-reports"))
+    assert measured.code == Exit.PASSED, measured.output
+    missed = {fault for fault in FAULTS if table[fault]["found"] != "1 of 1 fault"}
+    assert missed == {"low-contrast", "clipped-text", "covered-button"}
+    assert {fault for fault in FAULTS if table[fault]["fixed"] == "1"} == {"scroll-lock", "pointer-events"}
+
+
 def test_a_report_that_clean_views_get_too_is_false_and_finds_nothing(axe):
     always = (Notice(kind="clipped-text", target="h1", fixed=True),)
     records = edited(axe.records(), "/default+", probe=lambda probe: probe.model_copy(update={"visual": always}))

@@ -2,7 +2,7 @@
 
 const ID = "compat-planted";
 const SENTENCE = "The last ferry leaves the harbour at ten, and tickets are sold on board.";
-const LEAST_CONTRAST = 3;
+const [LEAST_CONTRAST, LEAST_VISIBLE_CONTRAST] = [3, 1.3];
 
 /** @param {string} tag @param {string} style @param {(Node | string)[]} children */
 function make(tag, style, ...children) {
@@ -40,6 +40,11 @@ function isReachable(element) {
   return Boolean(box && document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2) === element);
 }
 
+/** Moves the text's colour that far from its background's. @param {HTMLElement} node @param {number} steps */
+function fade(node, steps) {
+  node.style.color = `rgb(${backdrop(node).map((value) => value + (value > 127 ? -steps : steps * 0.75))})`;
+}
+
 /**
  * `shows` must be false once the sound `element` is in the page, and true after `spoil`.
  * @type {Record<string, {element(): HTMLElement, spoil(node: HTMLElement): void, shows(node: HTMLElement): boolean, onPage?: boolean}>}
@@ -47,8 +52,13 @@ function isReachable(element) {
 const FAULTS = {
   "low-contrast": {
     element: () => make("p", "", SENTENCE),
-    spoil: (node) => void (node.style.color = `rgb(${backdrop(node).map((value) => value + (value > 127 ? -60 : 45))})`),
+    spoil: (node) => fade(node, 60),
     shows: (node) => contrast(node) < LEAST_CONTRAST,
+  },
+  "invisible-text": {
+    element: () => make("p", "", SENTENCE),
+    spoil: (node) => fade(node, 12),
+    shows: (node) => contrast(node) < LEAST_VISIBLE_CONTRAST,
   },
   "clipped-text": {
     element: () => make("p", "", SENTENCE),
@@ -63,6 +73,11 @@ const FAULTS = {
   "covered-button": {
     element: () => make("div", "position: relative", make("button", "", "Buy tickets")),
     spoil: (node) => node.append(make("div", "position: absolute; inset: 0; background: gray")),
+    shows: (node) => !isReachable(node.firstElementChild),
+  },
+  "invisible-layer": {
+    element: () => make("div", "", make("button", "", "Buy tickets")),
+    spoil: (node) => node.append(make("div", "position: fixed; inset: 0")),
     shows: (node) => !isReachable(node.firstElementChild),
   },
   "broken-image": {
@@ -111,6 +126,12 @@ const planted = () => Reflect.get(globalThis, "__compatFault");
 export function isInEffect(kind) {
   const node = planted()?.node;
   return node !== undefined && node.isConnected && FAULTS[kind].shows(node);
+}
+
+/** Where a user would click the planted button, or null without one. */
+export function plantedButton() {
+  const box = document.querySelector(`button#${ID}, #${ID} button`)?.getBoundingClientRect();
+  return box ? [box.left + box.width / 2, box.top + box.height / 2] : null;
 }
 
 /** The targets of the subject's notices that, read as selectors, lead to the fault. */

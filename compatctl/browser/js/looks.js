@@ -1,5 +1,15 @@
 // Moves about a page as someone who looks it over.
 
+/** For a subject whose own passes are too far apart to wait for. */
+export function askForCheck() {
+  void Reflect.get(globalThis, "__compatProbe")?.checkNow?.();
+}
+
+/** So that a key goes to the page, not to a field. */
+export function dropFocus() {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+}
+
 export function scrollToTop() {
   scrollTo({ top: 0, left: 0, behavior: "instant" });
 }

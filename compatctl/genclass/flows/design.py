@@ -31,7 +31,7 @@ NAVIGATE = Flow("navigation", "[data-testid=go-one]", frozenset({"navigation", "
 FLOW_BY_ABSENCE = {"request": COUNT, "follow-up": RELOAD, "write": COUNT, "navigation": NAVIGATE, "response": COUNT}
 SCENARIOS = tuple(dict.fromkeys(flow.scenario for flow in FLOW_BY_ABSENCE.values()))
 REPEATS_BY_SPAN = {"one-load": (12,), "sessions": (10, 10, 10, 0)}
-"""Clean repeats in each page load; the break ends the last. GenClass learns from 8 in a load, or 20 in 3 sessions."""
+"""Clean repeats in each page load; the break ends the last. GenClass needs 20 in 3 sessions, or 8 without storage."""
 
 
 class Repeat(Stored):
@@ -101,5 +101,6 @@ def spec(plan: Plan, trial: Trial) -> TrialSpec:
     return (
         spec_of(plan, trial)
         .with_config(plan.subject.measures["flows"])
+        .with_config(plan.subject.measures.get("flows_in_one_load", {}) if span == "one-load" else {})
         .but(steps=(), ends="acted", instruments=instruments)
     )

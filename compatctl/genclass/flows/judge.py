@@ -24,6 +24,7 @@ from compatctl.records.trial import TrialRecord
 from compatctl.report.wording import NOT_MEASURED, counted, share
 
 TITLE = "Flow expectations"
+NOT_APPLICABLE = "not applicable"
 SPANS = {"one-load": "in one page load", "sessions": "across sessions"}
 _METHOD = (
     "A flow is repeated 12 times in one page load, or 10 times in each of 3 sessions that keep their storage. Any "
@@ -42,6 +43,8 @@ class Outcome:
     found: bool | None = None
     """None unless the absence is shown to have happened."""
     gap: str | None = None
+    applies: bool = True
+    """False where the subject says that it cannot see this kind of step in this app."""
 
 
 def outcome(plan: Plan, trial: Trial, record: TrialRecord | None) -> Outcome:
@@ -57,6 +60,8 @@ def outcome(plan: Plan, trial: Trial, record: TrialRecord | None) -> Outcome:
     if any(session.earlier != index for index, session in enumerate(sessions)):
         return Outcome(trial, gap="the page's storage did not last from one session to the next")
     false = tuple(notice for session in sessions for notice in session.notices or ())
+    if absence in (getattr(record.probe, "blind_to", None) or ()):
+        return Outcome(trial, len(repeats), false, applies=False)
     if not reading.broken.clicked or absence in reading.broken.steps:
         return Outcome(trial, len(repeats), false, gap=f"the absence of the {absence} did not happen")
     new = Counter(n.kind for n in reading.after_break) - Counter(n.kind for n in sessions[-1].notices or ())
@@ -88,7 +93,7 @@ def judge(plan: Plan, records: Records) -> Measured:
         verdict=section_verdict(failed=bool(false), measured=sum(o.clean_repeats for o in outcomes), gaps=len(gaps)),
         lead=f"Reports on clean flows: {gate}. Found: {_found(outcomes)}.",
         tables=tuple(tables),
-        notes=(*gap_notes(gaps, "flow"), *_METHOD),
+        notes=(*gap_notes(gaps, "flow"), *_left_out(outcomes), *_METHOD),
     )
     return Measured({"flows": section}, exit_code_of(failed=bool(false), has_gaps=bool(gaps)))
 
@@ -99,7 +104,19 @@ def _false_reports(outcomes: list[Outcome], kind: str | None = None) -> str:
     return f"{count:,} in {counted(repeats, 'repeat')}" if repeats else NOT_MEASURED
 
 
+def _left_out(outcomes: list[Outcome]) -> list[str]:
+    apps: dict[str, set[str]] = {}
+    for each in (each for each in outcomes if not each.applies):
+        apps.setdefault(design.case_of(each.trial)[0], set()).add(each.trial.row.app)
+    return [
+        f"Not applicable: the subject says that it can see no {absence} in {', '.join(sorted(names))}."
+        for absence, names in apps.items()
+    ]
+
+
 def _found(outcomes: list[Outcome]) -> str:
+    if outcomes and not any(each.applies for each in outcomes):
+        return NOT_APPLICABLE
     happened = [each.found for each in outcomes if each.found is not None]
     return share(sum(happened), len(happened), "absence")
 
@@ -108,7 +125,8 @@ def _recall_table(outcomes: list[Outcome]) -> SectionTable:
     rows = []
     for absence in design.FLOW_BY_ABSENCE:
         own = [each for each in outcomes if design.case_of(each.trial)[0] == absence]
-        happened = share(sum(each.found is not None for each in own), len(own), "break")
+        breaks = [each.found is not None for each in own if each.applies]
+        happened = NOT_APPLICABLE if own and not breaks else share(sum(breaks), len(breaks), "break")
         found = [_found([each for each in own if design.case_of(each.trial)[1] == span]) for span in SPANS]
         rows.append((absence, happened, *found, _false_reports(outcomes, absence)))
     columns = ("absence", "shown to have happened", *(f"found {words}" for words in SPANS.values()), "false reports")

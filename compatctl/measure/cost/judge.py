@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from compatctl.builders.injection import is_html
 from compatctl.measure.cost import design
 from compatctl.measure.cost.metrics import METRICS, SLOWDOWNS, Metric
 from compatctl.measure.cost.shift import LEAST_RUNS, Shift, shift
@@ -60,6 +61,12 @@ class Figure:
         return f"{shown(found.added, '+' * self.metric.has_control)} {self.metric.unit}{doubt}"
 
 
+def budgets_of(plan: Plan, row: Row) -> dict[str, float]:
+    subject = plan.subject
+    by_script_tag = subject.script_tag and is_html(plan.apps[row.app].definition.entry)
+    return subject.script_tag_budgets if by_script_tag and subject.script_tag_budgets is not None else subject.budgets
+
+
 def figures(plan: Plan, records: Records) -> tuple[list[Figure], list[str]]:
     """Also why each load that was left out could not be used."""
     found, gaps = [], []
@@ -75,7 +82,7 @@ def figures(plan: Plan, records: Records) -> tuple[list[Figure], list[str]]:
             for metric in (metric for metric in METRICS if metric.slowdown == slowdown):
                 controls = _values(usable[False], metric) if metric.has_control else [0.0] * len(usable[False])
                 moved = shift(controls, _values(usable[True], metric), metric.resolution)
-                found.append(Figure(row, metric, moved, plan.subject.budgets.get(metric.name)))
+                found.append(Figure(row, metric, moved, budgets_of(plan, row).get(metric.name)))
     return found, gaps
 
 
@@ -87,7 +94,8 @@ def judge(plan: Plan, records: Records) -> Measured:
     found, gaps = figures(plan, records)
     failed = any(figure.verdict == "fail" for figure in found)
     has_gaps = bool(gaps) or any(figure.shift is None or figure.verdict == "inconclusive" for figure in found)
-    verdict: Literal["pass", "fail", "inconclusive", "not-measured"] | None = "pass" if plan.subject.budgets else None
+    has_budgets = any(figure.budget is not None for figure in found)
+    verdict: Literal["pass", "fail", "inconclusive", "not-measured"] | None = "pass" if has_budgets else None
     if failed or has_gaps:
         verdict = "fail" if failed else "inconclusive" if any(figure.shift for figure in found) else "not-measured"
     repeats = plan.selection.seeds

@@ -56,8 +56,9 @@ METRICS = (
 
 
 def check_budgets(subject: Subject) -> None:
-    where = f"`budgets` of the subject {subject.name}"
-    for name, most in subject.budgets.items():
-        require_known(name, (metric.name for metric in METRICS), "metric", where)
-        if not math.isfinite(most) or most < 0:
-            raise UsageError(f"{where}: {name} is {most}. Give the most that may be added, as zero or more.")
+    for key, budgets in (("budgets", subject.budgets), ("script_tag_budgets", subject.script_tag_budgets or {})):
+        where = f"`{key}` of the subject {subject.name}"
+        for name, most in budgets.items():
+            require_known(name, (metric.name for metric in METRICS), "metric", where)
+            if not math.isfinite(most) or most < 0:
+                raise UsageError(f"{where}: {name} is {most}. Give the most that may be added, as zero or more.")

@@ -11,6 +11,8 @@ from compatctl.trial.visit import Instrument, Visit
 LINGER_MS = 2000
 """How long each look is held, for a subject that checks a page only after a pause."""
 FAULT_TIMEOUT_MS = 1000
+RETRY_MS = 1000
+"""After which a user tries again what did not work."""
 
 
 @dataclass
@@ -40,6 +42,9 @@ class Looks(Instrument):
 
     async def after_quiet(self, visit: Visit) -> None:
         took_effect = await _plant(visit, self.fault) if self.fault else None
+        await visit.tab.evaluate(script_call("looks", "askForCheck"))
+        if took_effect:
+            await _run_into_fault(visit, scrolls=self.fault == "scroll-lock")
         shots = await _look_over(visit, photograph=self.fault is None)
         await visit.await_quiet()
         on_fault = await visit.tab.evaluate(script_call("faults", "noticesOnFault")) if took_effect else []
@@ -59,12 +64,29 @@ async def _plant(visit: Visit, fault: str) -> bool:
     return await visit.clock.poll(is_in_effect, FAULT_TIMEOUT_MS, patient=True)
 
 
+async def _pause(visit: Visit, ms: int) -> None:
+    await visit.clock.acted()
+    await visit.clock.sleep_until(visit.clock.now() + ms)
+
+
+async def _run_into_fault(visit: Visit, *, scrolls: bool) -> None:
+    """With real input, since a subject may report a fault only once it has stopped a user."""
+    tab = visit.tab
+    if scrolls:
+        await tab.evaluate(script_call("looks", "scrollToTop"))
+        await tab.evaluate(script_call("looks", "dropFocus"))
+    await _pause(visit, LINGER_MS)
+    point = await tab.evaluate(script_call("faults", "plantedButton"))
+    for _ in range(2 if point or scrolls else 0):
+        await (tab.click(*point) if point else tab.press("ArrowDown"))
+        await _pause(visit, RETRY_MS)
+
+
 async def _look_over(visit: Visit, *, photograph: bool) -> dict[str, str]:
-    tab, clock, shots = visit.tab, visit.clock, {}
+    tab, shots = visit.tab, {}
 
     async def linger(look: str) -> None:
-        await clock.acted()
-        await clock.sleep_until(clock.now() + LINGER_MS)
+        await _pause(visit, LINGER_MS)
         if photograph:
             shots[look] = base64.b64encode(await tab.screenshot()).decode()
 

@@ -1,7 +1,6 @@
 /** @import { Bus } from "./types.js" */
 
-// There is no `check`: the stand-in has no visual checks.
-const EVENTS = "decide detect act status report event shadow breaker limit modelBudget expectation".split(" ");
+const EVENTS = "decide detect act status report event shadow breaker limit modelBudget check expectation".split(" ");
 
 /** @returns {Bus} */
 export function createBus() {

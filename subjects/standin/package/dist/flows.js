@@ -1,5 +1,5 @@
 // Learns what follows a click on each control, and reports when it is absent.
-/** @import { Bus } from "./types.js" */
+/** @import { Bus, Store } from "./types.js" */
 import { cancel, later, stored } from "./native.js";
 import { controlOf } from "./observe/gestures.js";
 
@@ -31,9 +31,11 @@ function createMemory(bus, persist) {
     const key = `${route} ${action}`;
     const here = (thisLoad[key] ??= { of: 0, sessions: 1, seen: {} });
     const ever = (allLoads[key] ??= { of: 0, sessions: 0, seen: {} });
-    const learned = here.of >= IN_ONE_LOAD ? here : ever.of >= OVER_SESSIONS && ever.sessions >= SESSIONS ? ever : null;
-    for (const [kind, times] of Object.entries(learned?.seen ?? {})) {
-      if (!learned || seen.has(kind) || times / learned.of < SHARE) continue;
+    // One page load is enough only when nothing is stored.
+    const isKnown = persist ? ever.of >= OVER_SESSIONS && ever.sessions >= SESSIONS : here.of >= IN_ONE_LOAD;
+    const learned = persist ? ever : here;
+    for (const [kind, times] of Object.entries(isKnown ? learned.seen : {})) {
+      if (seen.has(kind) || times / learned.of < SHARE) continue;
       const message = `No ${kind} followed ${action}, as it did ${times} of ${learned.of} times.`;
       bus.emit("expectation", { kind, route, action, seen: times, of: learned.of, message });
     }
@@ -45,13 +47,13 @@ function createMemory(bus, persist) {
     try {
       if (persist) localStorage.setItem(STORAGE_KEY, JSON.stringify(allLoads));
     } catch {
-      // Without storage it still learns within this load.
+      // Without storage it learns nothing that lasts.
     }
   };
 }
 
-/** @param {Bus} bus @param {boolean} persist */
-export function learnFlows(bus, persist) {
+/** @param {Bus} bus @param {boolean} persist @param {() => Store[]} stores */
+export function learnFlows(bus, persist, stores) {
   const judge = createMemory(bus, persist);
   /** @type {Flow | null} */
   let flow = null;
@@ -83,7 +85,9 @@ export function learnFlows(bus, persist) {
 
   addEventListener("click", begin, { capture: true, passive: true });
   addEventListener("pagehide", () => flow?.open.size === 0 && finish());
-  new MutationObserver(() => flow?.seen.add("write")).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+  // GenClass sees a write only in a store that it has discovered.
+  const noteWrite = () => flow && stores().length > 0 && flow.seen.add("write");
+  new MutationObserver(noteWrite).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
   bus.on("event", ({ kind, op, data }) => {
     if (kind === "nav") saw("navigation");
     if (kind === "op.end" && flow?.open.delete(op)) saw(data.ok ? "response" : undefined);

@@ -80,7 +80,8 @@ async function connect(baseUrl, options, setStatus) {
 
 /** @param {Config} config @param {string} mode @param {Bus} bus */
 export function createModel(config, mode, bus) {
-  const delayMs = config.standinDelayMs ?? 0;
+  const delays = [config.standinDelayMs ?? 0].flat();
+  let asked = 0;
   /** @type {Status} */
   let status = { state: "off" };
   /** @type {Awaited<ReturnType<typeof connect>>} */
@@ -97,7 +98,7 @@ export function createModel(config, mode, bus) {
 
   return {
     status: () => status,
-    warmupMs: () => Number(status.warmupMs ?? 0) + delayMs,
+    estimateMs: () => Number(status.warmupMs ?? 0) + delays[0],
     start() {
       if (config.model === false) return;
       if (!config.model?.baseUrl) return setStatus({ state: "ready", model: "stand-in rules" });
@@ -109,6 +110,7 @@ export function createModel(config, mode, bus) {
     },
     /** Null when there is nothing to wait for. @param {string} state @returns {Promise<unknown> | null} */
     evaluate(state) {
+      const delayMs = delays[Math.min(++asked, delays.length - 1)];
       if (delayMs) return new Promise((resolve) => later(resolve, delayMs)).then(() => infer?.(state));
       return infer ? infer(state) : null;
     },

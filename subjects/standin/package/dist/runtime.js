@@ -1,4 +1,5 @@
 /** @import { Config, Mode, Status, Store } from "./types.js" */
+import { BUGS } from "./bugs.js";
 import { createBus } from "./bus.js";
 import { createCalls } from "./calls.js";
 import { createDecider } from "./decider.js";
@@ -10,6 +11,8 @@ import { observeFetch } from "./observe/fetch.js";
 import { observeGestures } from "./observe/gestures.js";
 import { observePlatform } from "./observe/platform.js";
 import { observeXhr } from "./observe/xhr.js";
+import { createQueue } from "./queue.js";
+import { checkVisuals } from "./visual.js";
 
 /** @type {Mode[]} */
 const MODES = ["observe", "guard", "heal"];
@@ -31,12 +34,15 @@ export function createRuntime(config = {}) {
   const mode = chosen ?? "observe";
   const bus = createBus();
   const model = createModel(config, mode, bus);
-  const decider = createDecider(config, mode, model, bus);
+  const queue = createQueue(config, model, bus);
+  const decider = createDecider(config, mode, model, queue, bus);
   const calls = createCalls(bus);
   const { aggressiveness: profile = "balanced" } = config;
   const aggressiveness = typeof profile === "number" ? profile : (PROFILES[profile] ?? PROFILES.balanced);
   /** @type {() => Store[]} */
   let stores = () => [];
+  /** @type {(() => void) | undefined} */
+  let fullPass;
 
   const runtime = {
     installed: chosen !== null,
@@ -44,11 +50,13 @@ export function createRuntime(config = {}) {
     telemetry: { enabled: false, reason: "the stand-in has none" },
     /** @returns {Status} */
     get status() {
-      return { ...model.status(), effectiveMode: mode, aggressiveness, latency: decider.latency() };
+      return { ...model.status(), effectiveMode: mode, aggressiveness, latency: queue.latency(), modelBudget: queue.budget() };
     },
     on: bus.on,
     stores: () => stores(),
     inflight: calls.inflight,
+    checkNow: async () => fullPass?.(),
+    decider: { stats: queue.stats },
     ...decider.introspection,
   };
   if (!chosen) {
@@ -60,11 +68,15 @@ export function createRuntime(config = {}) {
   observeFetch(calls, decider, gestures);
   observeXhr(calls, decider, gestures);
   observePlatform(calls, bus);
+  for (const bug of config.standinBugs ?? []) BUGS[bug](calls);
   if (config.autoState) stores = discoverState();
-  if (config.learn?.expectations) learnFlows(bus, config.learn.persist !== false);
+  if (config.learn?.expectations) learnFlows(bus, config.learn.persist !== false, stores);
+  const visual = config.visual === true ? {} : config.visual;
+  if (visual && visual.on !== false) fullPass = checkVisuals(visual, mode, bus);
+  const api = { runtime, on: bus.on };
   for (const plugin of config.plugins ?? []) {
     try {
-      plugin.setup({ runtime, on: bus.on });
+      plugin.setup(api);
     } catch {
       // GenClass swallows these too.
     }

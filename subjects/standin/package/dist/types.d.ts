@@ -8,6 +8,14 @@ export interface ModelOptions {
   maxDecisionsPerMinute?: number;
 }
 
+export interface VisualOptions {
+  on?: boolean;
+  fix?: boolean;
+  lowEnd?: "light" | "full";
+}
+
+export type Bug = "second-send" | "header-iterator" | "form-id" | "late-cancel";
+
 export interface Config {
   mode?: Mode;
   aggressiveness?: string | number;
@@ -18,8 +26,11 @@ export interface Config {
   model?: false | ModelOptions;
   policy?: { holdBudgetMs?: "auto" | number };
   learn?: { expectations?: boolean; persist?: boolean };
-  /** Stand-in only: added to each decision's time. */
-  standinDelayMs?: number;
+  visual?: boolean | VisualOptions;
+  /** Stand-in only: added to each decision's time. In a list, the first is what it expects and the last repeats. */
+  standinDelayMs?: number | number[];
+  /** Stand-in only. */
+  standinBugs?: Bug[];
 }
 
 export interface Status {

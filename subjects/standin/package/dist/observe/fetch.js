@@ -57,18 +57,18 @@ export function observeFetch(calls, decider, gestures) {
   /** @param {Call} call @param {Call} twin @param {any[]} args @param {ReturnType<typeof describe>} described @param {(args: any[]) => Promise<Response>} send */
   function sendTwin(call, twin, args, { bare, signal }, send) {
     const situation = duplicate(twin, call, bare && joinable.has(twin));
-    /** @param {boolean} canHold */
-    const decide = (canHold) =>
+    /** @param {"can-wait" | "gone"} state */
+    const decide = (state) =>
       typeof call.body === "string" && typeof twin.body === "string"
-        ? call.body === twin.body && decider.decide(situation, canHold)
-        : Promise.all([call.body, twin.body]).then(([a, b]) => a !== undefined && a === b && decider.decide(situation, canHold));
+        ? call.body === twin.body && decider.decide(situation, state)
+        : Promise.all([call.body, twin.body]).then(([a, b]) => a !== undefined && a === b && decider.decide(situation, state));
     if (!decider.wouldAct(situation)) {
-      void decide(false);
+      void decide("gone");
       return send(args);
     }
     // The caller may change its arguments while the call is held.
     const request = new Request(args[0], args[1]);
-    return once(decide(true), (acts) => {
+    return once(decide("can-wait"), (acts) => {
       if (acts && !isRead(call)) return (calls.end(call), silence(signal));
       const shared = acts && joinable.get(twin);
       if (!shared) return send([request]);
@@ -84,7 +84,7 @@ export function observeFetch(calls, decider, gestures) {
     shared?.copies.push(...Array.from({ length: shared.wanted }, () => response.clone()));
     calls.end(call, response.ok);
     const failure = response.status === 0 ? undefined : failedAnswer(call, response.status);
-    return once(decider.decide(failure ?? staleAnswer(call), true), (drops) => {
+    return once(decider.decide(failure ?? staleAnswer(call), "can-wait"), (drops) => {
       if (!drops) return response;
       response.arrayBuffer().catch(() => {});
       return silence(signal);

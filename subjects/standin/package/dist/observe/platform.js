@@ -19,8 +19,8 @@ function subclass(name, calls) {
     constructor(...args) {
       super(...args);
       const call = calls.begin({ kind: "ws", method: name, url: URL.parse(Reflect.get(Original.prototype, "url", this)), gesture: null });
-      const endIfClosed = () => this.readyState === Original.CLOSED && calls.end(call);
-      for (const type of ["close", "error"]) EventTarget.prototype.addEventListener.call(this, type, endIfClosed);
+      // It is in flight only while it connects.
+      for (const type of ["open", "close", "error"]) EventTarget.prototype.addEventListener.call(this, type, () => calls.end(call));
     }
   }
   // Code that lists or patches the class's own members must still find them.

@@ -1,0 +1,3 @@
+import type { Runtime } from "./index.js";
+
+export declare function mountDevtools(runtime: Runtime): void;

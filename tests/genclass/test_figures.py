@@ -1,0 +1,71 @@
+"""How the probe's reports are judged, counted and shown."""
+
+import pytest
+
+from compatctl.definitions.catalog import load_catalog
+from compatctl.genclass.extension import GenClass
+from compatctl.genclass.records import Finding
+from compatctl.measure.cost.judge import figures
+from compatctl.plan.plan import FIRST_RULES
+from compatctl.records.trial import CheckResult, Readiness
+from tests.judge.made import changed, ended, plan_for, summary_of
+
+GENCLASS = load_catalog().subject("genclass").definition
+RIGHT, WRONG = ended("f"), ended("f", {"counter": ["4"]})
+
+
+def guarded(scenario, control, subject, rules=None, **report):
+    plan = plan_for(scenario, "never-worse", probe="probe.js")
+    probe = Readiness(state="ready", decisions=5, **report)
+    return summary_of(changed(plan, rules=rules or plan.rules), control, changed(subject, probe=probe))
+
+
+def facts(summary):
+    return dict(GenClass().facts(summary))
+
+
+@pytest.mark.parametrize(
+    ("subject", "rules", "verdict"),
+    [(WRONG, None, "fail"), (RIGHT, None, "inconclusive"), (WRONG, FIRST_RULES, "inconclusive")],
+    ids=["a difference", "none", "as a stored run was judged"],
+)
+def test_a_difference_counts_even_when_it_was_too_slow(subject, rules, verdict):
+    assert guarded("f", RIGHT, subject, rules, too_slow="late").cells[0].verdict == verdict
+
+
+def test_slowness_is_not_held_against_checks():
+    trial = ended("calls", checks=(CheckResult(name="x"),))
+    assert guarded("calls", trial, trial, too_slow="late").cells[0].verdict == "pass"
+
+
+def test_a_time_that_includes_queueing_is_not_called_inference():
+    shown = facts(guarded("f", RIGHT, RIGHT, inference_ms=(200,)))
+    assert shown["Time to decide with queueing, median (95th percentile)"] == "on 200 ms (200 ms)"
+
+
+def test_only_likely_findings_are_compared():
+    summary = guarded("f", RIGHT, RIGHT, findings=(Finding(), *[Finding(tier="possible")] * 2))
+    table = {label: value for label, value in GenClass().chapters(summary, {})[0].blocks[0].rows}
+    assert summary.cells[0].findings == 1
+    assert facts(summary)["False findings on correct apps"] == table["False findings on correct apps"] == "1 in 1 run"
+    assert table["False hints on correct apps (the possible tier)"] == "2 in 1 run"
+
+
+def test_each_target_is_shown_with_its_profile():
+    summary = guarded("f", RIGHT, RIGHT)
+    named = changed(summary, subject=changed(summary.subject, name="genclass"))
+    advice = str(GenClass().chapters(named, {})[0].blocks[1])
+    assert "balanced, is fitted to at most 0.3% in guard and 1% in heal; cautious meets 0.1% and 0.5%" in advice
+
+
+@pytest.mark.parametrize(("worker", "apps"), [(False, "plain-html"), (True, None), (None, None)])
+def test_a_model_on_the_main_thread_is_shown(worker, apps):
+    assert facts(guarded("f", RIGHT, RIGHT, worker=worker)).get("Model without a worker, blocking the page") == apps
+
+
+@pytest.mark.parametrize(
+    ("app", "budgets"), [("react-vite", [pytest.approx(109.0 * 1.024, abs=0.1)]), ("plain-html", [])]
+)
+def test_the_size_budget_is_in_our_kilobytes_and_not_for_the_script_tag(app, budgets):
+    plan = changed(plan_for("f", app=app), subject=GENCLASS)
+    assert [figure.budget for figure in figures(plan, {})[0] if figure.budget] == budgets
