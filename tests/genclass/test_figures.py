@@ -45,7 +45,7 @@ def test_a_time_that_includes_queueing_is_not_called_inference():
 
 def test_only_likely_findings_are_compared():
     summary = guarded("f", RIGHT, RIGHT, findings=(Finding(), *[Finding(tier="possible")] * 2))
-    table = {label: value for label, value in GenClass().chapters(summary, {})[0].blocks[0].rows}
+    table = dict(GenClass().chapters(summary, {})[0].blocks[0].rows)
     assert summary.cells[0].findings == 1
     assert facts(summary)["False findings on correct apps"] == table["False findings on correct apps"] == "1 in 1 run"
     assert table["False hints on correct apps (the possible tier)"] == "2 in 1 run"

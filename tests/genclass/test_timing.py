@@ -1,4 +1,4 @@
-"""When the probe calls the runtime busy or too slow. The test moves the page's clock, so the machine's speed is no matter."""
+"""When the probe calls the runtime busy or too slow. The tests move the page's clock themselves."""
 
 import asyncio
 
