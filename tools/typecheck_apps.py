@@ -1,4 +1,4 @@
-"""Type-checks each built-in app with its layers, in a staging copy. Results are cached by content."""
+"""Type-checks the named built-in apps, or all, with their layers in a staging copy. Results are cached by content."""
 
 import subprocess
 import sys
@@ -43,8 +43,11 @@ def problem(app: AppSource, builder: Builder) -> str | None:
     return None
 
 
-def main() -> int:
-    builder, apps = LocalBuilder(), load_catalog(builtin_root() / "matrix.yaml").apps
+def main(names: list[str]) -> int:
+    built_in = load_catalog(builtin_root() / "matrix.yaml").apps
+    if unknown := set(names) - set(built_in):
+        sys.exit(f"No such app: {', '.join(sorted(unknown))}. The apps are {', '.join(built_in)}.")
+    builder, apps = LocalBuilder(), {name: built_in[name] for name in names or built_in}
     with ThreadPoolExecutor(APPS_AT_ONCE) as pool:
         try:
             problems = list(pool.map(partial(problem, builder=builder), apps.values()))
@@ -56,4 +59,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))

@@ -1,4 +1,4 @@
-"""All seven apps, really built and run."""
+"""The seven apps of the reference matrix, really built and run."""
 
 import pytest
 
