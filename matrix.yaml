@@ -21,4 +21,19 @@ presets:
       plain-html: [fetch, push]
     scenarios: [a, b, c, d, e, f, g, h]
     seeds: 10
+  installs:
+    apps:
+      bundler-esbuild: [fetch]
+      bundler-vite-5: [fetch]
+      bundler-vite: [fetch]
+      bundler-webpack: [fetch]
+      bundler-rollup: [fetch]
+      react-vite-dev: [state]
+      next-app-dev: [state]
+      vue-vite-dev: [pinia]
+      sveltekit-dev: [stores]
+      angular-dev: [fetch]
+      solid-vite-dev: [signals]
+    scenarios: [h, streamed]
+    seeds: 1
   full: {}

@@ -23,7 +23,7 @@ APPS_AT_ONCE = 3
 def check(app: AppSource, builder: Builder, _entry: Path) -> None:
     with scratch_folder() as scratch, builder.workspace() as workspace:
         stage_app(app, staged := scratch / "app")
-        if not (staged / "package.json").exists():
+        if app.definition.install_route == "bundler" or not (staged / "package.json").exists():
             plain = subprocess.run([TSC], cwd=staged, env=host_environment(), capture_output=True, text=True)
             if plain.returncode:
                 raise UsageError(plain.stdout + plain.stderr)
@@ -44,7 +44,8 @@ def problem(app: AppSource, builder: Builder) -> str | None:
 
 
 def main(names: list[str]) -> int:
-    built_in = load_catalog(builtin_root() / "matrix.yaml").apps
+    every = load_catalog(builtin_root() / "matrix.yaml").apps
+    built_in = {name: app for name, app in every.items() if not app.ancestors}
     if unknown := set(names) - set(built_in):
         sys.exit(f"No such app: {', '.join(sorted(unknown))}. The apps are {', '.join(built_in)}.")
     builder, apps = LocalBuilder(), {name: built_in[name] for name in names or built_in}

@@ -12,4 +12,6 @@ export default {
   outputFileTracingExcludes: { "*": ["**/node_modules/sharp/**", "**/node_modules/@img/**"] },
   typescript: { ignoreBuildErrors: true },
   compress: false,
+  // The badge shows what the dev server is busy with, which differs from trial to trial.
+  devIndicators: false,
 } satisfies NextConfig;

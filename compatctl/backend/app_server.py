@@ -22,6 +22,10 @@ _PER_CONNECTION = frozenset(
 )
 
 
+def passed_on(headers: Mapping[str, str]) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in headers.items() if name.lower() not in _PER_CONNECTION]
+
+
 class AppServerError(Exception):
     """The app's server did not start, or stopped answering."""
 
@@ -52,18 +56,22 @@ class AppServer:
             await self._reader
             await self._client.close()
 
-    async def forward(self, request: web.Request) -> web.Response:
-        """Answers in one piece, so that the page has the whole body as soon as it has the headers."""
-        url = URL(f"http://127.0.0.1:{self._port}{request.raw_path}", encoded=True)
-        headers = [(name, value) for name, value in request.headers.items() if name.lower() not in _PER_CONNECTION]
+    async def forward(self, request: web.Request) -> web.StreamResponse:
+        headers, body = passed_on(request.headers), await request.read() or None
         try:
             async with self._client.request(
-                request.method, url, headers=headers, data=await request.read() or None, allow_redirects=False
+                request.method, self._address(request), headers=headers, data=body, allow_redirects=False
             ) as answer:
-                kept = [(name, value) for name, value in answer.headers.items() if name.lower() not in _PER_CONNECTION]
-                return web.Response(status=answer.status, body=await answer.read(), headers=kept)
+                return await self._pass_back(request, answer)
         except aiohttp.ClientError as error:
             raise AppServerError(f"the app's server stopped answering ({type(error).__name__})") from None
+
+    async def _pass_back(self, request: web.Request, answer: aiohttp.ClientResponse) -> web.StreamResponse:
+        """In one piece, so that the page has the whole body as soon as it has the headers."""
+        return web.Response(status=answer.status, body=await answer.read(), headers=passed_on(answer.headers))
+
+    def _address(self, request: web.Request) -> URL:
+        return URL(f"http://127.0.0.1:{self._port}{request.raw_path}", encoded=True)
 
     async def _start(self) -> None:
         with socket.create_server(("127.0.0.1", 0)) as reserved:

@@ -11,6 +11,7 @@ from pathlib import Path
 from aiohttp import web
 
 from compatctl.backend.cdn import cdn_response
+from compatctl.backend.dev_server import asks_for_a_socket
 from compatctl.backend.files import file_response
 from compatctl.backend.lab import Lab
 from compatctl.backend.proxy import RefusingProxy
@@ -43,6 +44,7 @@ class Backend:
     collector_replies: Mapping[str, Path] = field(default_factory=dict)
     csp: str | None = None
     csp_everywhere: bool = False
+    has_dev_server: bool = False
     lab: Lab = field(default_factory=Lab)
     document: bytes | None = None
     """The first page as it was served. Until it is asked for, requests belong to the tab's previous trial."""
@@ -147,6 +149,8 @@ class TabServer:
             return await backend.lab.handle(request)
         if is_api_call(backend.scenario, request.method, request.raw_path):
             return await backend.transports.handle(request)
+        if backend.has_dev_server and asks_for_a_socket(request):
+            return await backend.app(request)  # Its address has a token that differs from server to server.
         call = received_call(request, await request.read())
         if call.writes:
             backend.transports.api.note(call)  # At once, since the caller may hang up before the answer.

@@ -13,7 +13,8 @@ _PRINT_MISSING = 'for path; do [ -e "$path" ] || echo "$path"; done'
 
 def take_output(app: App, workspace: Workspace, into: Path, builder: Builder) -> None:
     """`into` must not exist yet."""
-    wanted = {PurePosixPath(path) for path in ([app.static] if app.static else app.output or ["."])}
+    output = () if app.is_dev_server else app.output
+    wanted = {PurePosixPath(path) for path in ([app.static] if app.static else output or ["."])}
     paths = sorted(str(path) for path in wanted if wanted.isdisjoint(path.parents))
     if missing := workspace.run(["sh", "-c", _PRINT_MISSING, "sh", *paths]).log.splitlines():
         key = "static" if app.static else "output"

@@ -86,7 +86,7 @@ def _build(
         install_app(definition, info.resolved, staged, workspace, builder, on_log)
         if addition:
             addition.add(workspace, staged, on_log)
-        if definition.build:
+        if definition.build and not definition.is_dev_server:
             finished = workspace.run(
                 ["sh", "-c", f'PATH="$PWD/node_modules/.bin:$PATH"; {definition.build}'],
                 env=definition.env,

@@ -2,13 +2,14 @@
 
 import re
 import shlex
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from compatctl.definitions.base import Definition, InnerPath, Name, UrlPath
 from compatctl.definitions.selectors import Selector
 
+HOT_EDITED_TAG = "<h1"
 _SHELL_OPERATOR = re.compile(r"&&?|\|\|?|;|[12]?>.*|<")
 
 
@@ -51,6 +52,14 @@ class App(Definition):
     """Where the layers' folders are copied before the build."""
     files: dict[InnerPath, str] = {}
     """More files for the build: where each goes, and its source relative to the app's source."""
+    install_route: Literal["bundler", "dev-server"] | None = None
+    """The app stands for a way to install the subject. A built-in one runs only where it is named."""
+    hot_edit: InnerPath | None = None
+    """On a dev server: the source file whose <h1> is edited while the page is open."""
+
+    @property
+    def is_dev_server(self) -> bool:
+        return self.install_route == "dev-server"
 
     @field_validator("start")
     @classmethod
@@ -75,6 +84,10 @@ class App(Definition):
             raise ValueError("give either `static` (a folder) or `start` (a command)")
         if not all(page.lower().endswith((".html", ".htm")) for page in (self.entry, *self.pages) if self.pages):
             raise ValueError("with `pages`, make `entry` and each page an HTML file")
+        if self.is_dev_server and self.start is None:
+            raise ValueError("give the dev server's command as `start`")
+        if self.hot_edit and not self.is_dev_server:
+            raise ValueError("`hot_edit` goes with `install_route: dev-server`")
         return self
 
 

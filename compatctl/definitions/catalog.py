@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from compatctl.definitions.app import App, Layer
+from compatctl.definitions.app import HOT_EDITED_TAG, App, Layer
 from compatctl.definitions.base import check_name
 from compatctl.definitions.document import Document
 from compatctl.definitions.matrix_file import MatrixFile
@@ -41,6 +41,10 @@ class AppSource:
     """The user wrote it, or one of its layers."""
     is_redefined: bool = False
     """The user wrote its app.yaml."""
+
+    @property
+    def is_among_all(self) -> bool:
+        return self.is_redefined or self.definition.install_route is None
 
 
 @dataclass(frozen=True)
@@ -181,6 +185,11 @@ def _load_app(name: str, document: Document, apps: dict[str, AppSource]) -> AppS
         require_path(folder / page, document.where("pages", index), is_folder=False)
     for target, relative in app.files.items():
         require_path(folder / relative, document.where("files", target), is_folder=False)
+    if app.hot_edit:
+        edited = folder / app.files.get(app.hot_edit, app.hot_edit)
+        require_path(edited, document.where("hot_edit"), is_folder=False)
+        if HOT_EDITED_TAG not in read_text(edited):
+            raise UsageError(f"{document.where('hot_edit')}: {edited} has no <h1>. Name a file whose <h1> shows.")
     # The stored definition must hold no path of the user's machine.
     source = AppSource(name, app.model_copy(update={"source": "."}), folder)
     return replace(source, layers=dict(parent.layers), ancestors=(parent.id, *parent.ancestors)) if parent else source

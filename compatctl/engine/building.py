@@ -9,6 +9,7 @@ from compatctl.builders.apps import build_app
 from compatctl.builders.builder import Builder, ignore_log
 from compatctl.builders.installed import install_subject
 from compatctl.builders.materials import BuiltApp, Materials, Mount, SubjectFiles
+from compatctl.builders.package_checks import check_packages
 from compatctl.builders.subject import empty_subject
 from compatctl.engine.planning import Prepared
 from compatctl.plan.spec import BuildSpec
@@ -39,7 +40,10 @@ def build_materials(
             say(f"Built {label} in {time.monotonic() - started:.0f} s")
         told = {"with_subject": not is_control, "with_empty_subject": is_control and subject is not None}
         imported = {"server_import": installed.server_import} if installed and not is_control else {}
-        return BuiltApp(spec=spec, record=built.record.model_copy(update={**told, **imported}), folder=built.folder)
+        is_checked = not is_control and spec.app == prepared.plan.package_app
+        checked = {"package_checks": check_packages(packed, builder)} if is_checked else {}
+        record = built.record.model_copy(update={**told, **imported, **checked})
+        return BuiltApp(spec=spec, record=record, folder=built.folder)
 
     with ThreadPoolExecutor(min(MOST_PARALLEL_BUILDS, os.cpu_count() or 1)) as pool:
         try:

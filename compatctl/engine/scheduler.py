@@ -50,13 +50,18 @@ class Load(Enum):
 
     VIRTUAL = "one tab's processes already keep more than a core busy"
     REAL = "mostly waiting, so a worker overlaps several"
-    HEAVY = "a model's inference, or another browser's new tab, takes a core and would disturb a trial beside it"
+    HEAVY = (
+        "a model's inference, a dev server or another browser's new tab takes a core, and disturbs a trial beside it"
+    )
 
     @staticmethod
     def of(specs: Sequence[TrialSpec]) -> "Load":
         if all(spec.clock == "virtual" for spec in specs):
             return Load.VIRTUAL
-        is_heavy = any(spec.driver != "devtools" or any(each.model for each in spec.subjects) for spec in specs)
+        is_heavy = any(
+            spec.driver != "devtools" or spec.app.is_dev_server or any(each.model for each in spec.subjects)
+            for spec in specs
+        )
         return Load.HEAVY if is_heavy else Load.REAL
 
 

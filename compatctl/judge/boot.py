@@ -36,7 +36,8 @@ def boot_facts(
         facts = pair_facts(comparison, controls, subject, between)
     else:
         facts = unsound_facts(comparison, controls, subject, timing_matters=False) or Facts(
-            breakage=breakage(controls, subject), inactive=why_inactive(comparison.candidate, control, subject)
+            breakage=breakage(comparison, controls, subject),
+            inactive=why_inactive(comparison.candidate, control, subject),
         )
     if facts.unsound or subject.ending != "completed":
         return facts

@@ -51,7 +51,7 @@ def pair_facts(
     )
     found = broken(terms, controls, subject) if subject.ending == "completed" else ()
     return Facts(
-        breakage=breakage(controls, subject) + (() if is_old else outside_calls(controls, subject)),
+        breakage=breakage(comparison, controls, subject) + (() if is_old else outside_calls(controls, subject)),
         inactive=inactive or unmet or None,
         not_measured=bool(unmet) and not inactive,
         between_controls=between,
@@ -105,11 +105,14 @@ def unsound_facts(
     return None
 
 
-def breakage(controls: Sequence[TrialRecord], subject: TrialRecord) -> tuple[Difference, ...]:
+def breakage(comparison: Comparison, controls: Sequence[TrialRecord], subject: TrialRecord) -> tuple[Difference, ...]:
     errors = new_errors(controls, subject)
     if subject.ending == "completed":
         return errors
-    return (*errors, difference("error", BREAKAGES[subject.ending], "completed", subject.detail))
+    # One bundler's refusal must not pass for another's.
+    is_the_routes = subject.ending == "build-failed" and comparison.candidate.app.install_route
+    route = comparison.name.row.app if is_the_routes else ""
+    return (*errors, difference("error", BREAKAGES[subject.ending], "completed", subject.detail, route))
 
 
 def replaced_by_subject(control: TrialRecord, subject: TrialRecord) -> set[str]:

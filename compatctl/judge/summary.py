@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from compatctl.definitions.subject import ActiveWhen, KnownDifference
 from compatctl.judge.known import covers
+from compatctl.judge.packages import package_results
 from compatctl.judge.results import GroupResult, PairResult
 from compatctl.plan.plan import FIRST_RULES, Plan
 from compatctl.records import summary as stored
@@ -35,7 +36,8 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
     by_check: dict[tuple[str, str | None], list[PairResult]] = defaultdict(list)
     for pair in boot_pairs:
         by_check[pair.trial.row.app, pair.trial.boot].append(pair)
-    boot = tuple(map(_boot_result, by_check.values()))
+    package_checks = next((build.package_checks for build in reversed(builds) if build.package_checks), ())
+    boot = (*map(_boot_result, by_check.values()), *package_results(plan, package_checks))
     is_whole = all(result.completed == len(result.group.trials) for result in results)
     spans = [result.span for result in results if result.span]
     differing = [evidence for result in matrix for evidence in result.differing_controls]
@@ -81,6 +83,8 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         build_failures=tuple(
             stored.BuildFailure(app=b.app, with_subject=b.with_subject, log=b.log) for b in builds if b.failure
         ),
+        install_routes=tuple(plan.apps) if any(app.definition.install_route for app in plan.apps.values()) else (),
+        package_checks=package_checks,
         clock_sample=_clock_sample(results),
         activity=_activity(plan, seen, has_compared=any(pair.both_completed for pair in pairs + boot_pairs)),
         known=tuple(stored.KnownEntry(**entry.model_dump()) for entry in plan.known),

@@ -82,6 +82,11 @@ class Plan(Stored):
         # The hash covers the packages' content; the commit that a folder was packed at changes nothing in it.
         return hash_value(content | {"subject_info": self.subject_info.hash})[:16]
 
+    @property
+    def package_app(self) -> str | None:
+        """The app beside which the subject's packages are checked."""
+        return next((name for name, app in self.apps.items() if app.definition.install_route == "bundler"), None)
+
     def as_file(self) -> PlanFile:
         return PlanFile.model_validate(self.model_dump(mode="json") | {"subject_flags": self.sources.flags})
 

@@ -15,6 +15,7 @@ from compatctl.plan.trials import count_trials
 
 DEFAULT_PRESET = "full"
 REFERENCE_PRESET = "reference"
+INSTALLS_PRESET = "installs"
 DEFAULT_TRIAL_TIMEOUT_S = 60
 MOST_TRIALS = 1_000_000
 
@@ -34,6 +35,7 @@ class _Setting:
 
 _Settings = dict[str, _Setting]
 _ALL = _Setting("all")
+_EVERY = ("all", ("all",), None)
 
 
 def select(
@@ -59,7 +61,9 @@ def select(
         )
     boot_apps = [*layers] if boot_only else [row.app for row in rows]
     if "boot_apps" in settings and not (flags and flags.apps):
-        boot_apps += _names(settings["boot_apps"], catalog.apps, "app")
+        boot_apps += _apps(catalog, settings["boot_apps"])
+    # A dev server's pages are not what a second visit or a CSP meets.
+    boot_apps = [app for app in boot_apps if not catalog.apps[app].definition.is_dev_server]
     selection = Selection(
         preset=preset,
         rows=rows,
@@ -121,7 +125,7 @@ def _settings(catalog: Catalog, preset: str) -> _Settings:
     chosen = _given(file.presets[preset], document, "presets", preset)
     if file is not catalog.matrices[0][0] or len(catalog.matrices) == 1:
         return matrix | chosen
-    if preset == REFERENCE_PRESET:
+    if preset in (REFERENCE_PRESET, INSTALLS_PRESET):
         return {key: setting for key, setting in matrix.items() if key not in ("layers", "modes", "boot_apps")} | chosen
     return matrix | chosen | _sample(catalog, matrix, chosen)
 
@@ -160,16 +164,21 @@ def _names(setting: _Setting, valid: Mapping[str, object] | Sequence[str], kind:
     names = setting.value
     for key in inner:
         names = names[key]
-    if names in ("all", ("all",), None):
+    if names in _EVERY:
         return list(valid)
     for index, name in enumerate(names):
         require_known(name, valid, kind, setting.where(*inner, index))
     return list(dict.fromkeys(names))
 
 
+def _apps(catalog: Catalog, setting: _Setting) -> list[str]:
+    names = _names(setting, catalog.apps, "app")
+    return [name for name in names if catalog.apps[name].is_among_all or setting.value not in _EVERY]
+
+
 def _layers_by_app(catalog: Catalog, setting: _Setting) -> dict[str, list[str]]:
     if not isinstance(setting.value, dict):
-        return {app: list(catalog.apps[app].layers) for app in _names(setting, catalog.apps, "app")}
+        return {app: list(catalog.apps[app].layers) for app in _apps(catalog, setting)}
     for app in setting.value:
         require_known(app, catalog.apps, "app", setting.where(app))
     return {app: _names(setting, catalog.apps[app].layers, f"layer of {app}", app) for app in setting.value}

@@ -18,6 +18,7 @@ REAL_ALONE_S = 2.4
 OTHER_BROWSER_S = 4.1
 CHECK_MODULE_S = 0.7
 MODEL_LOAD_S = 1.1
+DEV_SERVER_S = 12
 
 
 def expected_seconds(plan: Plan, groups: Sequence[Group]) -> list[float]:
@@ -34,6 +35,7 @@ def _group_seconds(plan: Plan, group: Group) -> float:
     virtual = VIRTUAL_LOAD_S + VIRTUAL_INPUT_S * _inputs(scenario)
     virtual += VIRTUAL_SERVER_RENDER_S * plan.apps[group.row.app].definition.server_rendered
     real = REAL_ALONE_S if plan.model else REAL_OVERLAPPED_S
+    real = DEV_SERVER_S if plan.apps[group.row.app].definition.is_dev_server else real
     checks = CHECK_MODULE_S * sum(step.run_checks is not None for step in scenario.steps)
     total = 0.0
     for trial in group.trials:

@@ -78,6 +78,7 @@ def _clock(plan: Plan, trial: Trial, overlay: Overlay) -> ClockName:
         or (overlay.browser or plan.selection.browser) != "chromium"
         or overlay.conditions.need_real_clock
         or trial.on_real_clock
+        or plan.apps[trial.row.app].definition.is_dev_server
     )
     return "real" if needs_real_clock else plan.selection.clock
 

@@ -148,7 +148,8 @@ def _samples(plan: Plan, matrix: list[Group]) -> dict[str, Group]:
     comparable = {name for name, each in scenarios.items() if each.clock != "real" and (each.oracle or not is_old)}
     size = min(MOST_SAMPLE, max(LEAST_SAMPLE, count_trials(plan.selection) // TRIALS_PER_SAMPLE))
     samples = {}
-    for group in sorted((g for g in matrix if g.row.scenario in comparable), key=lottery)[:size]:
+    virtual = (g for g in matrix if g.row.scenario in comparable and not plan.apps[g.row.app].definition.is_dev_server)
+    for group in sorted(virtual, key=lottery)[:size]:
         drawn = min((t for t in group.trials if not t.axes and (is_old or not t.is_control)), key=lottery)
         trial = replace(drawn, on_real_clock=True)
         controls = () if is_old else tuple(replace(trial, mode=mode) for mode in CONTROLS)

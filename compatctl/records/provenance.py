@@ -50,6 +50,20 @@ class ServerImportResult(Stored):
     added: tuple[str, ...] = ()
 
 
+class PackageCheck(Stored):
+    """What one tool said of the subject's packages."""
+
+    name: Literal["types-bundler", "types-nodenext", "publint", "attw"]
+    problems: tuple[str, ...] = ()
+    measured: bool = True
+    """False where no package has what the tool looks at."""
+
+    @property
+    def is_judged(self) -> bool:
+        """publint and attw also warn of ways to import that the package may never have meant to support."""
+        return self.measured and self.name.startswith("types-")
+
+
 class BuilderInfo(Stored):
     name: Literal["local", "container"]
     node: str
@@ -69,3 +83,4 @@ class BuildRecord(JournalLine):
     log: str = ""
     """The cause and the end of the log, after a failure."""
     server_import: ServerImportResult | None = None
+    package_checks: tuple[PackageCheck, ...] = ()

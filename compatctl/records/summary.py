@@ -6,7 +6,7 @@ from pydantic import Field, computed_field
 
 from compatctl.records.base import Stored, StoredFile
 from compatctl.records.plan import Shard
-from compatctl.records.provenance import BuilderInfo, ModelInfo, SubjectInfo
+from compatctl.records.provenance import BuilderInfo, ModelInfo, PackageCheck, SubjectInfo
 from compatctl.values import ClockName, Verdict
 
 
@@ -206,6 +206,9 @@ class Summary(StoredFile, extra="allow"):
     promises: dict[str, str] = {}
     subject_flags: tuple[str, ...] = ()
     build_failures: tuple[BuildFailure, ...] = ()
+    install_routes: tuple[str, ...] = ()
+    """The run's apps, if one of them stands for a way to install."""
+    package_checks: tuple[PackageCheck, ...] = ()
     clock_sample: ClockSample | None = None
     activity: SubjectActivity = SubjectActivity()
     imported: bool = False

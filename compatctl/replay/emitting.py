@@ -51,6 +51,8 @@ def emit_test(file: Path, session: Session, comparison: Comparison, judged: Reso
         raise UsageError(
             "--emit-test: a test is one visit in Chromium under no special conditions. Choose such a trial."
         )
+    if spec.app.is_dev_server:
+        raise UsageError("--emit-test: a test holds built files, and no dev server. Repeat this with `compatctl run`.")
     sides = [side for side in (judged.control, judged.subject) if side and "answers" in side.measured]
     if len(sides) < 2:
         raise UsageError("--emit-test: a page never opened, or could not be read, so there is no test.")

@@ -10,6 +10,7 @@ from compatctl.report.causes import analysis_of, cause_blocks, first_cell_blocks
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import baseline_chapter, diff_blocks, diff_headline
 from compatctl.report.headline import headline
+from compatctl.report.installs_chapter import installs
 from compatctl.report.section_chapter import section_chapters
 from compatctl.report.templating import render
 from compatctl.report.wording import counted
@@ -64,7 +65,7 @@ def later_chapters(summary: Summary, context: ReportContext) -> list[Chapter]:
 
 def results_markdown(summary: Summary, context: ReportContext) -> str:
     changes = [baseline_chapter(context.baseline, DIFF_ROWS)] if context.baseline else []
-    chapters = [*changes, verdict_chapters.matrix(summary), _details(summary, context)]
+    chapters = [*changes, *installs(summary), verdict_chapters.matrix(summary), _details(summary, context)]
     return document(headline(summary, context), [*chapters, *later_chapters(summary, context)])
 
 
@@ -77,6 +78,7 @@ def job_summary(summary: Summary, context: ReportContext) -> str:
         details.append(Paragraph(f"{counted(len(causes) - JOB_SUMMARY_CAUSES, 'more cause')} not shown."))
     chapters = [
         *([baseline_chapter(context.baseline, JOB_SUMMARY_CAUSES)] if context.baseline else []),
+        *installs(summary),
         *([Chapter("details", DETAILS_TITLE, details)] if details else []),
         verdict_chapters.frameworks(summary),
         verdict_chapters.matrix(summary),

@@ -16,6 +16,7 @@ from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import baseline_chapter
 from compatctl.report.grid import cell_grid, state_of
 from compatctl.report.headline import headline
+from compatctl.report.installs_chapter import installs
 from compatctl.report.markdown import DETAILS_TITLE, commands_hint, later_chapters, other_analyses
 from compatctl.report.templating import asset, render
 from compatctl.report.timeline import Timeline, timeline
@@ -98,7 +99,7 @@ def results_page(summary: Summary, context: ReportContext) -> str:
     return render(
         "results.html",
         **_frame(headline(summary, context)),
-        chapters=[*changes, *later_chapters(summary, context)],
+        chapters=[*changes, *installs(summary), *later_chapters(summary, context)],
         summary=summary,
         grid=cell_grid(summary),
         states=Counter(map(state_of, summary.cells)),

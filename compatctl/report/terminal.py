@@ -20,6 +20,7 @@ from compatctl.report.diff_chapter import diff_blocks, diff_headline
 from compatctl.report.escaping import ascii_only, shell_word
 from compatctl.report.grid import boot_grid, cell_grid, state_of
 from compatctl.report.headline import headline
+from compatctl.report.installs_chapter import installs
 from compatctl.report.section_chapter import section_chapters
 from compatctl.report.verdict_chapters import boot_problem
 from compatctl.report.wording import counted
@@ -42,7 +43,8 @@ def terminal_report(summary: Summary, more: Sequence[blocks.Fact] = ()) -> Rende
     facts.add_column(max_width=WIDTH - 28, overflow="fold")
     for label, value in (*head.results, *head.setup):
         facts.add_row(_text(label), _text(value))
-    return Group(*_opening(head), BLANK, facts, *_matrix(summary), *_boot(summary), *_causes(summary))
+    routes = [Group(BLANK, terminal_blocks(chapter.blocks)) for chapter in installs(summary)]
+    return Group(*_opening(head), BLANK, facts, *(routes or (*_matrix(summary), *_boot(summary))), *_causes(summary))
 
 
 def terminal_diff(diff: RunDiff) -> RenderableType:

@@ -72,12 +72,18 @@ def frameworks(summary: Summary) -> Chapter:
         blocks.append(Bullets([boot_problem(result) for result in problems]))
         commands = boot_commands(summary, list(dict.fromkeys(result.app for result in problems)))
         blocks += [Listing([command_line(command)]) for command in commands]
+    # Where there are install routes, their chapter has the logs.
+    return Chapter("frameworks", "Frameworks", blocks if summary.install_routes else blocks + build_failures(summary))
+
+
+def build_failures(summary: Summary) -> list[Block]:
+    blocks: list[Block] = []
     for failure in summary.build_failures:
         lines = [clip(line) for line in failure.log.strip().split("\n")]
         kept = lines if len(lines) <= LOG_LINES else [*lines[:5], "...", *lines[6 - LOG_LINES :]]
         side = "with" if failure.with_subject else "without"
         blocks.append(Folded(f"{failure.app} did not build {side} the subject", [Listing(kept, "text")]))
-    return Chapter("frameworks", "Frameworks", blocks)
+    return blocks
 
 
 def _matrix_entry(by_mode: dict[str, Cell], all_modes: Sequence[str]) -> Text:

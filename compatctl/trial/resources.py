@@ -13,6 +13,7 @@ from aiohttp import web
 
 from compatctl.backend.app_server import AppServer
 from compatctl.backend.cdn import make_certificate
+from compatctl.backend.dev_server import DevServer
 from compatctl.backend.files import static_response
 from compatctl.backend.server import Handler
 from compatctl.browser.devtools.browser import DevtoolsBrowser
@@ -137,7 +138,8 @@ class Resources:
             yield partial(_serve_static, folder / (app.static or "."))
             return
         if build not in self._servers:
-            self._servers[build] = AppServer(app.start, folder, host_environment() | app.env)
+            kind = DevServer if app.is_dev_server else AppServer
+            self._servers[build] = kind(app.start, folder, host_environment() | app.env)
         server = self._servers[build]
         server.users += 1
         try:
@@ -145,6 +147,9 @@ class Resources:
             yield server.forward
         finally:
             server.users -= 1
+
+    def dev_server(self, build: BuildSpec) -> DevServer | None:
+        return server if isinstance(server := self._servers.get(build), DevServer) else None
 
     async def _retire(self, shared: SharedBrowser) -> None:
         if shared in self._browsers and shared.tabs == 0:

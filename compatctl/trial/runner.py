@@ -60,6 +60,9 @@ class TrialRunner:
         is_reusable = spec.driver == "devtools" and spec.conditions == Conditions()
         try:
             async with resources.serve(spec.build, spec.app, build.folder) as app:
+                if (server := resources.dev_server(spec.build)) and not server.is_warm:
+                    server.is_warm = True
+                    await self._outcome(Order(spec=spec.but(steps=(), ends="acted", instruments={})))
                 while True:
                     async with resources.turn_to_load(spec.clock), self._watching_the_browser(spec.timeout_s):
                         tab = await self._ready_tab(spec, fresh=order.fresh or not is_reusable or spec.visit != "usual")

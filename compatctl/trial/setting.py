@@ -49,6 +49,7 @@ def make_backend(spec: TrialSpec, clock: TrialClock, app: Handler, materials: Ma
         clock.on_worker_message = lambda: api.log("worker", "a worker's message")
     transports = Transports(api, scripted.files[scenario.graphql] if scenario.graphql else None)
     backend = Backend(scenario, scripted.files, transports, app, csp=spec.csp, csp_everywhere=spec.csp_everywhere)
+    backend.has_dev_server = spec.app.is_dev_server
     if spec.subject and (collector := spec.subject.definition.collector):
         snapshot = materials.subjects[spec.subject.hash].snapshot
         backend.collector_path = collector.path

@@ -31,6 +31,7 @@ from compatctl.browser.tab import (
 from compatctl.plan.spec import Order
 from compatctl.records.trial import CONSOLE_FLOOD, Ending
 from compatctl.trial.gestures import try_gestures
+from compatctl.trial.hot_edit import try_hot_edit
 from compatctl.trial.reading import page_events, read_account, read_page, read_storage, refused_calls
 from compatctl.trial.resources import Resources
 from compatctl.trial.setting import earlier_cookies, first_scripts, make_backend, virtual_clock
@@ -225,6 +226,11 @@ class Visit:
             await self.load()
         if spec.ends == "loaded":
             return
+        if spec.app.hot_edit and (server := self._resources.dev_server(spec.build)):
+            await self._await_subject()
+            self.user.checks.append(
+                await try_hot_edit(server, spec.app.hot_edit, self.tab, self.clock, self.await_quiet)
+            )
         await self.await_start()
         await self.user.perform(spec.steps)
         if spec.visit == "second":

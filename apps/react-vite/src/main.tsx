@@ -1,3 +1,4 @@
+import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./App";
 import type { Layer } from "./layer";
@@ -9,7 +10,7 @@ async function start() {
   const name = location.pathname.split("/")[1];
   const load = Object.entries(layers).find(([path]) => path.startsWith(`./layers/${name}/`))?.[1];
   const page = load ? <App layer={await load()} /> : <h1>No such layer</h1>;
-  createRoot(document.getElementById("app")!).render(page);
+  createRoot(document.getElementById("app")!).render(<StrictMode>{page}</StrictMode>);
 }
 
 void start();

@@ -66,12 +66,22 @@ export function watchSubject(globalName) {
     return { activity, probe: askProbe("report") ?? null, config_read: page.__compatConfigRead === true };
   }
 
+  /** A page that was loaded again has no such mark. */
+  function sinceEdit() {
+    const { edit, before } = marks;
+    const apis = currentApis();
+    const patched_again = Object.keys(edit ?? {}).filter((name) => edit[name] !== natives[name] && edit[name] !== apis[name]);
+    return { reloaded: !edit, started_again: Boolean(edit) && before !== marks.firstStart, patched_again };
+  }
+
   const reader = {
     natives,
     json,
     account,
     /** @param {string} moment */
     mark: (moment) => void (marks[moment] = currentApis()),
+    beforeEdit: () => void Object.assign(marks, { edit: currentApis(), firstStart: marks.before }),
+    sinceEdit,
     state: () => askProbe("state") ?? "ready",
     isBusy: () => Boolean(askProbe("busy")),
   };

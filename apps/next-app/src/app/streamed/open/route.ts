@@ -1,0 +1,6 @@
+import { openGate } from "../gate";
+
+export function POST() {
+  openGate();
+  return new Response(null, { status: 204 });
+}

@@ -1,0 +1,4 @@
+// These are installed only where the checks run.
+declare module "@arethetypeswrong/core";
+declare module "publint";
+declare module "publint/utils";

@@ -1,0 +1,3 @@
+title: fetch
+views: [browse]
+primary: true
