@@ -28,12 +28,18 @@ presets:
       bundler-vite: [fetch]
       bundler-webpack: [fetch]
       bundler-rollup: [fetch]
+      nuxt: [use-fetch]
+      astro: [nanostores]
+      react-router: [loaders]
       react-vite-dev: [state]
       next-app-dev: [state]
       vue-vite-dev: [pinia]
       sveltekit-dev: [stores]
       angular-dev: [fetch]
       solid-vite-dev: [signals]
+      nuxt-dev: [use-fetch]
+      astro-dev: [nanostores]
+      react-router-dev: [loaders]
     scenarios: [h, streamed]
     seeds: 1
   full: {}

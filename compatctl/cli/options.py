@@ -62,7 +62,9 @@ class SubjectFlags:
 
 @dataclass(frozen=True)
 class SelectionFlags:
-    preset: Annotated[str | None, flag("Selection", "NAME", "smoke, pr, reference, full (default) or yours.")] = None
+    preset: Annotated[
+        str | None, flag("Selection", "NAME", "smoke, pr, installs, reference, full (default), yours.")
+    ] = None
     apps: Annotated[list[str] | None, flag("Selection", "A,B", "Only these apps.")] = None
     layers: Annotated[list[str] | None, flag("Selection", "A,B", "Only these layers.")] = None
     scenarios: Annotated[list[str] | None, flag("Selection", "A,B", "Only these scenarios.")] = None

@@ -48,6 +48,8 @@ class App(Definition):
     """The selector of the element whose content is compared."""
     ready: Selector
     """A selector that matches once the page takes input."""
+    varying_attributes: tuple[str, ...] = ()
+    """Attributes whose value differs on every load, such as a render time. Only their presence is compared."""
     layers_dir: InnerPath = "layers"
     """Where the layers' folders are copied before the build."""
     files: dict[InnerPath, str] = {}

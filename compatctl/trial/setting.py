@@ -62,6 +62,7 @@ def first_scripts(spec: TrialSpec, materials: Materials, more: Iterable[str] = (
     subject = spec.subject and spec.subject.definition
     options = {
         "root": spec.app.root,
+        "varying": spec.app.varying_attributes,
         "screen": spec.backend.scenario.screen,
         "scriptTag": subject and subject.script_tag,
         "overlay": subject and subject.devtools and subject.devtools.selector,

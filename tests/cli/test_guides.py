@@ -14,7 +14,7 @@ from compatctl.definitions.scenario import Route, Scenario, Step
 from compatctl.definitions.subject import Subject
 from compatctl.definitions.yaml_file import read_definition
 from compatctl.genclass.records import ProbeReport
-from tests.support import compatctl, run, write_files, write_subject
+from tests.support import WITH_BOOT, compatctl, run, write_files, write_subject
 
 DOCS = Path(__file__).parents[2] / "docs"
 SWALLOWS_A_CLICK = 'addEventListener("click", (event) => event.stopPropagation(), {capture: true, once: true});'
@@ -67,7 +67,7 @@ def test_a_broken_subject_fails_on_a_generated_app(run_shop):
 
 def test_the_guides_scenario_passes_with_the_guides_subject(tmp_path):
     write_files(tmp_path, {"matrix.yaml": "subject: probed"} | files_of("own-scenario") | files_of("own-subject"))
-    ran = run(tmp_path / "out", *shlex.split(commands_of("own-scenario")[0])[2:], cwd=tmp_path)
+    ran = run(tmp_path / "out", *shlex.split(commands_of("own-scenario")[0])[2:], cwd=tmp_path, env=WITH_BOOT)
     assert ran.code == 0, ran.output
     assert list(ran.cells) == ["plain-html/fetch/refused/default"]
     assert "plain-html/csp-page" in ran.boot

@@ -4,7 +4,7 @@ from compatctl.judge.chance import Count
 from tests.judge.flaky_app import verdicts
 
 
-@pytest.mark.parametrize(("cells", "seeds"), [(2000, 1), (100, 10)])
+@pytest.mark.parametrize(("cells", "seeds"), [(5000, 1), (100, 10)])
 def test_a_flaky_app_convicts_no_harmless_subject(cells, seeds):
     assert verdicts("harmless", cells, seeds)["fail"] < cells / 1000
 

@@ -59,6 +59,13 @@ def test_the_full_preset_adds_three_server_rendered_apps(tmp_path):
     assert full >= {f"{layer}/{name}" for layer in layers for name in (*"abcdefgh", "navigation")}
 
 
+def test_install_routes_run_only_where_they_are_named(tmp_path):
+    installs = selected(tmp_path, "{apps: [shop], seeds: 2}", "installs")
+    apps = {row.app for row in installs.rows}
+    assert (len(apps), installs.seeds) == (17, 1)
+    assert {row.app for row in installs.boot_rows} == {app for app in apps if not app.endswith("-dev")}
+
+
 def test_a_users_selection_leaves_the_reference_whole(tmp_path):
     selection = selected(tmp_path, "{apps: [shop], layers: [default], modes: [heal], seeds: 2}", "reference")
     assert count_trials(selection) == 5850

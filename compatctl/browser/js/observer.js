@@ -28,7 +28,7 @@ function settleAnimations() {
   }
 }
 
-/** @param {{ root: string, screen: Record<string, string>, scriptTag: string | null, overlay: string | null }} options */
+/** @param {{ root: string, varying: string[], screen: Record<string, string>, scriptTag: string | null, overlay: string | null }} options */
 export function observe(options) {
   const now = performance.now.bind(performance);
   const nextFrame = requestAnimationFrame.bind(window);
@@ -68,10 +68,10 @@ export function observe(options) {
     const all = places(element);
     const limits = { [`${MOST_ELEMENTS} elements`]: all.length > MOST_ELEMENTS, "changes of the screen": over.is_cut };
     return {
-      dom: element && snapshot(element, options.screen),
+      dom: element && snapshot(element, options.screen, options.varying),
       outside_root: outside(element),
       screen: Object.fromEntries(Object.entries(options.screen).map(([name, selector]) => [name, texts(selector)])),
-      page: { ...pageFacts(element), print: prints ? `${prints} print dialogs` : "" },
+      page: { ...pageFacts(element, options.varying), print: prints ? `${prints} print dialogs` : "" },
       screens: over,
       rendered: rendered(all, element, Object.values(options.screen).join(",")),
       limits: Object.entries(limits).flatMap(([name, isHit]) => (isHit ? [name] : [])),

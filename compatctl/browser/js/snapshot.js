@@ -16,8 +16,12 @@ const TOLD_IN_THE_HEAD = `base, link[rel~=icon], link[rel=canonical], link[rel=m
  * @property {(Snapshot | string)[]} [children]
  */
 
-/** @param {Element} root @param {Record<string, string>} screen */
-export function snapshot(root, screen) {
+/** @param {Element} element @param {string[]} varying */
+const attributesOf = (element, varying) =>
+  [...element.attributes].map(({ name, value }) => [name, varying.includes(name) ? "(varies)" : value]);
+
+/** @param {Element} root @param {Record<string, string>} screen @param {string[]} varying */
+export function snapshot(root, screen, varying) {
   const readings = Object.entries(screen);
   let elements = 0;
   /**
@@ -27,7 +31,7 @@ export function snapshot(root, screen) {
    */
   function take(element, depth) {
     /** @type {Snapshot} */
-    const node = { tag: element.localName, attributes: Object.fromEntries([...element.attributes].map((a) => [a.name, a.value])) };
+    const node = { tag: element.localName, attributes: Object.fromEntries(attributesOf(element, varying)) };
     if (element.matches("input, textarea, select")) node.value = /** @type {HTMLInputElement} */ (element).value;
     if (element.matches("input[type=checkbox], input[type=radio]")) node.checked = element.matches(":checked");
     node.visible = isVisible(element);
@@ -53,14 +57,14 @@ export function outside(root) {
     .map((element) => element.localName + (element.id ? `#${element.id}` : ""));
 }
 
-/** @param {Element | null} root */
-export function pageFacts(root) {
+/** @param {Element | null} root @param {string[]} varying */
+export function pageFacts(root, varying) {
   const { selectionStart, selectionEnd } = /** @type {HTMLInputElement} */ (document.activeElement ?? {});
   const holders = [];
   for (let node = root?.parentElement; node; node = node.parentElement) {
     // Classes, styles and data count only by what they do to the page's look.
-    const attributes = [...node.attributes].filter(({ name }) => !/^(class|style|data-.*)$/.test(name));
-    holders.push(...attributes.map(({ name, value }) => `${node?.localName} ${name}="${value}"`));
+    const attributes = attributesOf(node, varying).filter(([name]) => !/^(class|style|data-.*)$/.test(name));
+    holders.push(...attributes.map(([name, value]) => `${node?.localName} ${name}="${value}"`));
   }
   const described = (/** @type {Element} */ element) => [...element.attributes].map(({ name, value }) => `${name}="${value}"`).join(" ");
   const modes = { editable: document.designMode === "on", fullscreen: document.fullscreenElement, "pointer lock": document.pointerLockElement };

@@ -1,7 +1,10 @@
 // Follows an ES module's import of a package to its types, and on through the package's own declaration files.
 import { readFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import ts from "typescript";
+import compiler from "typescript";
+
+// The project's own TypeScript is a newer one, without this API.
+const ts = /** @type {any} */ (compiler);
 
 const SETTINGS = {
   bundler: { module: ts.ModuleKind.ESNext, moduleResolution: ts.ModuleResolutionKind.Bundler },
