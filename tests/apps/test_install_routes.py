@@ -11,12 +11,14 @@ from tests.support import run, write_files, write_subject
 INSTALLS = "--preset", "installs"
 STREAMING_SERVER = """
 import os, threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-class Page(BaseHTTPRequestHandler):
+class Page(SimpleHTTPRequestHandler):
     def do_GET(self):
+        if self.path.endswith(".js"):
+            return super().do_GET()
         self.send_response(200)
-        self.send_header("Content-Type", "text/html")
+        self.send_header("Content-Type", "text/html; charset=utf-8")
         self.end_headers()
         Page.asked = threading.Event()
         open("written-by-the-server", "w").close()
@@ -71,7 +73,7 @@ def test_types_are_resolved_under_both_settings(bundled):
     assert verdicts == {"types-bundler": "pass", "types-nodenext": "fail"}
     problems = {check["name"]: check.get("problems") for check in bundled.summary["package_checks"]}
     assert "imports ./start" in problems["types-nodenext"][0]
-    assert "InternalResolutionError" in problems["attw"][0]
+    assert "mine: InternalResolutionError at index.d.ts" in problems["attw"]
 
 
 def test_a_subject_that_starts_again_after_a_hot_edit_fails(tmp_path):

@@ -53,7 +53,7 @@ def run_shop(tmp_path_factory):
 def test_a_subject_that_does_nothing_passes_on_a_generated_app(run_shop):
     ran = run_shop("idle", "export {};")
     assert ran.code == 0, ran.output
-    assert ran.summary["clock"] == "virtual"
+    assert (ran.summary["clock"], ran.summary["determinism"]["identical"]) == ("virtual", 1)
     assert {name: cell["verdict"] for name, cell in ran.cells.items()} == {"shop/default/count/default": "pass"}
 
 
@@ -62,7 +62,7 @@ def test_a_broken_subject_fails_on_a_generated_app(run_shop):
     assert ran.code == 1, ran.output
     cell = ran.cells["shop/default/count/default"]
     assert (cell["verdict"], cell["control_buggy"], cell["subject_buggy"]) == ("fail", 0, 1)
-    assert cell["differences"] == ["dom:center"]  # the nearest element with an id
+    assert cell["differences"] == ["dom:center", "page:focus"]  # `center` is the nearest element with an id
 
 
 def test_the_guides_scenario_passes_with_the_guides_subject(tmp_path):

@@ -70,7 +70,7 @@ def test_a_shard_is_no_stand_in_for_the_whole_run(undisturbed, tmp_path):
 @pytest.mark.parametrize(
     ("script", "code", "message"),
     [
-        ("{run} --resume --out {copy} 2>&-", 1, ""),
+        ("cd {started_in}; {run} --resume --out {copy} 2>&-", 1, ""),
         ("{run} --subject idle {small} --out new 2>&- >&- <&-", 0, ""),
         ("{compatctl} plan --subject idle {small} --out new >/dev/full", 2, "No space left"),
         ("ulimit -f 1; {compatctl} plan --subject idle {small} --out new", 2, "File too large"),
@@ -81,7 +81,7 @@ def test_a_shard_is_no_stand_in_for_the_whole_run(undisturbed, tmp_path):
 def test_odd_surroundings_work_or_name_their_cause(copy, tmp_path, script, code, message):
     write_subject(tmp_path / "idle", "")
     words = {"compatctl": COMPATCTL, "run": f"{COMPATCTL} run --workers 1", "copy": copy, "small": shlex.join(SMALL)}
-    ran = shell("set +e; " + script.format(**words), tmp_path)
+    ran = shell("set +e; " + script.format(started_in=shlex.quote(os.getcwd()), **words), tmp_path)
     assert (ran.returncode, message in ran.stderr, "Traceback" in ran.stderr) == (code, True, False), ran.stderr
 
 

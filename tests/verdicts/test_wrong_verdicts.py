@@ -48,6 +48,17 @@ def test_what_shows_on_the_real_clock_alone_fails(tmp_path):
     assert (ran.code, verdicts) == (1, {"default": "pass", "default+clock=real": "fail"}), ran.output
 
 
+def test_an_animation_hides_only_the_look_that_it_changes(tmp_path):
+    script = 'document.querySelector("input").animate({opacity: [1, 0.5]}, {duration: 900, iterations: Infinity});'
+    entry = """addEventListener("click", ({target: {style}}) => {
+        style.color = "red";
+        setTimeout(() => (style.color = ""), 2000);
+    });"""
+    ran = run_page(tmp_path, script, "--fail-fast", entry=entry)
+    assert (ran.code, ran.summary["determinism"]["identical"]) == (1, 1), ran.output
+    assert "rgb(255, 0, 0)" in json.dumps(trial(ran, "default")["screens"])
+
+
 def test_a_flood_of_log_lines_is_no_failure(tmp_path):
     ran = run_page(tmp_path, "", "--trial-timeout", 4, entry="for (let n = 0; n < 1e5; n++) console.log(n);")
     assert ran.code in (0, 3), ran.output

@@ -62,7 +62,7 @@ class DevtoolsTab:
 
     async def renew(self) -> None:
         """A renderer that was on virtual time cannot go back, so it takes a new one. The HTTP cache stays."""
-        await self._forget(self._origin)
+        await asyncio.gather(*self._forget(self._origin))
         old, session = self._target, self._session
         self.pump, self._is_blank, self._origin, self.workers = None, False, None, []
         self._connection.abandon(session, BrowserGone("the tab was closed"))
@@ -117,15 +117,16 @@ class DevtoolsTab:
     async def prepare(self, blank_url: str, scripts: FirstScripts, cookies: list[Cookie]) -> None:
         if not self._is_blank:
             await self.leave(blank_url)
-        forgotten, self._origin = self._forget(self._origin), blank_url.removesuffix(urlsplit(blank_url).path)
+        forgetting, self._origin = self._forget(self._origin), blank_url.removesuffix(urlsplit(blank_url).path)
         add = partial(self.send, "Page.addScriptToEvaluateOnNewDocument")
         adding = (
             add(source=scripts.once, worldName=_WORLD),
             add(source=scripts.observer, worldName=_WORLD),
             add(source=scripts.page),
         )
-        added = [answer["identifier"] for answer in await asyncio.gather(*adding)]
-        await asyncio.gather(forgotten, self.send("Network.setCookies", cookies=cookies))
+        answers = await asyncio.gather(*adding, *forgetting)
+        await self.send("Network.setCookies", cookies=cookies)
+        added = [answer["identifier"] for answer in answers[: len(adding)]]
         self._once, self._scripts, self.log = added[:1], added[1:], PageLog()
 
     async def leave(self, blank_url: str) -> None:
@@ -262,12 +263,12 @@ class DevtoolsTab:
             assert self.pump
             await self.pump()
 
-    def _forget(self, origin: str | None) -> Awaitable[object]:
+    def _forget(self, origin: str | None) -> list[asyncio.Future[Params]]:
         """What the old page stores as it unloads has landed by now."""
         self.has_service_worker = False
         clearing = [self.send("Storage.clearDataForOrigin", origin=origin, storageTypes="all")] if origin else []
         others = ("Page.resetNavigationHistory", "Network.clearBrowserCookies", "Runtime.discardConsoleEntries")
-        return asyncio.gather(*clearing, *map(self.send, others))
+        return [*clearing, *map(self.send, others)]
 
     def _remove(self, scripts: list[str]) -> None:
         while scripts:

@@ -5,7 +5,24 @@ const IDLE_SAMPLE_MS = 500;
 const ELEMENTS_PER_MS = 10;
 const MOST_CHANGES = 100000;
 
+const LOOK_PROPERTIES = ["color", "backgroundColor", "fontSize", "opacity", "filter", "transform"];
+/** Stands for what an animation has hidden so far, until that is first seen. */
+const UNSEEN = "\0";
+
 /** @typedef {{ path: string, kind: string, locator: string, facet: string, values: [number, string | null][], look?: string }} Slot */
+
+/** An animation's frames come in real time, so what they show cannot be compared. */
+function animated() {
+  const effects = document.getAnimations().flatMap(({ playState, effect }) => (playState === "running" ? [/** @type {KeyframeEffect} */ (effect)] : []));
+  const ofLook = effects.filter((effect) => effect.getKeyframes().some((frame) => LOOK_PROPERTIES.some((name) => name in frame)));
+  return { isAnything: effects.length > 0, targets: ofLook.map(({ target }) => target) };
+}
+
+/** What it shows now, or while that is null what it last showed. @param {Slot} slot @param {string | null} look */
+function heldLook(slot, look) {
+  if (look !== null && slot.look === UNSEEN) for (const each of slot.values) each[1] &&= each[1].replace(UNSEEN, look);
+  return (slot.look = look ?? slot.look ?? UNSEEN);
+}
 
 /** @param {Element} element */
 function lookOf(element) {
@@ -37,20 +54,19 @@ export function watchScreens(rootSelector, now, later) {
       absent.delete(slot);
       change(slot, at, describe(slot));
     };
-    // An animation's frames come in real time, so what they show cannot be compared.
-    const isAnimating = document.getAnimations().some(({ playState }) => playState === "running");
+    const { isAnything, targets } = animated();
     for (const { element, path, kind, locator, inRoot } of all) {
       const text = ownText(element);
       if (inRoot ? !isVisible(element) : !element.contains(root) && !paints(element)) continue;
       note({ path, kind, locator, facet: inRoot ? "dom" : "look" }, (slot) => {
-        slot.look = isAnimating ? (slot.look ?? "") : lookOf(element);
-        return [text && `"${text}"`, ...(isControl(element) ? stateOf(element) : []), slot.look].filter(Boolean).join(", ");
+        const look = heldLook(slot, targets.some((target) => target?.contains(element)) ? null : lookOf(element));
+        return [text && `"${text}"`, ...(isControl(element) ? stateOf(element) : []), look].filter(Boolean).join(", ");
       });
     }
     const box = root?.getBoundingClientRect();
-    const position = box && !isAnimating ? `the app at ${Math.round(box.left)},${Math.round(box.top)}` : slots.get("position")?.values.at(-1)?.[1];
-    for (const [name, value] of Object.entries({ address: location.href, title: document.title, focus: focused(), position: position ?? "" }))
-      note({ path: name, kind: name, locator: name, facet: "page" }, () => value);
+    const position = box && !isAnything ? `the app at ${Math.round(box.left)},${Math.round(box.top)}` : null;
+    for (const [name, value] of Object.entries({ address: location.href, title: document.title, focus: focused(), position }))
+      note({ path: name, kind: name, locator: name, facet: "page" }, (slot) => heldLook(slot, value));
     for (const slot of absent) change(slot, at, null);
     [gap, isDue] = [Math.max(gap, Math.floor(all.length / ELEMENTS_PER_MS / 10) * 10), false];
   }
@@ -81,7 +97,7 @@ export function watchScreens(rootSelector, now, later) {
     read(zero) {
       sample();
       const told = (/** @type {number} */ at) => Math.round(at - zero);
-      const each = [...slots.values()].map((slot) => ({ ...slot, look: undefined, values: slot.values.map(([at, value]) => [told(at), value]) }));
+      const each = [...slots.values()].map((slot) => ({ ...slot, look: undefined, values: slot.values.map(([at, value]) => [told(at), value && value.replace(UNSEEN, "")]) }));
       return { since_ms: told(since), until_ms: told(now()), resolution_ms: gap, slots: each, is_cut: changes > MOST_CHANGES };
     },
   };
