@@ -273,6 +273,8 @@ class Visit:
     async def _run_out_timers(self) -> None:
         """Chromium skips through the time that the virtual clock would wait. Others wait it out on a first visit."""
         if self.spec.driver == "devtools":
+            if self.spec.conditions.cpu_slowdown > 1:  # Throttling spins until time has passed, so it would never end.
+                await self.tab.command("Emulation.setCPUThrottlingRate", rate=1)
             clock = self._virtual_clock()
             await clock.take_over(self.clock.now())
             self.clock = self.api.clock = clock

@@ -59,7 +59,7 @@ def test_a_failing_run_passes_with_the_file_written_from_it(tmp_path):
         assert compatctl("known", tmp_path / "before", "--out", file, "--reason", reason).returncode == 0
     assert file.read_text().startswith(mine)
     entry = read_known(file)[1]
-    assert (entry.cells, entry.difference) == ("plain-html/fetch/h/default+boot=boot", "error:console")
+    assert (entry.cells, entry.difference) == ("plain-html/fetch/h/default*", "error:console")
     assert (entry.reason, len(entry.fingerprints)) == ("It greets.", 1)
     assert run(tmp_path / "after", *flags, "--known", file).code == 0
 
