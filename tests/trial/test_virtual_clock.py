@@ -73,7 +73,7 @@ def test_a_workers_computing_can_be_charged_a_seeded_duration(tmp_path):
     for seed in (1, 2):
         attempts = [record for record in ran.trials if record["id"] == f"page/default/only/default/{seed}"]
         ((timer, worker),) = {tuple(record["screen"]["shown"]) for record in attempts}
-        assert (timer, len(attempts)) == ("timer", 2)
+        assert (timer, len(attempts)) == ("timer", 4)
         durations.append(int(worker.split()[1]))
         assert [at for at, _ in events(attempts[0], "worker")] == [50 + durations[-1]]
     assert all(100 <= duration <= 900 for duration in durations)
