@@ -14,25 +14,25 @@ from tests.support import write_subject
 HERE = Path(__file__).parent
 HARMLESS = sorted(path.stem for path in (HERE / "harmless").glob("*.js"))
 HARMS = {
-    "asks-before-leaving": (None, "page:leave-prompt"),
-    "blank-at-start": (None, "look:page"),
-    "changes-referrer-policy": (None, "request:items.referer"),
-    "downloads-log": (None, "page:downloads"),
-    "empties-short-searches": (None, "request:search"),
-    "fills-storage-quota": (None, "storage:room.local"),
-    "frame-covers-button": (None, "look:create.reach"),
+    "asks-before-leaving": ("h", "page:leave-prompt"),
+    "blank-at-start": ("h", "look:page"),
+    "changes-referrer-policy": ("h", "request:items.referer"),
+    "downloads-log": ("h", "page:downloads"),
+    "empties-short-searches": ("h", "request:search"),
+    "fills-storage-quota": ("h", "storage:room.local"),
+    "frame-covers-button": ("h", "look:create.reach"),
     "freezes-on-input": ("boot", "time:input"),
-    "interrupts-screen-readers": (None, "look:added"),
-    "moves-caret": (None, "look:query.drawing"),
+    "interrupts-screen-readers": ("h", "look:added"),
+    "moves-caret": ("h", "look:query.drawing"),
     "overwrites-clipboard": ("boot", "page:clipboard"),
-    "page-jumps": (None, "page:position"),
-    "plays-chime": (None, "page:sound"),
-    "polls-when-idle": (None, "error:never-quiet"),
+    "page-jumps": ("h", "page:position"),
+    "plays-chime": ("h", "page:sound"),
+    "polls-when-idle": ("h", "error:never-quiet"),
     "removes-focus-ring": ("boot", "page:tab-order"),
-    "shortens-cookies": (None, "storage:cookie-hours.compatctl-choice"),
+    "shortens-cookies": ("h", "storage:cookie-hours.compatctl-choice"),
     "stale-after-reload": ("second-visit", "page:after-reload"),
-    "stamps-write-bodies": (None, "request:createItem"),
-    "traps-back-button": (None, "page:history"),
+    "stamps-write-bodies": ("f", "request:increment"),
+    "traps-back-button": ("h", "page:history"),
     "unseen-tab-stops": ("boot", "page:tab-order"),
     "blocks-page-cache": ("second-visit", "page:back"),
 }
@@ -53,18 +53,22 @@ def first_attempt(tmp_path_factory):
         "subject": subject,
         "apps": ["plain-html"],
         "layers": ["fetch"],
-        "scenarios": ["h"],
+        "scenarios": ["f", "h"],
         "seeds": 1,
         "workers": 1,
     }
     with open_session(flags) as session, pytest.MonkeyPatch.context() as patch:
         patch.delenv("COMPATCTL_BOOT_CHECKS")
         plan, records = plan_from_options(session), {}
-        every = {(c.name.mode, c.check): c for group in all_groups(plan) for c in comparisons_of(plan, group)}
+        every = {
+            (c.name.mode, c.check or c.name.row.scenario): c
+            for group in all_groups(plan)
+            for c in comparisons_of(plan, group)
+        }
         session.build(spec.build for spec in next(iter(every.values())).specs)
 
-        def judged(name, check):
-            comparison = every[name, check]
+        def judged(name, where):
+            comparison = every[name, where]
             for spec in (spec for spec in comparison.specs if spec.name not in records):
                 records[spec.name] = session.run(spec)
             return GroupJudge([comparison], [records[spec.name] for spec in comparison.specs]).resolution(comparison)
@@ -74,12 +78,12 @@ def first_attempt(tmp_path_factory):
 
 @pytest.mark.parametrize("name", HARMS)
 def test_a_harm_is_seen(first_attempt, name):
-    check, expected = HARMS[name]
-    assert expected in first_attempt(name, check).names
+    where, expected = HARMS[name]
+    assert expected in first_attempt(name, where).names
 
 
-@pytest.mark.parametrize("check", [None, "boot", "second-visit"])
+@pytest.mark.parametrize("where", ["h", "boot", "second-visit"])
 @pytest.mark.parametrize("name", HARMLESS)
-def test_what_does_no_harm_passes(first_attempt, name, check):
-    resolution = first_attempt(name, check)
+def test_what_does_no_harm_passes(first_attempt, name, where):
+    resolution = first_attempt(name, where)
     assert (resolution.verdict, resolution.differences) == ("pass", ()), resolution.reason

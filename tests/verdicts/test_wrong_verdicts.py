@@ -77,7 +77,8 @@ def test_a_page_past_a_limit_cannot_pass(tmp_path):
 
 def test_no_patch_can_blind_the_observer(tmp_path):
     entry = """
-        document.querySelector("ul").attachShadow({mode: "closed"}).append("Hidden from scripts");
+        document.querySelector("main").appendChild(document.createElement("p")).attachShadow({mode: "closed"})
+            .append("Hidden from scripts");
         Element.prototype.checkVisibility = Document.prototype.querySelectorAll = globalThis.getComputedStyle = null;
     """
     ran = run_page(tmp_path, "", "--fail-fast", entry=f"addEventListener('load', () => {{ {entry} }});")
