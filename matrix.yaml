@@ -7,7 +7,7 @@ presets:
   smoke: {apps: [react-vite, plain-html], scenarios: [a, b, d], seeds: 1}
   pr:
     apps: [plain-html]
-    scenarios: [calls, answers, streams, navigation, cross-origin, platform]
+    scenarios: [calls, answers, streams, navigation, cross-origin, platform, generated, conditions, retention]
     boot_apps: all
     seeds: 1
   reference:

@@ -33,6 +33,7 @@ class Channel:
     """What happened under one id, so that a check can ask about a request and steer its answer."""
 
     seen: list[JsonObject] = field(default_factory=list)
+    page: bytes = b""
     arrival: asyncio.Event = field(default_factory=asyncio.Event)
     orders: asyncio.Queue[str] = field(default_factory=lambda: asyncio.Queue(MOST_REQUESTS_PER_CHANNEL))
     hung_up: asyncio.Event = field(default_factory=asyncio.Event)
@@ -57,7 +58,7 @@ class Lab:
             "stream": self._stream,
             "socket": self._socket,
         }
-        self._questions: dict[str, Endpoint] = {"seen": self._seen, "order": _order, "hung-up": _hung_up}
+        self._questions: dict[str, Endpoint] = {"seen": self._seen, "order": _order, "hung-up": _hung_up, "page": _page}
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
         if request.path == "/lab/ping":
@@ -72,6 +73,8 @@ class Lab:
         if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
             return _preflight(request)
         channel = self._channel(match[2])
+        if match[1] == "seen" and "forget" in request.query:
+            del self._channels[match[2]]
         try:
             if match[1] in self._recorded:
                 channel.record(await _describe_request(request))
@@ -169,6 +172,12 @@ async def _reply(request: web.Request, _: Channel) -> web.StreamResponse:
     return response
 
 
+async def _page(request: web.Request, channel: Channel) -> web.StreamResponse:
+    if request.method == "PUT":
+        channel.page = (await request.read())[:MOST_BYTES]
+    return web.Response(body=channel.page, headers=_answer_headers(request, "text/html; charset=utf-8"))
+
+
 async def _cut(request: web.Request, _: Channel) -> web.StreamResponse:
     _drop_connection(request)
     return web.Response()
@@ -203,9 +212,9 @@ def _json(request: web.Request, value: object) -> web.Response:
     return web.json_response(value, headers={"Cache-Control": "no-store", **_cors_headers(request)})
 
 
-def _answer_headers(request: web.Request) -> list[tuple[str, str]]:
+def _answer_headers(request: web.Request, usual_type: str = "text/plain; charset=utf-8") -> list[tuple[str, str]]:
     asked = [header.partition(":")[::2] for header in request.query.getall("header", [])]
-    content_type = request.query.get("type", "text/plain; charset=utf-8")
+    content_type = request.query.get("type", usual_type)
     headers = [("Content-Type", content_type), *asked] if content_type else asked
     if not all(re.fullmatch(r"[A-Za-z0-9-]+", name) and value.isprintable() for name, value in headers):
         raise ValueError("write a header as name:value, on one line")

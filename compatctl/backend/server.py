@@ -20,12 +20,12 @@ from compatctl.builders.materials import Mount
 from compatctl.definitions.scenario import Scenario
 
 BLANK_PATH = "/__compat/blank"
-RUNNER_PATH = "/__compat/checks.js"
+RUNNERS_PATH = "/__compat/"
 FILES_PATH = "/__compat/files/"
 MOST_BODY_BYTES = 32 * 1024 * 1024
 MOST_REFUSALS = 50
 
-CHECK_RUNNER = Path(__file__).parent / "js" / "checks.js"
+RUNNERS = {path.name: path for path in (Path(__file__).parent / "js").glob("*.js")}
 _ASSET_TYPE = re.compile(r"^(image|font|audio|video)/|script|css|wasm|font|octet-stream|manifest")
 _BLANK = '<!doctype html><link rel="icon" href="data:,"><script>window.name = ""</script>'
 
@@ -143,9 +143,10 @@ class TabServer:
             body = reply.read_bytes() if reply else b"{}"
             is_script = request.headers.get("Sec-Fetch-Dest") == "script"
             return web.Response(body=body, content_type="text/javascript" if is_script else "application/json")
-        if backend.scenario.files and (response := _check_module(backend, request.path)) is not None:
+        has_lab = backend.scenario.files or backend.scenario.generates_calls
+        if has_lab and (response := _check_module(backend, request.path)) is not None:
             return response
-        if backend.scenario.files and request.path.startswith("/lab/"):
+        if has_lab and request.path.startswith("/lab/"):
             return await backend.lab.handle(request)
         if is_api_call(backend.scenario, request.method, request.raw_path):
             return await backend.transports.handle(request)
@@ -170,8 +171,8 @@ def is_collector_call(collector_path: str | None, path: str) -> bool:
 
 
 def _check_module(backend: Backend, path: str) -> web.Response | None:
-    if path == RUNNER_PATH:
-        return file_response(CHECK_RUNNER)
+    if path.startswith(RUNNERS_PATH) and (runner := RUNNERS.get(path.removeprefix(RUNNERS_PATH))):
+        return file_response(runner)
     if path.startswith(FILES_PATH) and (text := backend.files.get(path.removeprefix(FILES_PATH))) is not None:
         return web.Response(text=text, content_type="text/javascript", headers={"Cache-Control": "no-store"})
     return None

@@ -13,7 +13,7 @@ from compatctl.values import ClockName, JsonObject
 # Chromium charges every load 10 ms of virtual time, so no answer can be modelled as quicker.
 LEAST_LATENCY_MS = 10
 REQUEST_PATTERN = r"(GET|HEAD|POST|PUT|PATCH|DELETE) /\S*"
-ACTIONS = ("click", "type", "press", "hover", "offline", "wait", "wait_for", "check", "run_checks")
+ACTIONS = ("click", "type", "press", "hover", "offline", "wait", "wait_for", "check", "run_checks", "exercise")
 NAMED_KEYS = {
     "Enter": 13,
     "Tab": 9,
@@ -49,6 +49,8 @@ class Step(Definition):
     read: Selector | None = None
     run_checks: InnerPath | None = None
     """A module among `files` whose named checks run in the page."""
+    exercise: Literal["footprint"] | None = None
+    """Runs generated calls to whatever the subject has patched. It must be the only step."""
     after_ms: Milliseconds = 50
     """The pause since the step before."""
     times: int = Field(default=1, ge=1, le=1000)
@@ -217,10 +219,21 @@ class Scenario(Definition):
             for kind, used, defined in (("screen", ending.screen, self.screen), ("state", ending.server, self.state)):
                 if unknown := set(used) - set(defined):
                     raise ValueError(f"the oracle reads {min(unknown)!r}, which `{kind}` does not define")
+        if self.generates_calls and (len(self.steps) > 1 or self.clock != "real"):
+            raise ValueError("`exercise` must be the only step, in a scenario with `clock: real`")
         for step in self.steps:
             if step.run_checks is not None and step.run_checks not in self.files:
                 raise ValueError(f"list {step.run_checks!r} under `files`")
         return self
+
+    @property
+    def generates_calls(self) -> bool:
+        return any(step.exercise for step in self.steps)
+
+    @property
+    def runs_code(self) -> bool:
+        """Its steps call the platform themselves, far more than an app does, and wrongly on purpose."""
+        return any(step.run_checks or step.exercise for step in self.steps)
 
     @property
     def least_latency_ms(self) -> int:

@@ -14,6 +14,22 @@ CONTROL_REPEAT = "off-repeat"
 CONTROLS = (CONTROL, CONTROL_REPEAT)
 STAND_IN_CAVEAT = "These are a stand-in's figures, not the real library's."
 
+PageCondition = Literal[
+    "storage-blocked",
+    "storage-full",
+    "storage-junk",
+    "wrapped-before",
+    "wrapped-after",
+    "strict-csp",
+    "trusted-types",
+    "sandboxed-frame",
+    "hidden-frame",
+    "worker",
+    "started-twice",
+    "started-late",
+    "form-field-names",
+]
+
 
 class Mode(Definition):
     promise: Promise = "transparent"
@@ -149,6 +165,8 @@ class Subject(Definition):
     ssr: ServerImport = ServerImport()
     axes: dict[Name, dict[Name, Overlay]] = {}
     """Ready-made axes, which matrix.yaml or --axis turns on."""
+    unsupported: tuple[PageCondition, ...] = ()
+    """Conditions of a page that it is not meant for. They are not tried, and the report says so."""
     known: tuple[KnownDifference, ...] = ()
     budgets: dict[str, float] = {}
     """The most that `measure cost` may find added, by metric."""

@@ -48,7 +48,7 @@ class Backlog:
                 journal.append(retry)
             if specs := judge.next_trials()[1]:
                 self.groups.append(group)
-                self.trials_left[group.id] = len(specs)
+                self.trials_left[group.id] = len(specs if judge.next_trials()[0] > 0 else group.trials)
             else:
                 self.results[group.id] = group_result(group, judge)
 
@@ -79,7 +79,7 @@ class Backlog:
 
     def keep(self, record: TrialRecord) -> None:
         self._journal.append(record)
-        if self.trials_left.get(record.group):
+        if record.attempt > 0 and self.trials_left.get(record.group):
             self.trials_left[record.group] -= 1
             self._progress.advance(1, self._trial_s[record.group])
 

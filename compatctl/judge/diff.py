@@ -68,6 +68,9 @@ class RunDiff(Stored):
     counts: tuple[CountChange, ...]
     versions: tuple[VersionChange, ...]
     unshared: tuple[UnsharedSeeds, ...]
+    newly_touched: tuple[str, ...] = ()
+    no_longer_touched: tuple[str, ...] = ()
+    """How the footprint changed, if both runs looked for it."""
 
     @property
     def nothing_compared(self) -> bool:
@@ -106,7 +109,19 @@ def diff_runs(old: Summary, new: Summary) -> RunDiff:
         counts=tuple(change for before, after in shared for change in _count_changes(before, after)),
         versions=_version_changes(old, new),
         unshared=_unshared_seeds(shared),
+        newly_touched=_touched_only_by(new, old),
+        no_longer_touched=_touched_only_by(old, new),
     )
+
+
+def _touched_only_by(run: Summary, other: Summary) -> tuple[str, ...]:
+    if not run.footprint or not other.footprint:
+        return ()
+    own, others = (
+        {*(patch.name for patch in each.members), *each.listeners, *each.observers}
+        for each in (run.footprint, other.footprint)
+    )
+    return tuple(sorted(own - others))
 
 
 def _failures(result: SeedResult | BootResult, known: tuple[str, ...] = ()) -> set[str]:

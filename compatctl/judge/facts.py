@@ -50,8 +50,9 @@ def pair_facts(
         comparison.promise, comparison.scenario, comparison.rules, comparison.delay_ms, comparison.check == "devtools"
     )
     found = broken(terms, controls, subject) if subject.ending == "completed" else ()
+    is_whole = not is_old and not comparison.scenario.generates_calls
     return Facts(
-        breakage=breakage(comparison, controls, subject) + (() if is_old else outside_calls(controls, subject)),
+        breakage=breakage(comparison, controls, subject) + (outside_calls(controls, subject) if is_whole else ()),
         inactive=inactive or unmet or None,
         not_measured=bool(unmet) and not inactive,
         between_controls=between,
@@ -63,7 +64,7 @@ def pair_facts(
 
 def _why_incomplete(scenario: Scenario, controls: Sequence[TrialRecord], subject: TrialRecord) -> str | None:
     # Checks call addresses that fail on purpose.
-    if (refused := controls[0].refused_calls) and not any(step.run_checks for step in scenario.steps):
+    if (refused := controls[0].refused_calls) and not scenario.runs_code:
         return f"the app's own call to {refused[0]} was refused, so what depends on it was not compared"
     if limit := next((limit for record in (subject, *controls) for limit in record.limits), None):
         return f"the page went past compatctl's limit of {limit}, so not all of it was compared"
@@ -148,7 +149,7 @@ def why_not_acting(comparison: Comparison, control: TrialRecord, subject: TrialR
 
 def _why_too_slow(comparison: Comparison, subject: TrialRecord) -> str | None:
     # Checks stage no bug to act on, and ask for decisions faster than any app does.
-    if comparison.rules > FIRST_RULES and any(step.run_checks for step in comparison.scenario.steps):
+    if comparison.rules > FIRST_RULES and comparison.scenario.runs_code:
         return None
     too_slow = comparison.promise == "never-worse" and subject.probe and subject.probe.too_slow
     return f"the subject was too slow to act: {too_slow}" if too_slow else None

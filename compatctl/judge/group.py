@@ -9,6 +9,7 @@ from itertools import count
 from compatctl.judge.attempts import ATTEMPTS, Resolution, resolve, sightings_in
 from compatctl.judge.boot import applies_promise, boot_facts
 from compatctl.judge.chance import MOST_ATTEMPTS, Count
+from compatctl.judge.exercising import footprint_in, next_surveys, with_programs
 from compatctl.judge.facts import BREAKAGES, is_sound, pair_facts, why_inactive
 from compatctl.judge.known import with_known_apart
 from compatctl.judge.promises import between_controls
@@ -57,10 +58,17 @@ class GroupJudge:
 
     def next_trials(self) -> tuple[int, list[TrialSpec]]:
         """The attempt to make and its trials that have no record yet; no trials once the group is done."""
-        lacking = [self._history(self.as_run(each))[1] for each in self.comparisons]
+        generates = self.comparisons[0].scenario.generates_calls
+        if generates and (surveys := next_surveys(self.comparisons, self.records))[1]:
+            return surveys
+        histories = {each: self._history(self.as_run(each)) for each in self.comparisons}
+        lacking = [history[1] for history in histories.values()]
         attempt = min((number for number, specs in lacking if specs), default=0)
         wanted = {spec.name: spec for number, specs in lacking if number == attempt for spec in specs}
-        return attempt, sorted(wanted.values(), key=lambda spec: not spec.name.is_control)
+        specs = sorted(wanted.values(), key=lambda spec: not spec.name.is_control)
+        if generates and specs:
+            specs = with_programs(specs, {each: own[0] for each, own in histories.items()}, self.records, attempt)
+        return attempt, specs
 
     def resolution(self, comparison: Comparison) -> Resolution:
         comparison = self.as_run(comparison)
@@ -181,6 +189,8 @@ class GroupJudge:
                 facts = boot_facts(comparison, controls, subject, between, boots=boots, server_import=imported)
             else:
                 facts = pair_facts(comparison, controls, subject, between)
+            if comparison.scenario.generates_calls and not footprint_in(self.records, comparison.candidate):
+                facts = replace(facts, incomplete="what the subject has patched could not be read", is_final=True)
             self._facts[comparison, attempt] = with_known_apart(facts, comparison, controls[0], subject)
         return self._facts[comparison, attempt]
 

@@ -6,6 +6,7 @@ from itertools import chain
 
 from compatctl.definitions.scenario import Scenario
 from compatctl.judge.differences import distinct
+from compatctl.judge.facets.calls import differing_calls
 from compatctl.judge.facets.checks import check_differences
 from compatctl.judge.facets.dom import content_differences
 from compatctl.judge.facets.errors import lost_errors, new_errors
@@ -43,6 +44,8 @@ class Terms:
 
 def broken(terms: Terms, controls: Sequence[TrialRecord], subject: TrialRecord) -> tuple[Difference, ...]:
     """The ways in which the subject's trial breaks the promise, its new errors aside."""
+    if terms.scenario.generates_calls:
+        return distinct(each for _, each in differing_calls(controls, subject))
     found = _against(terms, controls[0], subject)
     if terms.rules == FIRST_RULES:
         return distinct(found)
@@ -63,6 +66,8 @@ def between_controls(
     scenario: Scenario, first: TrialRecord, second: TrialRecord, rules: int = RULES
 ) -> tuple[Difference, ...]:
     """On the virtual clock the first differing event comes first."""
+    if scenario.generates_calls:
+        return ()  # Some calls give another answer each time. What they are is learned from the controls.
     events = first_differing_event(first, second) if first.clock == "virtual" else ()
     terms = Terms("transparent", scenario, rules)
     outcome = _against(terms, first, second)

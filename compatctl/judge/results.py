@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from compatctl.judge.attempts import Resolution
 from compatctl.judge.differences import first_of_each
+from compatctl.judge.exercising import exercised_in, footprint_in
 from compatctl.judge.facets.requests import added_headers
 from compatctl.judge.facets.storage import added_keys
 from compatctl.judge.facts import has_slipped, is_sound, replaced_by_subject, why_not_acting
@@ -13,6 +14,7 @@ from compatctl.judge.oracle import what_is_wrong
 from compatctl.judge.table import Rule
 from compatctl.plan.spec import Comparison
 from compatctl.plan.trials import Group, Trial
+from compatctl.records.calls import Footprint
 from compatctl.records.summary import Difference, Evidence, RequestCounts
 from compatctl.records.trial import CheckResult, Noise, Readiness, TrialRecord
 
@@ -33,6 +35,9 @@ class PairResult:
     noise: Noise = field(default_factory=Noise)
     requests: RequestCounts | None = None
     moved_to_real_clock: bool = False
+    footprint: Footprint | None = None
+    exercised: frozenset[str] = frozenset()
+    programs: int = 0
 
     @property
     def counts(self) -> bool:
@@ -58,7 +63,7 @@ class GroupResult:
 
 
 def group_result(group: Group, judge: GroupJudge) -> GroupResult:
-    records, result = list(judge.records.values()), GroupResult(group)
+    records, result = [record for record in judge.records.values() if record.attempt > 0], GroupResult(group)
     result.completed = len({record.id for record in records} & {trial.id for trial in group.trials})
     result.reruns = len(records) - result.completed
     if records:
@@ -72,7 +77,7 @@ def group_result(group: Group, judge: GroupJudge) -> GroupResult:
     result.pairs = [_pair_result(group, each, judge, seen) for each in judge.comparisons if each.baselines]
     result.is_pooled = any(retry.noise for retry in judge.retries)
     for comparison in {each.specs[0].name: each for each in judge.comparisons}.values():
-        if compared := judge.compared_controls(comparison):
+        if not scenario.generates_calls and (compared := judge.compared_controls(comparison)):
             result.control_pairs += 1
             if compared[1]:
                 first, second = (spec.name for spec in judge.as_run(comparison).baselines)
@@ -114,6 +119,10 @@ def _pair_result(group: Group, planned: Comparison, judge: GroupJudge, seen: set
         noise=judge.noise(planned),
         moved_to_real_clock=comparison is not planned,
     )
+    if scenario.generates_calls:
+        members, programs = exercised_in(comparison, judge.records)
+        footprint = footprint_in(judge.records, comparison.candidate)
+        result = replace(result, footprint=footprint, exercised=frozenset(members), programs=programs)
     if not (control and subject and control.ending == "completed"):
         return result
     has_failed = resolution.verdict == "fail"

@@ -10,7 +10,9 @@ from compatctl.judge.known import covers
 from compatctl.judge.packages import package_results
 from compatctl.judge.results import GroupResult, PairResult
 from compatctl.plan.plan import FIRST_RULES, Plan
+from compatctl.programs.generate import GESTURE
 from compatctl.records import summary as stored
+from compatctl.records.calls import Footprint
 from compatctl.records.provenance import BuildRecord
 from compatctl.values import worst
 
@@ -87,6 +89,9 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         package_checks=package_checks,
         clock_sample=_clock_sample(results),
         activity=_activity(plan, seen, has_compared=any(pair.both_completed for pair in pairs + boot_pairs)),
+        footprint=_footprint(pairs),
+        programs=sum(pair.programs for pair in pairs),
+        gestures=tuple(sorted({m.removeprefix(GESTURE) for p in pairs for m in p.exercised if m.startswith(GESTURE)})),
         known=tuple(stored.KnownEntry(**entry.model_dump()) for entry in plan.known),
         stale_known=tuple(stored.KnownEntry(**e.model_dump()) for e in plan.known if _is_stale(e, pairs + boot_pairs)),
     )
@@ -156,12 +161,29 @@ def _not_measured(plan: Plan) -> Iterator[str]:
         yield "outside Chromium: closed shadow roots, gestures, going back, and late timers but in the boot check"
 
 
+def _footprint(pairs: Sequence[PairResult]) -> Footprint | None:
+    """Of every mode together."""
+    if not (found := {pair.footprint for pair in pairs if pair.footprint}):
+        return None
+    members = sorted({patch for each in found for patch in each.members}, key=lambda patch: (patch.name, str(patch)))
+    return Footprint(
+        members=tuple({patch.name: patch for patch in members}.values()),
+        listeners=tuple(sorted({name for each in found for name in each.listeners})),
+        observers=tuple(sorted({name for each in found for name in each.observers})),
+    )
+
+
 def _coverage(plan: Plan, pairs: Sequence[PairResult]) -> stored.Coverage:
     selection, counts = plan.selection, [pair.requests for pair in pairs if pair.requests and pair.trial.boot != "ssr"]
     requests = {name: sum(getattr(each, name) for each in counts) for name in stored.RequestCounts.model_fields}
     scenarios = tuple(dict.fromkeys(row.scenario for row in selection.rows))
     kept_real = tuple(name for name in scenarios if plan.scenarios[name].definition.clock == "real")
+    footprint, exercised = _footprint(pairs), {member for pair in pairs for member in pair.exercised}
+    patched = tuple(patch.name for patch in footprint.members if patch.can_be_called) if footprint else None
     return stored.Coverage(
+        patched=patched,
+        not_exercised=patched and tuple(name for name in patched if name not in exercised),
+        declared_unsupported=plan.subject.unsupported,
         preset=selection.preset,
         apps=len({row.app for row in selection.rows or selection.boot_rows}),
         layers=len({(row.app, row.layer) for row in selection.rows}),

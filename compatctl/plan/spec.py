@@ -13,6 +13,7 @@ from compatctl.definitions.subject import KnownDifference, Subject
 from compatctl.plan.latencies import Delays
 from compatctl.plan.plan import RULES
 from compatctl.plan.trials import BootCheck, Trial
+from compatctl.records.calls import Program
 from compatctl.values import BrowserName, ClockName, JsonObject, Promise, hash_value
 
 EMPTY_SUBJECT = "empty"
@@ -61,6 +62,8 @@ class TrialSpec(Spec, frozen=True):
     backend: ScriptedBackend
     url: str
     steps: tuple[Step, ...]
+    programs: tuple[Program, ...] = ()
+    """What an `exercise` step runs."""
     ends: Literal["loaded", "acted", "quiet"] = "quiet"
     """The stage after which the visit is over. A page that has only loaded is not read."""
     awaits: str | None = None

@@ -47,6 +47,8 @@ def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
         backend=ScriptedBackend(name=trial.row.scenario, scenario=scenario, files=planned.files),
         url=url.replace("{view}", scenario.view or ""),
         steps=scenario.steps,
+        ends="acted" if scenario.generates_calls else "quiet",
+        expects_upload=not scenario.generates_calls,
         awaits=subject.devtools.selector if trial.boot == "devtools" and subject.devtools else None,
         reads_server_html=trial.boot == "boot" and app.definition.server_rendered,
         csp=csp,

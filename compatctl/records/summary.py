@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import Field, computed_field
 
 from compatctl.records.base import Stored, StoredFile
+from compatctl.records.calls import Footprint
 from compatctl.records.plan import Shard
 from compatctl.records.provenance import BuilderInfo, ModelInfo, PackageCheck, SubjectInfo
 from compatctl.values import ClockName, Verdict
@@ -19,6 +20,8 @@ class Difference(Stored):
     subject: str = ""
     fingerprint: str = ""
     """A hash of what changed, in full. The two values above are cut to be shown."""
+    code: str = ""
+    """Shows it in a console."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -168,6 +171,10 @@ class Coverage(Stored):
     requests: RequestCounts | None = None
     not_measured: tuple[str, ...] = ()
     """What this run's browser, clock or release could not compare."""
+    patched: tuple[str, ...] | None = None
+    """The members that the subject replaced, hid or removed. None if no footprint was looked for."""
+    not_exercised: tuple[str, ...] | None = None
+    declared_unsupported: tuple[str, ...] = ()
 
 
 class BuildFailure(Stored):
@@ -211,6 +218,11 @@ class Summary(StoredFile, extra="allow"):
     package_checks: tuple[PackageCheck, ...] = ()
     clock_sample: ClockSample | None = None
     activity: SubjectActivity = SubjectActivity()
+    footprint: Footprint | None = None
+    programs: int = 0
+    """How many generated programs were compared."""
+    gestures: tuple[str, ...] = ()
+    """The kinds of real input among them."""
     imported: bool = False
     """Another program ran the trials."""
     method: tuple[str, ...] = ()

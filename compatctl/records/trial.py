@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import JsonValue
 
 from compatctl.records.base import JournalLine, Stored
+from compatctl.records.calls import CallResult, Program
 from compatctl.values import ClockName, JsonObject
 
 Ending = Literal[
@@ -106,7 +107,8 @@ class PageError(Stored):
 
 class CheckResult(Stored):
     name: str
-    status: Literal["done", "timeout", "unsupported", "cut-short"] = "done"
+    status: Literal["done", "timeout", "unsupported", "declined", "cut-short"] = "done"
+    """The browser cannot do one that is unsupported. The subject's file has declined one that it is not meant for."""
     value: JsonValue = None
 
 
@@ -184,6 +186,10 @@ class TrialRecord(JournalLine):
     """Limits of the harness that it hit. Something was then not recorded."""
     errors: tuple[PageError, ...] = ()
     checks: tuple[CheckResult, ...] = ()
+    programs: tuple[Program, ...] = ()
+    """In the subject's record alone. Its controls ran the same ones."""
+    calls: dict[str, CallResult] = {}
+    """By each program's key."""
     schedule: tuple[Event, ...] = ()
     refused: tuple[str, ...] = ()
     """Outside addresses that the page tried to reach."""

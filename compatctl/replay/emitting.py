@@ -11,7 +11,7 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from compatctl.backend.server import CHECK_RUNNER
+from compatctl.backend.server import RUNNERS
 from compatctl.browser.scripts import script_call
 from compatctl.builders.esbuild import BUNDLE_FLAGS, ESBUILD_VERSION
 from compatctl.builders.files import copy_files, remove_tree, write_json
@@ -108,7 +108,8 @@ def _copy_materials(session: Session, comparison: Comparison, into: Path) -> dic
     """Returns what recording.json must say of them."""
     spec, packed, materials = comparison.candidate, session.prepared.subject, session.job.materials
     row, subject, app = spec.name.row, comparison.subject, spec.app
-    copy_files({path.name: path for path in _STANDALONE.glob("*.cjs")} | {"page/checks.js": CHECK_RUNNER}, into)
+    copy_files({path.name: path for path in _STANDALONE.glob("*.cjs")}, into)
+    copy_files(RUNNERS, into / "page")
     texts = {f"page/files/{name}": text for name, text in spec.backend.files.items()}
     for side, own in (("control", comparison.baselines[0]), ("subject", spec)):
         built = materials.build(own.build).folder

@@ -73,7 +73,7 @@ class Table:
 class Listing:
     kind: ClassVar = "listing"
     lines: Sequence[str]
-    language: Literal["sh", "text"] = "sh"
+    language: Literal["sh", "text", "js"] = "sh"
 
 
 @dataclass(frozen=True)

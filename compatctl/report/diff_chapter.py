@@ -79,6 +79,12 @@ def diff_blocks(diff: RunDiff, most_rows: int) -> list[Block]:
         ("Cell", "Count of", "Old", "New"),
         [[Code(each.cell), each.what, f"{each.old:,}", f"{each.new:,}"] for each in diff.counts],
     )
+    touched = {"now touched": diff.newly_touched, "no longer touched": diff.no_longer_touched}
+    add(
+        "Footprint",
+        ("Member or listener", "Change"),
+        [[Code(clip(name)), change] for change, names in touched.items() for name in names],
+    )
     add(
         "Versions",
         ("What", "Old", "New"),

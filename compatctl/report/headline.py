@@ -9,6 +9,7 @@ from compatctl.records.summary import BootResult, Cell, Summary
 from compatctl.report import wording
 from compatctl.report.blocks import Fact, Headline, Mark
 from compatctl.report.context import ReportContext
+from compatctl.report.footprint_chapter import footprint_facts
 from compatctl.report.wording import NOT_MEASURED, counted, rate, share
 from compatctl.values import clip
 
@@ -106,6 +107,7 @@ def _trust_facts(summary: Summary) -> Iterator[Fact]:
     if calls := summary.coverage.requests:
         counts = f"{calls.compared:,} compared, {calls.not_compared:,} not compared (assets, the subject's own)"
         yield "Requests", f"{counts}, {calls.refused:,} refused"
+    yield from footprint_facts(summary)
     if summary.coverage.not_measured:
         yield "Not measured", "; ".join(summary.coverage.not_measured)
     yield "Identical controls", share(summary.determinism.identical, summary.determinism.pairs, "pair")

@@ -9,6 +9,7 @@ from compatctl.report.blocks import Block, Chapter, Code, Headline, Paragraph
 from compatctl.report.causes import analysis_of, cause_blocks, first_cell_blocks, group_by_cause
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import baseline_chapter, diff_blocks, diff_headline
+from compatctl.report.footprint_chapter import footprint
 from compatctl.report.headline import headline
 from compatctl.report.installs_chapter import installs
 from compatctl.report.section_chapter import section_chapters
@@ -53,6 +54,7 @@ def later_chapters(summary: Summary, context: ReportContext) -> list[Chapter]:
         verdict_chapters.frameworks(summary),
         verdict_chapters.scenarios(summary),
         *context.chapters,
+        *footprint(summary),
         *verdict_chapters.activity(summary),
         verdict_chapters.determinism(summary),
         *verdict_chapters.known_differences(summary),

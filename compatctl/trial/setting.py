@@ -70,9 +70,9 @@ def first_scripts(spec: TrialSpec, materials: Materials, more: Iterable[str] = (
     parts = [
         script_call("subject", "watchSubject", subject and subject.active_when and subject.active_when.global_name)
     ]
-    runs_checks = any(step.run_checks for step in spec.steps)
+    runs_code = spec.backend.scenario.runs_code
     for loaded in spec.subjects:
-        config = merged(loaded.config, loaded.definition.config_for_checks) if runs_checks else loaded.config
+        config = merged(loaded.config, loaded.definition.config_for_checks) if runs_code else loaded.config
         parts.append(script_call("config", "configure", loaded.definition.config_global, config))
         if probe := loaded.definition.probe:
             source = (materials.subjects[loaded.hash].snapshot / probe).read_text(encoding="utf-8-sig")

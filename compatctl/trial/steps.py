@@ -1,16 +1,14 @@
 """Performs a scenario's steps with trusted input."""
 
-import json
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from compatctl.backend.server import FILES_PATH, RUNNER_PATH
 from compatctl.backend.transports import Transports
 from compatctl.browser.clock import TrialClock
-from compatctl.browser.scripts import arguments
 from compatctl.browser.tab import Tab, ask
 from compatctl.definitions.scenario import Step
 from compatctl.records.trial import CheckResult
+from compatctl.trial.page_code import run_checks
 
 ELEMENT_TIMEOUT_MS = 5000
 MOST_CATCH_UP_MS = 30
@@ -23,6 +21,7 @@ class MissedStep(Exception):
 class User:
     def __init__(self, tab: Tab, clock: TrialClock, transports: Transports) -> None:
         self.checks: list[CheckResult] = []
+        self.declined_checks: list[str] = []
         self.cpu_meter: Callable[[], Awaitable[float]] | None = None
         self.input_cpu_ms: int | None = None
         self._tab, self._clock, self._api, self._transports = tab, clock, transports.api, transports
@@ -58,9 +57,7 @@ class User:
             self.checks.append(CheckResult(name=step.check, value=await ask(tab, "place", step.read)))
         elif step.run_checks is not None:
             self._api.log("step", f"run {step.run_checks}")
-            run = f"import({arguments(RUNNER_PATH)}).then((m) => m.run({arguments(FILES_PATH + step.run_checks)}))"
-            results = json.loads(await tab.evaluate(f"{run}.then(__compat.json)"))
-            self.checks += map(CheckResult.model_validate, results)
+            self.checks += await run_checks(tab, step.run_checks, self.declined_checks)
             self._planned_ms = self._clock.now()
 
     async def _pause(self, ms: int) -> None:

@@ -21,6 +21,7 @@ from compatctl.browser.scripts import script_call
 from compatctl.browser.tab import (
     NeedsRealClock,
     PageCrashed,
+    PageLog,
     PageReplaced,
     ScriptFailed,
     Tab,
@@ -29,9 +30,11 @@ from compatctl.browser.tab import (
     ask_of_subject,
 )
 from compatctl.plan.spec import Order
+from compatctl.records.calls import CallResult
 from compatctl.records.trial import CONSOLE_FLOOD, Ending
 from compatctl.trial.gestures import try_gestures
 from compatctl.trial.hot_edit import try_hot_edit
+from compatctl.trial.page_code import run_programs
 from compatctl.trial.reading import page_events, read_account, read_page, read_storage, refused_calls
 from compatctl.trial.resources import Resources
 from compatctl.trial.setting import earlier_cookies, first_scripts, make_backend, virtual_clock
@@ -88,6 +91,10 @@ class Visit:
         self.backend.listeners = [instrument.on_response for instrument in instruments.values()]
         self.api = self.backend.transports.api
         self.user = User(tab, self.clock, self.backend.transports)
+        self.user.declined_checks = [
+            f"condition-{name}" for each in self.spec.subjects for name in each.definition.unsupported
+        ]
+        self._calls: dict[str, CallResult] = {}
         self._resources, self._instruments, self._photographs = resources, instruments, order.photograph
         # A browser has one clipboard, and on the real clock several tabs.
         self._owns_clipboard = self.spec.clock == "virtual"
@@ -156,6 +163,8 @@ class Visit:
             "schedule": self.api.schedule(),
             "errors": list(log.errors),
             "checks": self.user.checks,
+            "programs": self.spec.programs if self.spec.subject else (),
+            "calls": self._calls,
             "refused": self.backend.refused,
             "conditions_unmet": self._unmet,
             "activity": self._read.get("activity", {}) | counts,
@@ -233,6 +242,8 @@ class Visit:
             )
         await self.await_start()
         await self.user.perform(spec.steps)
+        if spec.programs:
+            await self._run_programs()
         if spec.visit == "second":
             await self._visit_again()
         for instrument in instruments:
@@ -247,6 +258,22 @@ class Visit:
                 await instrument.after_quiet(self)
             if spec.clock == "real":
                 await self._run_out_timers()
+
+    async def _run_programs(self) -> None:
+        async def load_again() -> None:
+            await self.load()
+            await self._await_subject()
+            await self.clock.sleep_until(self.clock.now() + self.spec.warm_up_ms)
+
+        log, self.tab.log = self.tab.log, PageLog()
+        try:
+            self._calls = await run_programs(self.tab, self.spec.programs, load_again)
+            await self.step_away()
+        finally:
+            # Each program has recorded its own errors. Pop-ups are kept, since a tab with one is not used again.
+            log.events["popups"], self.tab.log = self.tab.log.events["popups"], log
+        await self.load()
+        await self._await_subject()
 
     async def _visit_again(self) -> None:
         """An app may greet a returning user with another page, so a step that cannot be taken is only compared."""

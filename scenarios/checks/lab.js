@@ -1,6 +1,8 @@
 // What the built-in checks share: addresses of the lab's endpoints, and ways to describe what came back.
 
-/** @typedef {Record<string, (tools: { unsupported: () => never }) => unknown>} Checks */
+/** @typedef {Record<string, (target: Element, ...keys: string[]) => Promise<string>>} User */
+/** @typedef {{ unsupported: () => never, user: User, collectGarbage: () => Promise<void> }} Tools */
+/** @typedef {Record<string, (tools: Tools) => unknown>} Checks */
 /** @typedef {{ method: string, query: string, headers: Record<string, string>, body: unknown }} Echo */
 
 /** Not valid UTF-8, so a detour through text changes them. */

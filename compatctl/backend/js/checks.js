@@ -1,15 +1,14 @@
 // Runs a module's named checks in the page, one at a time. It shares the page with the subject, so it uses only
 // the natives saved before the subject loaded, and `await`, which a replaced Promise cannot affect.
+import { NativePromise, askBrowser, natives, sleep } from "./driver.js";
+import { UNSUPPORTED, user } from "./user.js";
 
-/** @typedef {{ status: "done" | "timeout" | "unsupported" | "cut-short", value: unknown }} Outcome */
-/** @typedef {(tools: { unsupported: () => never }) => unknown} Check */
+/** @typedef {{ status: "done" | "timeout" | "unsupported" | "declined" | "cut-short", value: unknown }} Outcome */
+/** @typedef {{ unsupported: () => never, user: typeof user, collectGarbage: () => Promise<void> }} Tools */
+/** @typedef {((tools: Tools) => unknown) & { seconds?: number }} Check */
 
-/** @type {Record<string, Function>} */
-const natives = Reflect.get(globalThis, "__compat").natives;
 /** @type {(value: unknown) => string} */
 const json = Reflect.get(globalThis, "__compat").json;
-const NativePromise = /** @type {PromiseConstructor} */ ((async () => {})().constructor);
-const UNSUPPORTED = Symbol("unsupported");
 const TICK_MS = 50;
 const LAB_WAIT_MS = 2000;
 const MOST_TIMEOUTS = 10;
@@ -21,11 +20,6 @@ let timeouts = 0;
 function deadlineMs() {
   if (timeouts < 3) return 4000;
   return timeouts < MOST_TIMEOUTS ? 1000 : 100;
-}
-
-/** @param {number} ms @returns {Promise<void>} */
-function sleep(ms) {
-  return new NativePromise((resolve) => natives.setTimeout.call(globalThis, resolve, ms));
 }
 
 /**
@@ -63,8 +57,9 @@ async function perform(check) {
   const unsupported = () => {
     throw UNSUPPORTED;
   };
+  const collectGarbage = async () => void ((await askBrowser([["HeapProfiler.collectGarbage"]])) || unsupported());
   try {
-    const value = await check({ unsupported });
+    const value = await check({ unsupported, user, collectGarbage });
     return { status: "done", value: natives["JSON.parse"](json(value)) };
   } catch (error) {
     if (error === UNSUPPORTED) return { status: "unsupported", value: null };
@@ -81,7 +76,7 @@ async function performInTime(check) {
   let running = true;
   /** @returns {Promise<Outcome>} */
   const expire = async () => {
-    for (let left = deadlineMs(); left > 0; left -= TICK_MS) if (running) await sleep(TICK_MS);
+    for (let left = deadlineMs() * ((check.seconds ?? 4) / 4); left > 0; left -= TICK_MS) if (running) await sleep(TICK_MS);
     for (let trip = 0; trip < GRACE_ROUND_TRIPS; trip++) if (running) await tellLab("ping");
     // With so little time an innocent check may run out too, and must not be named for it.
     return { status: timeouts < MOST_TIMEOUTS ? "timeout" : "cut-short", value: null };
@@ -109,8 +104,8 @@ function withStrays(value) {
   return { ...(isObject ? value : { value }), uncaught: [...strays].toSorted() };
 }
 
-/** @param {string} address a module whose default export maps names to checks */
-export async function run(address) {
+/** @param {string} address a module whose default export maps names to checks @param {string[]} declined */
+export async function run(address, declined = []) {
   /** @type {Record<string, Check>} */
   const checks = (await import(address)).default;
   const entries = Object.entries(checks ?? {});
@@ -122,7 +117,7 @@ export async function run(address) {
   const results = [];
   for (const [name, check] of entries) {
     strays = new Set();
-    const { status, value } = await performInTime(check);
+    const { status, value } = declined.includes(name) ? { status: "declined", value: null } : await performInTime(check);
     // Frees the connections that the check left open, and gives its late errors time to surface.
     await tellLab("reset");
     await sleep(0);

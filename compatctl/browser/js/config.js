@@ -4,6 +4,7 @@
  * @param {unknown} config
  */
 export function configure(name, config) {
+  Reflect.get(globalThis, "__compat").configs[name] = JSON.stringify(config);
   Object.defineProperty(globalThis, name, {
     configurable: true,
     get() {

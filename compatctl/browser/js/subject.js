@@ -76,6 +76,8 @@ export function watchSubject(globalName) {
 
   const reader = {
     natives,
+    /** As JSON, by each one's global name. */
+    configs: {},
     json,
     account,
     /** @param {string} moment */

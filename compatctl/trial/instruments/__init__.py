@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from compatctl.trial.instruments import answers, cost, flow, looks, trace
+from compatctl.trial.instruments import answers, cost, flow, footprint, looks, trace
 from compatctl.trial.visit import Instrument
 
 INSTRUMENTS: dict[str, Callable[..., Instrument]] = {
     "answers": answers.Answers,
     "cost": cost.Cost,
     "flow": flow.Flow,
+    "footprint": footprint.Footprint,
     "looks": looks.Looks,
     "trace": trace.Trace,
 }

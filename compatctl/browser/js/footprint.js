@@ -1,0 +1,127 @@
+// Runs before the page's scripts, and later tells what has changed in the platform. Such a page is never compared,
+// so it may be watched with patches of our own.
+
+/** @typedef {{ name: string, change: string, shape: string, is_late?: boolean }} Patch */
+/** @typedef {Map<string, { object: any, members: Record<string | symbol, PropertyDescriptor> }>} Snapshot */
+
+const { getPrototypeOf, getOwnPropertyDescriptor, getOwnPropertyDescriptors } = Object;
+const { apply, ownKeys } = Reflect;
+const SINGLETONS = `document history navigator performance crypto crypto.subtle customElements screen indexedDB caches scheduler
+  navigation cookieStore trustedTypes speechSynthesis visualViewport document.fonts document.implementation navigator.serviceWorker
+  navigator.clipboard navigator.geolocation navigator.mediaDevices navigator.permissions navigator.storage navigator.locks
+  navigator.credentials document.documentElement document.head document.body`.split(/\s+/);
+const OF_EVERY_FUNCTION = new Set(["name", "length", "prototype", "arguments", "caller"]);
+
+/** @param {any} realm @param {string} path */
+function objectAt(realm, path) {
+  const start = { __proto__: null, TypedArray: getPrototypeOf(realm.Int8Array) };
+  try {
+    return path.split(".").reduce((/** @type {any} */ at, name) => (name ? (at === realm && Reflect.get(start, name)) || at[name] : at), realm);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Every object that holds members of the platform, by its path. @param {any} realm @returns {Snapshot} */
+function snapshot(realm) {
+  /** @type {Snapshot} */
+  const holders = new Map();
+  const seen = new Set();
+  /** @param {string} path @param {any} object */
+  function add(path, object) {
+    if (Object(object) !== object || seen.has(object)) return;
+    seen.add(object);
+    const members = getOwnPropertyDescriptors(object);
+    holders.set(path, { object, members });
+    if (typeof object === "function") return void (object.prototype?.constructor === object && add(`${path}.prototype`, object.prototype));
+    for (const name of path.includes(".") ? [] : Object.getOwnPropertyNames(members)) {
+      const { value } = members[name];
+      const isAlias = typeof value === "function" && value.name !== name;
+      if (/^([A-Z]|console$)/.test(name) && !isAlias) add(path ? `${path}.${name}` : name, value);
+    }
+  }
+  add("", realm);
+  for (const path of ["TypedArray", ...SINGLETONS]) add(path, objectAt(realm, path));
+  return holders;
+}
+
+/** @param {any} object @param {string | symbol} key @returns {PropertyDescriptor | undefined} */
+const found = (object, key) => (object ? (getOwnPropertyDescriptor(object, key) ?? found(getPrototypeOf(object), key)) : undefined);
+
+/** @param {string} path @param {string | symbol} key */
+const nameOf = (path, key) => (typeof key === "symbol" ? `${path}[${key.description}]` : `${path}${path && "."}${key}`);
+
+/** @param {PropertyDescriptor} member */
+const shapeOf = ({ value, get, set }) => (set ? "accessor" : get ? "getter" : typeof value === "function" ? "function" : "value");
+
+/** @param {any} realm @param {Snapshot} before */
+function patchesSince(realm, before) {
+  /** @type {Patch[]} */
+  const patches = [];
+  for (const [path, { object, members }] of before) {
+    // Where a global was replaced, its members are those of what stands there now.
+    const holder = objectAt(realm, path) ?? object;
+    for (const key of new Set([...ownKeys(members), ...(holder === object ? ownKeys(object) : [])])) {
+      if (key === "constructor" || (typeof object === "function" && OF_EVERY_FUNCTION.has(String(key))) || /^(\d+|__compat.*)$/.test(String(key))) continue;
+      const [was, now] = [getOwnPropertyDescriptor(members, key)?.value, found(holder, key)];
+      if (was && now && Object.is(was.value, now.value) && was.get === now.get && was.set === now.set) continue;
+      const native = was ?? found(getPrototypeOf(object), key);
+      const isSetting = was?.writable && Object(was.value) !== was.value;
+      const change = !native ? "added" : !was ? "hidden" : !now ? "removed" : isSetting ? "set" : "replaced";
+      if (typeof key === "symbol" && (change === "added" || key === Symbol.toStringTag)) continue;
+      patches.push({ name: nameOf(path, key), change, shape: shapeOf(native ?? now ?? {}) });
+    }
+  }
+  return patches;
+}
+
+/** In a frame, a function that the page made is a patch, however early it came. @param {any} frame */
+function patchesIn(frame) {
+  const isThePages = (/** @type {unknown} */ part) => part instanceof Function;
+  // What the browser makes on first use, such as Temporal, it makes for the realm that asks.
+  const own = [...snapshot(frame)].filter(([, { object }]) => !(object instanceof Object));
+  return own.flatMap(([path, { object, members }]) =>
+    ownKeys(members)
+      .filter((key) => key !== "constructor" && [members[key].value, members[key].get, members[key].set].some(isThePages))
+      .filter((key) => found(objectAt(window, path) ?? object, key) && !String(key).startsWith("_"))
+      .map((key) => ({ name: `frame:${nameOf(path, key)}`, change: "replaced", shape: shapeOf(members[key]) })),
+  );
+}
+
+export function watchFootprint() {
+  const [listeners, observers] = [new Set(), new Set()];
+  const placeOf = (/** @type {any} */ target) => (!target || target === window ? "window" : target === document ? "document" : target.nodeType ? "element" : null);
+  /** @param {any} holder @param {string} name @param {(target: unknown, first: any) => unknown} note */
+  function spy(holder, name, note) {
+    holder[name] = new Proxy(holder[name], { apply: (native, target, values) => (note(target, values[0]), apply(native, target, values)) });
+  }
+  spy(EventTarget.prototype, "addEventListener", (target, type) => placeOf(target) && listeners.add(`${placeOf(target)}:${type}`));
+  for (const name of ["Mutation", "Resize", "Intersection", "Performance", "Reporting"].map((kind) => `${kind}Observer`)) {
+    if (name in window) spy(Reflect.get(window, name).prototype, "observe", () => observers.add(name));
+  }
+  const before = snapshot(window);
+  const wait = ((native) => (/** @type {number} */ ms) => new Promise((resolve) => native(resolve, ms)))(setTimeout);
+
+  /** Uses the page as an app would, since some patches wait for a first use. @param {number} lateMs */
+  async function read(lateMs) {
+    for (const path of ["document.documentElement", "document.head", "document.body"]) before.set(path, { object: objectAt(window, path), members: {} });
+    const early = new Set(patchesSince(window, before).map(({ name }) => name));
+    const stage = document.body.appendChild(document.createElement("div"));
+    stage.innerHTML = "<form><input><select></select></form><a href=#a>a</a><canvas></canvas><video></video><iframe></iframe><p></p>";
+    const uses = [
+      () => stage.querySelector("p")?.attachShadow({ mode: "open" }),
+      () => stage.querySelector("canvas")?.getContext("2d"),
+      () => fetch("/lab/ping"),
+      () => ((request) => (request.open("GET", "/lab/ping"), request.send()))(new XMLHttpRequest()),
+      () => history.pushState(null, "", "?used"),
+    ];
+    await Promise.allSettled([wait(lateMs), ...uses.map(async (use) => void use())]);
+    for (const [place, target] of Object.entries({ window, document })) {
+      for (const key in target) if (key.startsWith("on") && Reflect.get(target, key)) listeners.add(`${place}:${key.slice(2)}`);
+    }
+    const members = patchesSince(window, before).map((patch) => ({ ...patch, is_late: !early.has(patch.name) }));
+    const frame = stage.querySelector("iframe")?.contentWindow;
+    return { members: [...members, ...(frame ? patchesIn(frame) : [])], listeners: [...listeners], observers: [...observers] };
+  }
+  Object.defineProperty(globalThis, "__compatFootprint", { value: read });
+}
