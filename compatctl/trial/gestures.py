@@ -45,7 +45,9 @@ async def try_gestures(tab: Tab, clock: TrialClock) -> dict[str, str]:
     for kind, inputs in gestures.items():
         results = []
         for name, commands in inputs.items():
-            await asyncio.gather(*(tab.command(method, **params) for method, params in commands))
+            # The browser answers for a wheel before the page has had it, but hands it over before the next key.
+            for batch in (commands, *[key("Shift", 16)] * (kind == "wheel")):
+                await asyncio.gather(*(tab.command(method, **params) for method, params in batch))
             results.append(f"{name}: {await ask(tab, 'gestures')}")
         await clock.acted()
         outcomes[kind] = "\n".join(results)
