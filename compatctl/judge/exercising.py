@@ -51,7 +51,8 @@ def _programs(
         for comparison, facts in judged.items():
             *controls, subject = (records.get((spec.name.id, earlier)) for spec in comparison.specs)
             names = {found.name for found in facts.differences}
-            for program, found in differing_calls(list(filter(None, controls)), subject) if subject and all(controls) else ():
+            usual = list(filter(None, controls))
+            for program, _, found in differing_calls(usual, subject) if subject and usual else ():
                 own = chosen.setdefault(found.name, [])
                 own += [program] * (found.name in names and len(own) < PROGRAMS_FOR_A_NAME and program not in own)
         if shorter := {each.key: each for own in chosen.values() for whole in own for each in reductions(whole)}:

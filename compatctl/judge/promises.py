@@ -45,7 +45,7 @@ class Terms:
 def broken(terms: Terms, controls: Sequence[TrialRecord], subject: TrialRecord) -> tuple[Difference, ...]:
     """The ways in which the subject's trial breaks the promise, its new errors aside."""
     if terms.scenario.generates_calls:
-        return distinct(each for _, each in differing_calls(controls, subject))
+        return distinct(each for *_, each in differing_calls(controls, subject))
     found = _against(terms, controls[0], subject)
     if terms.rules == FIRST_RULES:
         return distinct(found)

@@ -135,6 +135,26 @@ instances:
       const holder = document.body.appendChild(document.createElement("div"))
       holder.innerHTML = '<svg><text x="2" y="20">some text</text></svg>'
       const text = holder.querySelector("text")
+  SVGMatrix: ["const matrix = $SVGSVGElement.createSVGMatrix().translate(2, 3).scale(2)"]
+  SVGPoint: ["const point = Object.assign($SVGSVGElement.createSVGPoint(), { x: 2, y: 3 })"]
+  SVGRect: ["const box = $SVGGraphicsElement.getBBox()"]
+  SVGTransformList: [const list = $SVGGraphicsElement.transform.baseVal]
+  SVGLengthList:
+    - |
+      const text = $SVGTextContentElement
+      text.setAttribute("x", "1 2 3")
+      const list = text.x.baseVal
+  SVGNumberList:
+    - |
+      const text = $SVGTextContentElement
+      text.setAttribute("rotate", "1 2 3")
+      const list = text.rotate.baseVal
+  RTCPeerConnection: [const peer = new RTCPeerConnection()]
+  RTCDataChannel: ['const channel = $RTCPeerConnection.createDataChannel("lab")']
+  RTCRtpTransceiver: ['const transceiver = $RTCPeerConnection.addTransceiver("audio")']
+  ServiceWorkerRegistration:
+    - |
+      const registration = await navigator.serviceWorker.register("/lab/reply/labid?type=text/javascript", { scope: "/lab/reply/labid" })
   DOMTokenList:
     - |
       const element = $Element
@@ -194,7 +214,7 @@ instances:
   CSSNumericValue: &lengths [const length = CSS.px(4)]
   CSSStyleValue: *lengths
   CSSUnitValue: *lengths
-  FontFace: ['const font = new FontFace("lab", "local(lab)")']
+  FontFace: ['const font = new FontFace("lab", "local(DejaVu Sans), local(Arial), local(Liberation Sans)")']
   Animation:
     - |
       const animation = $Element.animate({ opacity: [0, 1] }, 1000)
@@ -390,6 +410,9 @@ arguments:
   (Shared)?Worker\.new\.scriptURL: ['"data:text/javascript,onmessage = (event) => postMessage([event.data, name])"']
   URL\.(new|parse|canParse)\.url: ['"b?c=1"', '"https://lab.invalid/a"']
   (URL\.\w+\.base|baseURL): ['"https://lab.invalid/a/"']
+  ServiceWorkerContainer\.register\.scriptURL: ['"/lab/reply/labid?type=text/javascript"']
+  RegistrationOptions\.scope: ['"/lab/reply/labid"']
+  ServiceWorkerContainer\.getRegistration\.clientURL: ['"/lab/reply/labid"']
   URL\.href: ['"https://lab.invalid/other"']
   URL\.revokeObjectURL\.url: [URL.createObjectURL($Blob)]
   HTMLCanvasElement\.getContext\.options: ["{ alpha: false }", "{}"]
@@ -509,7 +532,7 @@ members:
   : {alone: true, most: 6}
   ? Storage\.clear | Performance\.(clear\w+|setResourceTimingBufferSize) | Animation\.(play|reverse|finish|updatePlaybackRate|startTime=) | Element\.(outerHTML=|scroll\w*)
     | HTMLElement\.(outerText=|click) | HTMLFormElement\.(submit|requestSubmit) | (Html|HTML)?Document\.(open|close|write|writeln|execCommand) | XMLHttpRequest\.(open|send) | WebSocket\.(send|close)
-    | ReadableStream\w*\.(pipeTo|read) | CustomElementRegistry\.whenDefined | HTMLImageElement\.(src=|srcset=) | FontFace\w*\.load | Cache\.add\w*
+    | Observable\..* | (Translator|Summarizer|Writer|Rewriter|Proofreader|Language\w+)\.(create|availability) | ML\w*\..* | ReadableStream\w*\.(pipeTo|read) | CustomElementRegistry\.whenDefined | HTMLImageElement\.(src=|srcset=) | FontFace\w*\.load | Cache\.add\w*
   : {alone: true}
   Document\.(create\w+|getElement\w+|querySelector\w*|importNode|adoptNode|evaluate):
     this:
@@ -525,8 +548,8 @@ members:
   Storage\.length: {read: "$call - Object.keys($this).length"}
   Storage\.key: {read: "Object.keys($this).indexOf($call) > -1 || $0 >= Object.keys($this).length", alone: true}
   History\.length: {read: "typeof $call"}
-  (CacheStorage\.keys|IDBFactory\.databases|LockManager\.query|StorageManager\.estimate|Navigation\.entries|Performance\.(getEntries|getEntriesByType|toJSON)): {read: "Object.prototype.toString.call($call)"}
-  Performance\.(timing|memory|eventCounts|interactionCount|navigation|timeOrigin) | Navigator\.(userActivation|connection) | FontFaceSet\.(size|entries|keys|values|forEach|status): {read: "typeof $call"}
+  (CacheStorage\.keys|IDBFactory\.databases|LockManager\.query|StorageManager\.estimate|Navigation\.entries|ServiceWorkerContainer\.getRegistrations|Performance\.(getEntries|getEntriesByType|toJSON)): {read: "Object.prototype.toString.call($call)"}
+  Document\.lastModified | Performance\.(timing|memory|eventCounts|interactionCount|navigation|timeOrigin) | Navigator\.(userActivation|connection) | FontFaceSet\.(size|entries|keys|values|forEach|status): {read: "typeof $call"}
   Performance\.now: {read: 'Math.abs($call - new Event("now").timeStamp) < 500'}
   Date\.now: {read: "Math.abs($call - new Date()) < 500"}
   Event\.timeStamp: {read: "Math.abs($call - performance.now()) < 500"}
@@ -621,6 +644,8 @@ members:
   (Resize|Intersection)Observer\.(observe|new): {last: *frames, most: 16}
   (Resize|Intersection)Observer\.(unobserve|disconnect): {before: $this.observe($Element), last: *frames, most: 6}
   PerformanceObserver\.(new|observe): {after: ['void performance.mark("labid")'], last: *timers}
+  Element\.animate: {after: ["[$result.effect.getKeyframes(), $result.effect.getTiming()]"]}
+  ServiceWorkerContainer\.register: {read: "($call).scope"}
   AbortController\.abort: {before: '$this.signal.addEventListener("abort", () => log($this.signal.reason))'}
   XMLHttpRequest\.(setRequestHeader|send|overrideMimeType|abort|responseType=|withCredentials=|timeout=):
     this:

@@ -91,6 +91,8 @@ def keys_of(dictionary: str) -> tuple[Argument, ...]:
 @cache
 def choices(type_: Type) -> tuple[Type, ...]:
     """The types that it may be, with unions and aliases opened."""
+    if type_ == "ArrayBufferView":
+        return ("Uint8Array", "Float32Array", "DataView")  # The other kinds would only crowd these out.
     if type_ in table("aliases"):
         return choices(_type(table("aliases")[str(type_)]))
     if isinstance(type_, tuple) and type_[0] == "or":

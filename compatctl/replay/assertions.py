@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
+from compatctl.judge.facets.calls import differing_calls
 from compatctl.judge.facets.page import GESTURES
 from compatctl.judge.facets.requests import content_of
 from compatctl.judge.normalise import HYDRATION_ATTRIBUTE, canonical, error_key, headers
@@ -41,6 +42,9 @@ class Place(NamedTuple):
 def assertions_of(found: Difference, comparison: Comparison, control: TrialRecord, subject: TrialRecord) -> list[Row]:
     """Empty for what a page on the real clock cannot show."""
     ours, theirs, scenario = _tables(control), _tables(subject), comparison.scenario
+    if found.facet == "call":
+        shown = [(p.key, key) for p, key, each in differing_calls([control], subject) if each.code == found.code]
+        return [_assertion(found, Place("checks", {"name": p}, ("value", key)), ours, theirs) for p, key in shown[:1]]
     may_end_otherwise = comparison.promise == "never-worse" and what_is_wrong(scenario, control)
     if found.facet == "dom" and may_end_otherwise and scenario.oracle and not listed_ending(scenario, subject):
         endings = [each.screen for each in (scenario.oracle.right, *scenario.oracle.wrong)]
@@ -132,7 +136,8 @@ def _tables(record: TrialRecord) -> Tables:
         "screen": [record.screen],
         "page": [record.page],
         "storage": [record.storage],
-        "checks": [check.model_dump() for check in record.checks],
+        "checks": [check.model_dump() for check in record.checks]
+        + [{"name": key, "value": result.seen} for key, result in record.calls.items()],
         "errors": [{"message": error_key(error)[2]} for error in record.errors],
         "calls": calls,
         "elements": list(_elements([record.dom] if record.dom else [], "root")),

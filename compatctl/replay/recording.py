@@ -31,6 +31,11 @@ def recording(
         "api": scenario.api,
         "steps": [step.model_dump(exclude_none=True) for step in scenario.steps],
         "checks": sorted({place["where"]["name"] for place in places}) if only_checks else None,
+        "programs": [
+            each.model_dump(include={"lines", "call"}) | {"key": each.key}
+            for each in record.programs
+            if any(place["where"] == {"name": each.key} for place in places)
+        ],
         "assertions": assertions,
         # The control's come first: they are what an unharmed app is told.
         "exchanges": [each for side in (control, record) for each in _exchanges(scenario, side)],

@@ -116,9 +116,9 @@ class Visit:
                 ending = error.ending, str(error)
             except (MissedStep, ScriptFailed, PageReplaced) as error:
                 ending = "missed-step" if self.backend.document is not None else "harness-error", str(error)
-            if self.spec.ends != "loaded":
+            if self.spec.ends != "loaded" and not self._read:
                 await self._read_page(is_complete=ending[0] == "completed")
-            if ending[0] == "completed":
+            if ending[0] == "completed" and not self.spec.programs:
                 await self._leave()
         except (ScriptFailed, PageReplaced, ValueError) as error:
             return ending if ending[0] != "completed" else ("crashed", f"the page could not be read: {error}")
@@ -242,8 +242,6 @@ class Visit:
             )
         await self.await_start()
         await self.user.perform(spec.steps)
-        if spec.programs:
-            await self._run_programs()
         if spec.visit == "second":
             await self._visit_again()
         for instrument in instruments:
@@ -258,6 +256,8 @@ class Visit:
                 await instrument.after_quiet(self)
             if spec.clock == "real":
                 await self._run_out_timers()
+        if spec.programs:
+            await self._run_programs()
 
     async def _run_programs(self) -> None:
         async def load_again() -> None:
@@ -265,15 +265,14 @@ class Visit:
             await self._await_subject()
             await self.clock.sleep_until(self.clock.now() + self.spec.warm_up_ms)
 
+        await self._read_page(is_complete=True)  # They leave it in no state to be read.
         log, self.tab.log = self.tab.log, PageLog()
         try:
             self._calls = await run_programs(self.tab, self.spec.programs, load_again)
-            await self.step_away()
+            await self.tab.leave(self.origin + BLANK_PATH)
         finally:
             # Each program has recorded its own errors. Pop-ups are kept, since a tab with one is not used again.
             log.events["popups"], self.tab.log = self.tab.log.events["popups"], log
-        await self.load()
-        await self._await_subject()
 
     async def _visit_again(self) -> None:
         """An app may greet a returning user with another page, so a step that cannot be taken is only compared."""

@@ -47,6 +47,8 @@
     wrap(scope, "onpopstate", () => true);
     tasks["other-library"] = async () => {
       console.info("from the app");
+      // These two are not the page's errors, which are compared too.
+      for (const type of ["error", "unhandledrejection"]) addEventListener(type, (event) => event.preventDefault(), { once: true });
       nativeTimeout(() => {
         throw new Error("from the app");
       });

@@ -1,5 +1,5 @@
 // Starts the subject again, in a frame or a worker that has one of the conditions of real sites.
-import { attached, lab, later } from "./lab.js";
+import { absolute, attached, lab, later } from "./lab.js";
 
 const PAGE_SCRIPT = new URL("condition-page.js", import.meta.url).pathname;
 const SETTLE_MS = 150;
@@ -13,14 +13,15 @@ const POLICIES = {
 const FIELD_NAMES = `name id action method target title type value length elements submit reset className tagName nodeName
   children attributes style dataset matches getAttribute`.split(/\s+/);
 
-/** The app's own scripts are modules, so the classic ones are the subject's. */
-const subjects = () => [...document.head.querySelectorAll("script[src]:not([type=module])")].slice(0, 1).map((script) => Object(script).src);
+const { natives, configs } = Reflect.get(globalThis, "__compat");
+const nativeFetch = natives.fetch.bind(globalThis);
+// In the page as it was served, the app's own scripts are modules, so the classic ones are the subjects'.
+const subjects = [...(await (await nativeFetch("/index.html")).text()).matchAll(/<script src="([^"]+)"/g)].map(([, src]) => absolute(src).href);
 const quoted = (/** @type {string} */ text) => text.replace(/[&"<]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /** @param {string} condition */
 function setupOf(condition) {
-  const { configs } = Reflect.get(globalThis, "__compat");
-  return JSON.stringify({ condition, subjects: subjects(), configs, base: location.origin, settleMs: SETTLE_MS });
+  return JSON.stringify({ condition, subjects, configs, base: location.origin, settleMs: SETTLE_MS });
 }
 
 /** @param {EventTarget} target @param {() => unknown} source @returns {Promise<object>} */
@@ -32,18 +33,16 @@ function resultFrom(target, source) {
 
 /** @param {string} condition @param {string} name */
 async function writesUnder(condition, name) {
-  const { fetch: nativeFetch } = Reflect.get(globalThis, "__compat").natives;
   return (await (await nativeFetch(`/lab/seen/${condition}-${name}?count=0&forget`)).json()).length;
 }
 
 /** @param {string} condition @param {Record<string, string>} attributes */
 async function inFrame(condition, attributes = {}, round = 0) {
   const starts = { "started-twice": 2, "started-late": 0 }[condition] ?? 1;
-  const scripts = Array.from({ length: starts }, subjects).flat().map((src) => `<script nonce="lab" src="${quoted(src)}"></script>`);
+  const scripts = Array.from({ length: starts }, () => subjects).flat().map((src) => `<script nonce="lab" src="${quoted(src)}"></script>`);
   const setup = `<script nonce="lab" src="${PAGE_SCRIPT}" data-round="${round}" data-setup="${quoted(setupOf(condition))}"></script>`;
   const policy = Reflect.get(POLICIES, condition);
   const address = lab("page", { header: policy ? [`content-security-policy:${policy}`] : [] });
-  const { fetch: nativeFetch } = Reflect.get(globalThis, "__compat").natives;
   await nativeFetch(address, { method: "PUT", body: `<!doctype html><title>Frame</title>${setup}${scripts.join("")}<body><p>An app</p>` });
   const frame = document.createElement("iframe");
   for (const [name, value] of Object.entries({ ...attributes, src: address })) frame.setAttribute(name, value);

@@ -9,3 +9,5 @@ collector:
     /collect/flags/: project.json
 warm_up_ms: 600
 active_when: {replaces: [fetch, XMLHttpRequest.prototype.open], collector_hit: true}
+# What init.js turns on needs a document.
+unsupported: [worker]

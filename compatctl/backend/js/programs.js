@@ -119,7 +119,7 @@ class Run {
     const [, name, code] = /^(?:const (\w+) = )?(?:await )?([^]*)$/.exec(line.replaceAll("labid", this.#id)) ?? [];
     const finish = (/** @type {string} */ key, /** @type {any} */ value) => {
       // The number of a timer depends on how many the subject has set.
-      this.seen[`${at} ${key}`] = name?.startsWith("handle") ? `${typeof value} ${Boolean(value)}` : this.#describer.text(value);
+      this.seen[`${at} ${key}`] = name?.startsWith("handle") || /^(setTimeout|request\w+)\(/.test(code) ? `${typeof value} ${Boolean(value)}` : this.#describer.text(value);
       if (name) this.#bound[name] = value;
       if (name && Object(value) === value && !this.#describer.names.has(value)) this.#describer.names.set(value, name);
       return true;

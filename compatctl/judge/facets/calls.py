@@ -42,7 +42,7 @@ def compared_calls(controls: Sequence[TrialRecord], subject: TrialRecord) -> Ite
         yield program, first, own, {k for k in keys if all(each.seen.get(k) == first.seen.get(k) for each in others)}
 
 
-def differing_calls(controls: Sequence[TrialRecord], subject: TrialRecord) -> list[tuple[Program, Difference]]:
+def differing_calls(controls: Sequence[TrialRecord], subject: TrialRecord) -> list[tuple[Program, str, Difference]]:
     """Each with the first thing that differed. The shortest come first."""
     found = []
     for program, control, own, steady in compared_calls(controls, subject):
@@ -53,8 +53,8 @@ def differing_calls(controls: Sequence[TrialRecord], subject: TrialRecord) -> li
             values = (_told(key, result.seen.get(key)) for result in (control, own))
             change = [key.partition(" ")[2], control.seen.get(key), own.seen.get(key)]
             made = difference("call", program.member, *values, REFUSED if is_refused else program.form, change)
-            found.append((program, made.model_copy(update={"code": _code(program, key)})))
-    return sorted(found, key=lambda each: len(each[1].code))
+            found.append((program, key, made.model_copy(update={"code": _code(program, key)})))
+    return sorted(found, key=lambda each: len(each[2].code))
 
 
 def exercised(controls: Sequence[TrialRecord], subject: TrialRecord) -> set[str]:
@@ -73,7 +73,7 @@ def _line_of(key: str, program: Program) -> int:
 
 def _told(key: str, value: str | None) -> str:
     moment, what, *rest = key.split(" ", 2)
-    when = "later, " * (moment == "end")
+    when = "later, " * (moment == "end" and what != "request")
     if what == "state":
         return f"{when}{rest[0]} {f'is {value}' if value is not None else 'is unchanged'}"
     if what in _NOTES:

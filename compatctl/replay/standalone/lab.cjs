@@ -17,6 +17,8 @@ class Channel extends EventEmitter {
   /** @type {string[]} */
   orders = [];
   hungUp = false;
+  /** @type {Buffer | undefined} */
+  page;
 
   /** @param {unknown} entry */
   record(entry) {
@@ -139,13 +141,17 @@ class Lab {
         return json(channel.seen.at(-1));
       case "reply":
         return reply(query, response);
+      case "page":
+        if (request.method === "PUT") channel.page = await readAll(request);
+        setAskedHeaders(query, response);
+        return response.setHeader("Content-Type", "text/html; charset=utf-8").end(channel.page);
       case "cut":
         return response.destroy();
       case "stream":
         return stream(query, response, channel);
       case "seen":
         await channel.until(() => channel.seen.length >= Number(query.get("count") ?? 1));
-        return json(channel.seen);
+        return json(query.has("forget") ? channel.seen.splice(0) : channel.seen);
       case "order":
         channel.orders.push(query.get("text") ?? "");
         channel.emit("change");

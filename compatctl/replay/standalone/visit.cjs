@@ -31,12 +31,22 @@ async function until(what, condition) {
   throw new Error(`Waited ${PATIENCE_MS / 1000} s for ${what}.`);
 }
 
+/** Also sends the input that the page's code asks for. @param {any} page @param {string} runner @param {unknown} given */
+async function runInPage(page, runner, given) {
+  const session = await page.context().newCDPSession(page);
+  for (let call = `start("/__compat/${runner}.js", [${JSON.stringify(given)}])`; ; call = "next(true)") {
+    const { commands, error, value } = JSON.parse(await page.evaluate(`(async () => (await import("/__compat/driver.js")).${call})()`));
+    if (error) throw new Error(error);
+    if (!commands) return value;
+    for (const [method, params] of commands) if (/^(Input\.|HeapProfiler\.collectGarbage)/.test(method)) await session.send(method, params);
+  }
+}
+
 /** @param {any} page @param {string} file @returns {Promise<CheckResult[]>} */
 async function runChecks(page, file) {
-  const chosen = JSON.stringify(`/__compat/chosen.js?from=${encodeURIComponent(file)}`);
-  const run = `(await import("/__compat/checks.js")).run(${chosen})`;
-  const results = `Object.keys((await import(${chosen})).default).length ? await ${run} : []`;
-  return JSON.parse(await page.evaluate(`(async () => __compat.json(${results}))()`));
+  const chosen = `/__compat/chosen.js?from=${encodeURIComponent(file)}`;
+  const count = await page.evaluate(`(async () => Object.keys((await import(${JSON.stringify(chosen)})).default).length)()`);
+  return count ? runInPage(page, "checks", chosen) : [];
 }
 
 /** @param {any} page @param {Api} api @param {CheckResult[]} checks */
@@ -68,6 +78,9 @@ async function takeSteps(page, api, checks) {
     if (step.offline !== undefined) await page.context().setOffline(step.offline);
     if (step.offline) api.dropConnections();
     if (step.check) checks.push({ name: step.check, status: "done", value: await ask(page, "place", step.read ?? null) });
+    for (const program of step.exercise ? recording.programs : []) {
+      checks.push({ name: program.key, status: "done", value: (await runInPage(page, "programs", [program]))[0]?.seen });
+    }
     if (step.run_checks) {
       checks.push(...(await runChecks(page, step.run_checks)));
       planned = performance.now();
