@@ -6,8 +6,8 @@ seeds: 10
 presets:
   smoke: {apps: [react-vite, plain-html], scenarios: [a, b, d], seeds: 1}
   pr:
-    apps: [plain-html]
-    scenarios: [calls, answers, streams, navigation, cross-origin, platform, generated, conditions, retention]
+    apps: [plain-html, widgets]
+    scenarios: [generated, conditions, retention, calls, answers, streams, navigation, cross-origin, platform, widgets]
     boot_apps: all
     seeds: 1
   reference:

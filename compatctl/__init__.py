@@ -26,6 +26,7 @@ class RunFlags(TypedDict, total=False):
     model: str | PathLike[str]
     matrix: str | PathLike[str]
     known: str | PathLike[str]
+    beside: Sequence[str | PathLike[str]]
     preset: str
     apps: Sequence[str]
     layers: Sequence[str]

@@ -1,5 +1,6 @@
 title: Starting in the pages that real sites have
 view: lab
+apps: [plain-html]
 clock: real
 files:
   - checks/lab.js

@@ -41,6 +41,8 @@ class Backend:
     transports: Transports
     app: Handler
     collector_path: str | None = None
+    other_collector_path: str | None = None
+    """That of a library beside the subject."""
     collector_replies: Mapping[str, Path] = field(default_factory=dict)
     csp: str | None = None
     csp_everywhere: bool = False
@@ -136,9 +138,10 @@ class TabServer:
             page = await backend.app(request)
             backend.document = page.body if isinstance(page, web.Response) and isinstance(page.body, bytes) else b""
             return page
-        if is_collector_call(backend.collector_path, request.path):
+        is_the_subjects = is_collector_call(backend.collector_path, request.path)
+        if is_the_subjects or is_collector_call(backend.other_collector_path, request.path):
             await request.read()
-            backend.collector_hits += 1
+            backend.collector_hits += is_the_subjects
             reply = backend.collector_replies.get(request.path)
             body = reply.read_bytes() if reply else b"{}"
             is_script = request.headers.get("Sec-Fetch-Dest") == "script"

@@ -145,6 +145,11 @@ class PlaywrightTab:
         with self._translated():
             await self.page.mouse.move(x, y)
 
+    async def hold_mouse(self, x: float, y: float, is_held: bool) -> None:
+        with self._translated():
+            await self.page.mouse.move(x, y)
+            await (self.page.mouse.down if is_held else self.page.mouse.up)()
+
     async def press(self, key: str) -> None:
         with self._translated():
             await (self.page.keyboard.type(key) if len(key) == 1 else self.page.keyboard.press(key))

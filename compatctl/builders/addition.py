@@ -18,14 +18,16 @@ from compatctl.builders.snapshot import PackedSubject, entry_files, install_file
 from compatctl.definitions.catalog import AppSource
 
 FOLDER = "compat-subject"
-CLASSIC_SCRIPT = "compat-subject.js"
-_DROP_SHARED_PEERS = f"""for name; do
-  if [ -e "node_modules/$name/package.json" ]; then rm -rf "{FOLDER}/node_modules/$name" || exit; fi
+_NEIGHBOUR_FOLDER = "compat-neighbour"
+_DROP_SHARED_PEERS = """folder=$1; shift; for name; do
+  if [ -e "node_modules/$name/package.json" ]; then rm -rf "$folder/node_modules/$name" || exit; fi
 done"""
 
 
 class Addition:
-    def __init__(self, app: AppSource, packed: PackedSubject, builder: Builder) -> None:
+    def __init__(self, app: AppSource, packed: PackedSubject, builder: Builder, *, is_neighbour: bool = False) -> None:
+        self._is_neighbour, self._folder = is_neighbour, _NEIGHBOUR_FOLDER if is_neighbour else FOLDER
+        self._script = f"{self._folder}.js"
         self._app = app.definition
         self._builder = builder
         self._script_tag = packed.definition.script_tag if is_html(self._app.entry) else None
@@ -39,7 +41,8 @@ class Addition:
 
     def inputs(self) -> object:
         """All that enters the build, for its key."""
-        return self._script_tag or [self._entry, hash_files(self._files), ESBUILD_VERSION]
+        inputs = self._script_tag or [self._entry, hash_files(self._files), ESBUILD_VERSION]
+        return [self._folder, inputs] if self._is_neighbour else inputs
 
     def add(self, workspace: Workspace, staged: Path, on_log: OnLog) -> None:
         """Call this after the app's own install, which must never see the subject."""
@@ -48,18 +51,18 @@ class Addition:
             address = self._script_tag
             self._edit_entry(workspace, staged, lambda page: with_script_tag(page, address))
         elif is_html(entry):
-            workspace.put(self._classic_script(on_log), posixpath.join(posixpath.dirname(entry), CLASSIC_SCRIPT))
-            self._edit_entry(workspace, staged, lambda page: with_script_tag(page, f"/{CLASSIC_SCRIPT}"))
+            workspace.put(self._classic_script(on_log), posixpath.join(posixpath.dirname(entry), self._script))
+            self._edit_entry(workspace, staged, lambda page: with_script_tag(page, f"/{self._script}"))
         else:
             self._put_folder(workspace, on_log)
             self._share_peers(workspace)
             upward = "../" * posixpath.normpath(entry).count("/") or "./"
-            self._edit_entry(workspace, staged, lambda source: with_import(source, f"{upward}{FOLDER}/entry.js"))
+            self._edit_entry(workspace, staged, lambda source: with_import(source, f"{upward}{self._folder}/entry.js"))
 
     def complete(self, built: Path, on_log: OnLog) -> None:
         """A bundler leaves a classic script's tag in the page, but does not copy its file."""
         if is_html(self._app.entry) and not self._script_tag and self._app.static:
-            copy_files({CLASSIC_SCRIPT: self._classic_script(on_log)}, built / self._app.static)
+            copy_files({self._script: self._classic_script(on_log)}, built / self._app.static)
 
     def _edit_entry(self, workspace: Workspace, staged: Path, edit: Callable[[str], str]) -> None:
         for name in dict.fromkeys(map(posixpath.normpath, (self._app.entry, *self._app.pages))):
@@ -69,17 +72,18 @@ class Addition:
 
     def _put_folder(self, workspace: Workspace, on_log: OnLog) -> None:
         with scratch_folder() as scratch:
-            folder = scratch / FOLDER
+            folder = scratch / self._folder
             copy_files(self._files, folder)
-            imports = ("./before.js", f"./source/{self._entry}", "./after.js")
+            imports = ["./before.js", f"./source/{self._entry}", "./after.js"]
+            imports = imports[1:2] if self._is_neighbour else imports  # The marks tell what the subject did.
             (folder / "entry.js").write_text("".join(f"import {json.dumps(name)};\n" for name in imports))
-            workspace.put(folder, FOLDER)
-        install_subject_packages(workspace, FOLDER, self._install, self._builder, on_log)
+            workspace.put(folder, self._folder)
+        install_subject_packages(workspace, self._folder, self._install, self._builder, on_log)
 
     def _share_peers(self, workspace: Workspace) -> None:
         """Without a copy of its own, the subject finds the app's one folder up."""
         if LOCK_FILE in self._install and (peers := peers_only(read_json_object(self._install[LOCK_FILE]))):
-            finished = workspace.run(["sh", "-c", _DROP_SHARED_PEERS, "sh", *peers])
+            finished = workspace.run(["sh", "-c", _DROP_SHARED_PEERS, "sh", self._folder, *peers])
             if not finished.ok:
                 raise BuilderError(describe_failure("Sharing the app's packages", finished, workspace.root))
 
@@ -89,12 +93,12 @@ class Addition:
                 self._put_folder(workspace, on_log)
                 flags = ["--format=iife", "--minify", "--keep-names", "--loader:.css=empty"]
                 esbuild = put_esbuild(workspace, self._builder)
-                command = [esbuild, f"{FOLDER}/entry.js", *BUNDLE_FLAGS, *flags, f"--outfile={CLASSIC_SCRIPT}"]
+                command = [esbuild, f"{self._folder}/entry.js", *BUNDLE_FLAGS, *flags, f"--outfile={self._script}"]
                 finished = workspace.run(command, on_log=on_log)
                 if not finished.ok:
                     error = BuilderError if machine_trouble(finished) else BuildFailedError
                     raise error(describe_failure("Bundling the subject as a classic script", finished, workspace.root))
-                workspace.take(CLASSIC_SCRIPT, into / CLASSIC_SCRIPT)
+                workspace.take(self._script, into / self._script)
 
         key = cache_key(self.inputs(), builder_identity(self._builder))
-        return cached("script", key, fill, self._builder.stopped) / CLASSIC_SCRIPT
+        return cached("script", key, fill, self._builder.stopped) / self._script

@@ -31,6 +31,12 @@ class Build:
     cached: bool
 
 
+@dataclass(frozen=True)
+class Neighbour:
+    packed: PackedSubject
+    loads_first: bool
+
+
 def resolve_app(app: AppSource, builder: Builder) -> AppInfo:
     layers = [layer.definition for layer in app.layers.values()]
     wanted = {name: spec for layer in layers for name, spec in layer.packages.items()} | app.definition.packages
@@ -43,28 +49,47 @@ def resolve_app(app: AppSource, builder: Builder) -> AppInfo:
         return AppInfo(hash=_app_hash(app, files, resolved), versions=versions, resolved=resolved)
 
 
-def build_key(app: AppSource, info: AppInfo, packed: PackedSubject | None, builder: Builder) -> str:
+def build_key(
+    app: AppSource, info: AppInfo, packed: PackedSubject | None, builder: Builder, beside: Neighbour | None = None
+) -> str:
     with explaining_disk_errors():
-        added = Addition(app, packed, builder).inputs() if packed else None
-    return cache_key(info.hash, added, builder_identity(builder))
+        added = [addition.inputs() for addition in _additions(app, packed, beside, builder)]
+    return cache_key(info.hash, *added or [None], builder_identity(builder))
 
 
-def build_app(app: AppSource, info: AppInfo, packed: PackedSubject | None, builder: Builder, on_log: OnLog) -> Build:
+def _additions(
+    app: AppSource, packed: PackedSubject | None, beside: Neighbour | None, builder: Builder
+) -> list[Addition]:
+    """The one that loads last comes first, since each puts its line above the others."""
+    additions = [Addition(app, packed, builder)] if packed else []
+    if beside:
+        additions.insert(int(beside.loads_first), Addition(app, beside.packed, builder, is_neighbour=True))
+    return additions
+
+
+def build_app(
+    app: AppSource,
+    info: AppInfo,
+    packed: PackedSubject | None,
+    builder: Builder,
+    on_log: OnLog,
+    beside: Neighbour | None = None,
+) -> Build:
     """A failure is returned in the record, and is not cached."""
-    key = build_key(app, info, packed, builder)
+    key = build_key(app, info, packed, builder, beside)
     record = BuildRecord(app=app.id, with_subject=packed is not None, key=key, builder=builder.info)
     was_cached = True
 
     def fill(into: Path) -> None:
         nonlocal was_cached
         was_cached = False
-        addition = Addition(app, packed, builder) if packed else None
+        additions = _additions(app, packed, beside, builder)
         try:
-            _build(app, info, addition, into / "app", builder, on_log)
+            _build(app, info, additions, into / "app", builder, on_log)
         except BuildFailedError:
             on_log("The build failed. Trying once more in a fresh folder.")
             remove_tree(into / "app")
-            _build(app, info, addition, into / "app", builder, on_log)
+            _build(app, info, additions, into / "app", builder, on_log)
 
     try:
         return Build(record, cached("build", key, fill, builder.stopped) / "app", was_cached)
@@ -74,7 +99,7 @@ def build_app(app: AppSource, info: AppInfo, packed: PackedSubject | None, build
 
 
 def _build(
-    app: AppSource, info: AppInfo, addition: Addition | None, into: Path, builder: Builder, on_log: OnLog
+    app: AppSource, info: AppInfo, additions: list[Addition], into: Path, builder: Builder, on_log: OnLog
 ) -> None:
     definition = app.definition
     with scratch_folder() as scratch, builder.workspace() as workspace:
@@ -84,7 +109,7 @@ def _build(
             raise BuilderError(f"The source of {app.id} has changed since the run was planned. Plan it again.")
         workspace.put(staged, ".")
         install_app(definition, info.resolved, staged, workspace, builder, on_log)
-        if addition:
+        for addition in additions:
             addition.add(workspace, staged, on_log)
         if definition.build and not definition.is_dev_server:
             finished = workspace.run(
@@ -97,7 +122,7 @@ def _build(
                 error = BuilderError if machine_trouble(finished) else BuildFailedError
                 raise error(describe_failure(f"The build (`{definition.build}`)", finished, workspace.root))
         take_output(definition, workspace, into, builder)
-    if addition:
+    for addition in additions:
         addition.complete(into, on_log)
 
 

@@ -1,5 +1,7 @@
 """Axes: named overlays on the subject's config or on the page's conditions."""
 
+from collections.abc import Iterable
+
 from pydantic import Field
 
 from compatctl.definitions.base import Definition, Milliseconds, merged
@@ -20,26 +22,36 @@ class Conditions(Definition):
         return self.cold_start or self.cpu_slowdown > 1
 
 
+class Beside(Definition):
+    subject: str
+    """The name of one that --beside gave."""
+    loads_first: bool
+
+
 class Overlay(Definition):
     config: JsonObject = {}
     conditions: Conditions = Conditions()
     browser: BrowserName | None = None
+    beside: Beside | None = None
+    """Another library, which the controls load too."""
 
     @property
     def changes_the_page(self) -> bool:
         """Whether the controls must run under it too."""
-        return self.conditions != Conditions() or self.browser is not None
+        return self.conditions != Conditions() or self.browser is not None or self.beside is not None
 
     def with_overlay(self, other: "Overlay") -> "Overlay":
         return Overlay(
             config=merged(self.config, other.config),
             conditions=self.conditions.model_copy(update=other.conditions.model_dump(exclude_defaults=True)),
             browser=other.browser or self.browser,
+            beside=other.beside or self.beside,
         )
 
 
 Axes = dict[str, dict[str, Overlay]]
 
+BESIDE_AXIS = "beside"
 RESERVED_AXES = ("boot", "clock")
 READY_MADE_AXES: Axes = {
     "page": {
@@ -50,3 +62,11 @@ READY_MADE_AXES: Axes = {
     },
     "browser": {"firefox": Overlay(browser="firefox"), "webkit": Overlay(browser="webkit")},
 }
+
+
+def beside_axis(names: Iterable[str]) -> dict[str, Overlay]:
+    return {
+        f"{name}-{order}": Overlay(beside=Beside(subject=name, loads_first=order == "first"))
+        for name in names
+        for order in ("first", "last")
+    }

@@ -13,7 +13,7 @@ from compatctl.values import ClockName, JsonObject
 # Chromium charges every load 10 ms of virtual time, so no answer can be modelled as quicker.
 LEAST_LATENCY_MS = 10
 REQUEST_PATTERN = r"(GET|HEAD|POST|PUT|PATCH|DELETE) /\S*"
-ACTIONS = ("click", "type", "press", "hover", "offline", "wait", "wait_for", "check", "run_checks", "exercise")
+ACTIONS = ("click", "type", "press", "hover", "drag", "offline", "wait", "wait_for", "check", "run_checks", "exercise")
 NAMED_KEYS = {
     "Enter": 13,
     "Tab": 9,
@@ -41,6 +41,10 @@ class Step(Definition):
     """With `type`: the field to click first."""
     press: str | None = None
     hover: Selector | None = None
+    drag: Selector | None = None
+    """With the mouse, as libraries that follow the pointer expect."""
+    to: Selector | None = None
+    """With `drag`: where it is let go."""
     offline: bool | None = None
     wait: Milliseconds | None = None
     wait_for: Selector | None = None
@@ -63,6 +67,8 @@ class Step(Definition):
             raise ValueError(f"a step needs exactly one of: {', '.join(ACTIONS)}")
         if self.into is not None and self.type is None:
             raise ValueError("`into` goes with `type`")
+        if (self.drag is None) != (self.to is None):
+            raise ValueError("`drag` and `to` go together")
         if self.read is not None and self.check is None:
             raise ValueError("`read` goes with `check`")
         if self.press is not None and len(self.press) != 1 and self.press not in NAMED_KEYS:

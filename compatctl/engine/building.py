@@ -4,15 +4,17 @@ import os
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-from compatctl.builders.apps import build_app
+from compatctl.builders.apps import Neighbour, build_app
 from compatctl.builders.builder import Builder, ignore_log
 from compatctl.builders.installed import install_subject
 from compatctl.builders.materials import BuiltApp, Materials, Mount, SubjectFiles
 from compatctl.builders.package_checks import check_packages
+from compatctl.builders.snapshot import PackedSubject
 from compatctl.builders.subject import empty_subject
 from compatctl.engine.planning import Prepared
-from compatctl.plan.spec import BuildSpec
+from compatctl.plan.spec import EMPTY_SUBJECT, BuildSpec
 
 MOST_PARALLEL_BUILDS = 4
 
@@ -21,19 +23,23 @@ def build_materials(
     prepared: Prepared, wanted: Iterable[BuildSpec], builder: Builder, say: Callable[[str], None], *, verbose: bool
 ) -> Materials:
     """One app's failure is recorded in its build and stops no other."""
-    packed = prepared.subject
+    packed, neighbours = prepared.subject, {each.info.hash: each for each in prepared.neighbours}
     # Controls first: an app's second build then finds its dependencies installed.
     specs = sorted(dict.fromkeys(wanted), key=lambda spec: len(spec.subjects))
     installed = install_subject(packed, builder) if any(packed.info.hash in spec.subjects for spec in specs) else None
 
     def build(spec: BuildSpec) -> BuiltApp:
         is_control, started = packed.info.hash not in spec.subjects, time.monotonic()
-        label = (
-            f"{spec.app} {'with the subject' if not is_control else 'second control' if spec.subjects else 'control'}"
+        is_second, neighbour = (
+            EMPTY_SUBJECT in spec.subjects,
+            next(filter(None, map(neighbours.get, spec.subjects)), None),
         )
+        label = f"{spec.app} {'with the subject' if not is_control else 'second control' if is_second else 'control'}"
+        label += f", beside {neighbour.info.name}" if neighbour else ""
         on_log = (lambda line: say(f"{label}: {line}")) if verbose else ignore_log
-        subject = packed if not is_control else empty_subject(builder) if spec.subjects else None
-        built = build_app(prepared.catalog.apps[spec.app], prepared.apps[spec.app], subject, builder, on_log)
+        subject = packed if not is_control else empty_subject(builder) if is_second else None
+        beside = neighbour and Neighbour(neighbour, loads_first=spec.subjects[0] == neighbour.info.hash)
+        built = build_app(prepared.catalog.apps[spec.app], prepared.apps[spec.app], subject, builder, on_log, beside)
         if built.record.failure and not builder.stopped.is_set():
             say(f"{label} did not build. {built.record.log}")
         elif built.folder and not built.cached:
@@ -52,11 +58,15 @@ def build_materials(
             builder.stop()
             pool.shutdown(cancel_futures=True)
             raise
-    if installed is None:
-        return Materials(builds=builds)
-    subject, modules = packed.definition, installed.node_modules
+    subjects = {key: _files(each, install_subject(each, builder).node_modules) for key, each in neighbours.items()}
+    if installed:
+        subjects[packed.info.hash] = _files(packed, installed.node_modules, prepared.model)
+    return Materials(builds=builds, subjects=subjects)
+
+
+def _files(packed: PackedSubject, modules: Path | None, model: Path | None = None) -> SubjectFiles:
+    subject = packed.definition
     mounts = [Mount(cdn.url, modules / cdn.package, cdn.main) for cdn in subject.cdn] if modules else []
-    if subject.model and prepared.model:
-        mounts.append(Mount(subject.model.url, prepared.model, inner=subject.model.folder))
-    files = SubjectFiles(snapshot=packed.folder.resolve(), mounts=tuple(mounts))
-    return Materials(builds=builds, subjects={packed.info.hash: files})
+    if subject.model and model:
+        mounts.append(Mount(subject.model.url, model, inner=subject.model.folder))
+    return SubjectFiles(snapshot=packed.folder.resolve(), mounts=tuple(mounts))

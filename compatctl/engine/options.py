@@ -8,6 +8,7 @@ from typing import Annotated, Any, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
+from compatctl.definitions.axes import BESIDE_AXIS, beside_axis
 from compatctl.definitions.catalog import Catalog
 from compatctl.definitions.matrix_file import MOST_SEEDS, Preset
 from compatctl.definitions.subject import Subject
@@ -23,7 +24,12 @@ MOST_SHARDS = 10_000
 
 
 def _listed(given: object) -> object:
-    return [given] if isinstance(given, str) else given
+    listed = [given] if isinstance(given, str | os.PathLike) else given
+    return (
+        [os.fspath(each) if isinstance(each, os.PathLike) else each for each in listed]
+        if isinstance(listed, list | tuple)
+        else listed
+    )
 
 
 def split_names(lists: Iterable[str]) -> tuple[str, ...]:
@@ -57,6 +63,7 @@ class Options(Choice, frozen=True):
     model: Path | None = None
     matrix: Path | None = None
     known: Path | None = None
+    beside: Repeated = ()
     builder: str = Field(default_factory=lambda: os.environ.get("COMPATCTL_BUILDER") or "auto")
     image: str | None = None
     verbose: bool = False
@@ -85,7 +92,7 @@ class Options(Choice, frozen=True):
     @property
     def sources(self) -> Sources:
         subject = None if self.subject is None else str(self.subject)
-        return Sources(subject=subject, package=self.package, model=self.model, matrix=self.matrix, known=self.known)
+        return Sources(**{name: getattr(self, name) for name in Sources.model_fields} | {"subject": subject})
 
     @property
     def selects(self) -> bool:
@@ -109,6 +116,10 @@ class Options(Choice, frozen=True):
             axes[name] = (
                 "all" if not values or axes.get(name) == "all" else (*axes.get(name, ()), *split_names((values,)))
             )
+        if self.beside:
+            orders = beside_axis(catalog.subject(each, "--beside").definition.name for each in self.beside)
+            subject = subject.model_copy(update={"axes": subject.axes | {BESIDE_AXIS: orders}})
+            axes.setdefault(BESIDE_AXIS, "all")
         given = {name: getattr(self, name) for name in Preset.model_fields if name in Choice.model_fields}
         # Not validated here: an unknown name gets a better message from the selection.
         flags = Preset.model_construct(**given, axes=axes or None, trial_timeout_s=self.trial_timeout)

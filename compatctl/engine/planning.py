@@ -19,10 +19,11 @@ from compatctl.definitions.known import read_known
 from compatctl.definitions.subject import KnownDifference, Subject
 from compatctl.errors import UsageError
 from compatctl.plan.latencies import Latencies
-from compatctl.plan.plan import RULES, Plan, PlannedApp, PlannedScenario, Selection
+from compatctl.plan.plan import RULES, Neighbour, Plan, PlannedApp, PlannedScenario, Selection
 from compatctl.records.plan import Sources
 from compatctl.records.provenance import AppInfo, ModelInfo, SubjectInfo
 from compatctl.store.extension import Extension
+from compatctl.store.folder import BESIDE_FOLDER
 from compatctl.version import __version__
 
 MODEL_VARIABLE = "COMPAT_MODEL_DIR"
@@ -68,6 +69,11 @@ class Prepared:
     apps: dict[str, AppInfo]
     """As they are here. A built-in app may have changed since an earlier release planned it."""
 
+    @property
+    def neighbours(self) -> list[PackedSubject]:
+        place = self.subject.folder.with_name(BESIDE_FOLDER)
+        return [PackedSubject(each.definition, each.info, place / name) for name, each in self.plan.beside.items()]
+
 
 def make_plan(
     definitions: Definitions, selection: Selection, snapshot: Path, builder: Builder, extension: Extension
@@ -85,6 +91,7 @@ def make_plan(
         selection=selection,
         subject=packed.definition,
         subject_info=packed.info,
+        beside=_pack_neighbours(definitions, selection, packed, builder),
         model=model,
         apps={name: _app(catalog, name, builder) for name in dict.fromkeys(row.app for row in rows)},
         scenarios=scenarios,
@@ -92,6 +99,24 @@ def make_plan(
         sources=relative(sources),
     )
     return Prepared(plan, catalog, packed, folder, {name: app.info for name, app in plan.apps.items()})
+
+
+def _pack_neighbours(
+    definitions: Definitions, selection: Selection, subject: PackedSubject, builder: Builder
+) -> dict[str, Neighbour]:
+    neighbours = {}
+    for source in (definitions.catalog.subject(each, "--beside") for each in definitions.sources.beside):
+        name = source.definition.name
+        if name in (*neighbours, subject.definition.name):
+            raise UsageError(f"--beside: two of the libraries are named {name}. Give one another `name` in its file.")
+        packed = pack_subject(source, {}, subject.folder.with_name(BESIDE_FOLDER) / name, builder)
+        if packed.info.hash in (subject.info.hash, *(each.info.hash for each in neighbours.values())):
+            raise UsageError(f"--beside: {name} has the same files as another of the libraries. Leave it out.")
+        neighbours[name] = Neighbour(definition=packed.definition, info=packed.info)
+    for overlay in (each for values in selection.axes.values() for each in values.values()):
+        if overlay.beside and overlay.beside.subject not in neighbours:
+            raise UsageError(f"An axis loads {overlay.beside.subject} beside the subject. Give it with --beside.")
+    return neighbours
 
 
 def replacements(sources: Sources) -> dict[str, str]:
@@ -107,8 +132,10 @@ def relative(sources: Sources) -> Sources:
     def near(spec: str) -> str:
         return os.path.join(".", os.path.relpath(spec)).replace("./../", "../", 1) if os.path.isabs(spec) else spec
 
-    paths: dict[str, Any] = {name: near(str(value)) for name, value in sources if value and name != "package"}
-    return Sources(**paths, package=tuple(f"{name}={near(spec)}" for name, spec in replacements(sources).items()))
+    paths: dict[str, Any] = {name: near(str(value)) for name, value in sources if value}
+    paths |= {"beside": tuple(map(near, sources.beside))}
+    paths |= {"package": tuple(f"{name}={near(spec)}" for name, spec in replacements(sources).items())}
+    return Sources(**paths)
 
 
 def browser_versions(selection: Selection, say: Callable[[str], None]) -> dict[str, str]:

@@ -32,7 +32,7 @@ def run_matrix(session: Session) -> tuple[Summary, BaseException | None]:
     options, wanted = session.options, session.options.slice
     if options.cluster is not None and options.workers:
         raise UsageError("--workers is for this machine. With --cluster, set `dask worker --nthreads N` instead.")
-    if options.plan and (options.selects or options.subject or options.package or options.known):
+    if options.plan and (options.selects or options.subject or options.package or options.known or options.beside):
         raise UsageError("--plan fixes the subject and the selection. Give those flags to `compatctl plan` instead.")
     if plan := _earlier_plan(options):
         _take_up(session, plan)

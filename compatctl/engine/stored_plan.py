@@ -11,7 +11,7 @@ from compatctl.errors import UsageError
 from compatctl.plan.plan import Plan
 from compatctl.records.plan import Sources
 from compatctl.store.extension import Extension
-from compatctl.store.folder import RunFolder
+from compatctl.store.folder import BESIDE_FOLDER, RunFolder
 from compatctl.version import __version__
 
 
@@ -39,5 +39,7 @@ def open_plan(folder: RunFolder, given: Sources, builder: Builder, extension: Ex
 
 
 def require_planned_subject(folder: RunFolder, plan: Plan) -> None:
-    if snapshot_hash(folder.subject) != plan.subject_info.hash:
-        raise UsageError(f"{folder.subject} is not the subject that was planned. Copy the whole folder, or plan again.")
+    beside = {folder.path / BESIDE_FOLDER / name: each.info for name, each in plan.beside.items()}
+    for packed, info in ({folder.subject: plan.subject_info} | beside).items():
+        if snapshot_hash(packed) != info.hash:
+            raise UsageError(f"{packed} is not the subject that was planned. Copy the whole folder, or plan again.")

@@ -119,7 +119,7 @@ def _pair_result(group: Group, planned: Comparison, judge: GroupJudge, seen: set
         noise=judge.noise(planned),
         moved_to_real_clock=comparison is not planned,
     )
-    if scenario.generates_calls:
+    if scenario.generates_calls and not comparison.candidate.neighbour:
         members, programs = exercised_in(comparison, judge.records)
         footprint = footprint_in(judge.records, comparison.candidate)
         result = replace(result, footprint=footprint, exercised=frozenset(members), programs=programs)

@@ -58,6 +58,13 @@ class PlannedScenario(Stored):
     files: dict[str, str] = {}
 
 
+class Neighbour(Stored):
+    """Another library, which both sides load."""
+
+    definition: Subject
+    info: SubjectInfo
+
+
 class Plan(Stored):
     compatctl: str
     rules: int = FIRST_RULES
@@ -66,6 +73,7 @@ class Plan(Stored):
     selection: Selection
     subject: Subject
     subject_info: SubjectInfo
+    beside: dict[str, Neighbour] = {}
     model: ModelInfo | None = None
     apps: dict[str, PlannedApp]
     scenarios: dict[str, PlannedScenario]
@@ -94,6 +102,8 @@ class Plan(Stored):
 def changes(old: Plan, new: Plan) -> Iterator[str]:
     if old.subject_info.hash != new.subject_info.hash or old.subject != new.subject:
         yield "the subject"
+    if old.beside != new.beside:
+        yield "the libraries beside the subject"
     if old.model != new.model:
         yield "the model"
     if old.selection != new.selection:

@@ -55,6 +55,9 @@ class TrialSpec(Spec, frozen=True):
     app: App
     app_hash: str
     subjects: tuple[LoadedSubject, ...]
+    neighbour: LoadedSubject | None = None
+    """Another library, which is not under test."""
+    neighbour_loads_first: bool = False
     has_empty_subject: bool = False
     """Such a control is a build of its own, so that what varies between builds shows between the controls."""
     visit: Literal["usual", "first", "second"] = "usual"
@@ -87,12 +90,18 @@ class TrialSpec(Spec, frozen=True):
     @property
     def build(self) -> BuildSpec:
         subjects = (EMPTY_SUBJECT,) if self.has_empty_subject else tuple(each.hash for each in self.subjects)
+        if self.neighbour:
+            subjects = (self.neighbour.hash, *subjects)[:: 1 if self.neighbour_loads_first else -1]
         return BuildSpec(app=self.name.row.app, app_hash=self.app_hash, subjects=subjects)
 
     @property
     def subject(self) -> LoadedSubject | None:
         """The one under test."""
         return self.subjects[-1] if self.subjects else None
+
+    @property
+    def libraries(self) -> tuple[LoadedSubject, ...]:
+        return (*filter(None, [self.neighbour]), *self.subjects)
 
     @property
     def key(self) -> str:

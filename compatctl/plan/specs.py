@@ -8,7 +8,7 @@ from typing import Literal
 from compatctl.definitions.axes import Overlay
 from compatctl.definitions.base import merged
 from compatctl.definitions.subject import CONTROL_REPEAT
-from compatctl.plan.plan import FIRST_RULES, Plan, Selection
+from compatctl.plan.plan import FIRST_RULES, Neighbour, Plan, Selection
 from compatctl.plan.spec import BuildSpec, Comparison, LoadedSubject, ScriptedBackend, TrialSpec
 from compatctl.plan.trials import CSP_CHECKS, BootCheck, Group, Trial
 from compatctl.values import ClockName, Promise
@@ -37,11 +37,14 @@ def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
     csp = None
     if trial.boot in CSP_CHECKS and subject.csp:
         csp = (app.definition.entry.lower().endswith(".html") and subject.csp.script_tag_policy) or subject.csp.policy
+    neighbour = _neighbour(plan.beside[overlay.beside.subject]) if overlay.beside else None
     return TrialSpec(
         name=trial,
         app=app.definition,
         app_hash=app.info.hash,
         subjects=() if trial.is_control else (_loaded(plan, trial, overlay),),
+        neighbour=neighbour,
+        neighbour_loads_first=bool(overlay.beside and overlay.beside.loads_first),
         has_empty_subject=is_new and trial.mode == CONTROL_REPEAT,
         visit=visit,
         backend=ScriptedBackend(name=trial.row.scenario, scenario=scenario, files=planned.files),
@@ -58,7 +61,7 @@ def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
         browser=browser,
         driver="devtools" if browser == "chromium" else "playwright",
         seed=trial.seed,
-        warm_up_ms=subject.warm_up_ms,
+        warm_up_ms=max(subject.warm_up_ms, neighbour.definition.warm_up_ms if neighbour else 0),
         timeout_s=selection.trial_timeout_s * (2 if visit == "second" else 1),
     )
 
@@ -127,6 +130,12 @@ def _loaded(plan: Plan, trial: Trial, overlay: Overlay) -> LoadedSubject:
     )
 
 
+def _neighbour(planned: Neighbour) -> LoadedSubject:
+    """In its first mode."""
+    config = merged(planned.definition.config, next(iter(planned.definition.modes.values())).config)
+    return LoadedSubject(hash=planned.info.hash, definition=planned.definition, config=config)
+
+
 def builds_of(plan: Plan, trials: Iterable[Trial]) -> list[BuildSpec]:
-    one_of_each = {(trial.row.app, trial.mode): trial for trial in trials}
+    one_of_each = {(trial.row.app, trial.mode, trial.axes): trial for trial in trials}
     return list(dict.fromkeys(spec_of(plan, trial).build for trial in one_of_each.values()))

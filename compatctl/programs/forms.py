@@ -64,7 +64,9 @@ def _forms(signature: Signature, argument: Argument) -> Iterator[tuple[str, Kind
             yield from each_of(type_, "unusual", _OF_STRINGS)
         elif type_ in INTEGERS or type_ in FRACTIONS:
             # A negative size would be read as a huge one.
-            yield from each_of(type_, "unusual", {k: v for k, v in _OF_NUMBERS.items() if v != "-1" or "uns" not in type_})
+            yield from each_of(
+                type_, "unusual", {k: v for k, v in _OF_NUMBERS.items() if v != "-1" or "uns" not in type_}
+            )
         elif type_ == "boolean":
             yield from each_of(type_, "unusual", {"as-number": "1"})
         elif type_ == "any":

@@ -47,7 +47,9 @@ def _ranked() -> tuple[dict[str, int], dict[str, list[Signature]]]:
     }:
         costs |= better
     return costs, {
-        interface: [each[0] for each in sorted(own, key=lambda e: cost_of(*e)) if cost_of(*each) <= costs[interface] + 1]
+        interface: [
+            each[0] for each in sorted(own, key=lambda e: cost_of(*e)) if cost_of(*each) <= costs[interface] + 1
+        ]
         for interface, own in makers.items()
         if interface in costs
     }

@@ -15,6 +15,7 @@ class Sources(Stored):
     model: Path | None = None
     matrix: Path | None = None
     known: Path | None = None
+    beside: tuple[str, ...] = ()
 
     def over(self, earlier: "Sources") -> "Sources":
         """Fills what was not given from an earlier run."""
@@ -43,6 +44,7 @@ class PlanFile(StoredFile):
     selection: JsonObject
     subject: JsonObject
     subject_info: SubjectInfo
+    beside: dict[str, JsonObject] = {}
     model: ModelInfo | None = None
     apps: dict[str, JsonObject]
     scenarios: dict[str, JsonObject]

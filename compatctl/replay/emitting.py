@@ -47,7 +47,7 @@ def check_destination(file: Path) -> Path:
 def emit_test(file: Path, session: Session, comparison: Comparison, judged: Resolution, names: Sequence[str]) -> str:
     """Returns how to run it. `names` narrows the differences that it asserts."""
     spec, beside, plan = comparison.candidate, check_destination(file), session.prepared.plan
-    if spec.conditions != Conditions() or spec.browser != "chromium" or spec.visit == "second":
+    if spec.conditions != Conditions() or spec.browser != "chromium" or spec.visit == "second" or spec.neighbour:
         raise UsageError(
             "--emit-test: a test is one visit in Chromium under no special conditions. Choose such a trial."
         )

@@ -36,7 +36,9 @@ def footprint(summary: Summary) -> list[Chapter]:
         "Removed": changed("removed"),
         "Given another value": changed("set"),
         "Added": changed("added"),
-        "Patched only after the start": [patch.name for patch in found.members if patch.is_late and patch.can_be_called],
+        "Patched only after the start": [
+            patch.name for patch in found.members if patch.is_late and patch.can_be_called
+        ],
         "Listeners": found.listeners,
         "Observers": found.observers,
         "Real input and events tried": summary.gestures,

@@ -21,6 +21,8 @@ from compatctl.records.plan import PlanFile
 
 RESULTS = Path("results")
 MOST_STORED_BYTES = 200_000_000
+BESIDE_FOLDER = "beside"
+"""Next to the packed subject: the packed libraries that are loaded beside it."""
 _LOCK = ".compatctl-lock"
 
 Model = TypeVar("Model", bound=Stored)
@@ -93,7 +95,7 @@ class RunFolder:
         if self.path.exists() and not self.path.is_dir():
             raise UsageError(f"{self.path} is a file. Name a new folder with --out.")
         names = {child.name for child in self.path.iterdir()} if self.path.exists() else set()
-        if names and not (_LOCK in names and names <= {_LOCK, self.subject.name, ".plan.json.draft"}):
+        if names and not (_LOCK in names and names <= {_LOCK, self.subject.name, BESIDE_FOLDER, ".plan.json.draft"}):
             raise UsageError(f"{self.path} is not empty and is not a run. Name a new folder with --out.")
 
     @contextmanager
@@ -111,14 +113,17 @@ class RunFolder:
     def create(self, plan: Plan, subject: Path) -> None:
         """Call it while the folder is claimed."""
         self.require_unused()
-        shutil.rmtree(self.subject, ignore_errors=True)
+        self.discard()
         shutil.copytree(subject, self.subject)
+        if plan.beside:
+            shutil.copytree(subject.with_name(BESIDE_FOLDER), self.path / BESIDE_FOLDER)
         write_atomically(self.plan_file, plan.as_file().model_dump_json(indent=1) + "\n")
 
     def discard(self) -> None:
         """Takes back `create`."""
         self.plan_file.unlink(missing_ok=True)
-        shutil.rmtree(self.subject, ignore_errors=True)
+        for folder in (self.subject, self.path / BESIDE_FOLDER):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def require_empty(out: Path | None) -> None:

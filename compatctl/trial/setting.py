@@ -18,6 +18,7 @@ from compatctl.builders.materials import Materials
 from compatctl.definitions.base import merged
 from compatctl.plan.latencies import Latencies, draw
 from compatctl.plan.spec import TrialSpec
+from compatctl.values import JsonObject
 
 RUN_OUT_STEP_MS = 1000
 
@@ -26,10 +27,11 @@ def virtual_clock(spec: TrialSpec, tab: Tab, origin: str, timers: KnownTimers) -
     """For a real-clock spec, one that only runs out the page's timers."""
     assert isinstance(tab, DevtoolsTab)
     scenario, host, subject = spec.backend.scenario, urlsplit(origin).netloc, spec.subject and spec.subject.definition
-    collector = subject.collector.path if subject and subject.collector else None
+    collectors = [each.definition.collector.path for each in spec.libraries if each.definition.collector]
 
     def is_the_apps(request: PageRequest) -> bool:
-        return request.host == host and not is_collector_call(collector, urlsplit(request.wire.target).path)
+        path = urlsplit(request.wire.target).path
+        return request.host == host and not any(is_collector_call(each, path) for each in collectors)
 
     def is_call(request: PageRequest) -> bool:
         return is_the_apps(request) and is_api_call(scenario, request.wire.method, request.wire.target)
@@ -50,10 +52,15 @@ def make_backend(spec: TrialSpec, clock: TrialClock, app: Handler, materials: Ma
     transports = Transports(api, scripted.files[scenario.graphql] if scenario.graphql else None)
     backend = Backend(scenario, scripted.files, transports, app, csp=spec.csp, csp_everywhere=spec.csp_everywhere)
     backend.has_dev_server = spec.app.is_dev_server
-    if spec.subject and (collector := spec.subject.definition.collector):
-        snapshot = materials.subjects[spec.subject.hash].snapshot
-        backend.collector_path = collector.path
-        backend.collector_replies = {path: snapshot / file for path, file in collector.replies.items()}
+    for library in spec.libraries:
+        if collector := library.definition.collector:
+            snapshot = materials.subjects[library.hash].snapshot
+            replies = {path: snapshot / file for path, file in collector.replies.items()}
+            backend.collector_replies = {**backend.collector_replies, **replies}
+            if library is spec.neighbour:
+                backend.other_collector_path = collector.path
+            else:
+                backend.collector_path = collector.path
     return backend
 
 
@@ -71,10 +78,13 @@ def first_scripts(spec: TrialSpec, materials: Materials, more: Iterable[str] = (
         script_call("subject", "watchSubject", subject and subject.active_when and subject.active_when.global_name)
     ]
     runs_code = spec.backend.scenario.runs_code
-    for loaded in spec.subjects:
+    configs: dict[str, JsonObject] = {}
+    for loaded in spec.libraries:
         config = merged(loaded.config, loaded.definition.config_for_checks) if runs_code else loaded.config
-        parts.append(script_call("config", "configure", loaded.definition.config_global, config))
-        if probe := loaded.definition.probe:
+        name = loaded.definition.config_global  # Two libraries may share it.
+        configs[name] = merged(configs.get(name, {}), config)
+        parts.append(script_call("config", "configure", name, configs[name]))
+        if loaded is not spec.neighbour and (probe := loaded.definition.probe):
             source = (materials.subjects[loaded.hash].snapshot / probe).read_text(encoding="utf-8-sig")
             parts.append(f"(() => {{\n{source}\n}})()")
     scripts = (

@@ -12,6 +12,7 @@ from compatctl.trial.page_code import run_checks
 
 ELEMENT_TIMEOUT_MS = 5000
 MOST_CATCH_UP_MS = 30
+DRAG_PARTS = (0.1, 0.5, 0.9, 1)
 
 
 class MissedStep(Exception):
@@ -41,6 +42,11 @@ class User:
             await self._repeat(step, [(f"click {step.click}", click)] * step.times)
         elif step.hover is not None:
             await self._act(f"hover {step.hover}", partial(tab.hover, *await self._locate(step.hover)))
+        elif step.drag is not None and step.to is not None:
+            (x, y), (to_x, to_y) = await self._locate(step.drag), await self._locate(step.to)
+            way = [partial(tab.hover, x + (to_x - x) * part, y + (to_y - y) * part) for part in DRAG_PARTS]
+            moves = [partial(tab.hold_mouse, x, y, True), *way, partial(tab.hold_mouse, to_x, to_y, False)]
+            await self._repeat(step, [(f"drag {step.drag}", move) for move in moves])
         elif step.type is not None:
             if step.into is not None:
                 await self._act(f"click {step.into}", partial(tab.click, *await self._locate(step.into)))

@@ -92,7 +92,7 @@ class Visit:
         self.api = self.backend.transports.api
         self.user = User(tab, self.clock, self.backend.transports)
         self.user.declined_checks = [
-            f"condition-{name}" for each in self.spec.subjects for name in each.definition.unsupported
+            f"condition-{name}" for each in self.spec.libraries for name in each.definition.unsupported
         ]
         self._calls: dict[str, CallResult] = {}
         self._resources, self._instruments, self._photographs = resources, instruments, order.photograph

@@ -1,6 +1,6 @@
 """How many small faults, planted in members drawn from the whole platform, do the generated calls catch?
 
-    python -m tools.mutation --seed 7 [--mutants 300] [--faithful 100]
+python -m tools.mutation --seed 7 [--mutants 300] [--faithful 100]
 """
 
 import argparse
@@ -98,7 +98,9 @@ def main() -> int:
     for result in doubted:
         print(f"{result.verdict}, though faithful: {', '.join(sorted(result.names)) or result.reason}")
     accused = {found.locator for result in doubted if result.verdict == "fail" for found in result.differences}
-    print(f"Caught {caught.total()} of {len(mutants)} mutants:", ", ".join(f"{n} {fault}" for fault, n in caught.items()))
+    print(
+        f"Caught {caught.total()} of {len(mutants)} mutants:", ", ".join(f"{n} {fault}" for fault, n in caught.items())
+    )
     print(f"Accused {len(accused)} of {len(faithful)} faithful wrappers.")
     return 0 if caught.total() >= LEAST_CAUGHT * len(mutants) and not accused else 1
 

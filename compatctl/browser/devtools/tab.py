@@ -53,6 +53,7 @@ class DevtoolsTab:
         self._is_blank = False
         self._origin: str | None = None
         self._is_offline = False
+        self._held_button = "none"
 
     async def start(self, proxy_port: int, direct_hosts: str) -> None:
         send = self._connection.send
@@ -218,7 +219,11 @@ class DevtoolsTab:
         )
 
     async def hover(self, x: float, y: float) -> None:
-        await self.send("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
+        await self.send("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y, button=self._held_button)
+
+    async def hold_mouse(self, x: float, y: float, is_held: bool) -> None:
+        self._held_button, kind = ("left", "mousePressed") if is_held else ("none", "mouseReleased")
+        await self.send("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
     async def press(self, key: str) -> None:
         text = "\r" if key == "Enter" else "" if key in NAMED_KEYS else key

@@ -14,7 +14,7 @@ def check_differences(control: tuple[CheckResult, ...], subject: tuple[CheckResu
         theirs = next((check for check in unused if check.name == ours.name), None)
         if theirs is not None:
             unused.remove(theirs)
-        if ours.status == "unsupported" or (theirs and theirs.status in ("cut-short", "declined")):
+        if ours.status in ("unsupported", "declined") or (theirs and theirs.status in ("cut-short", "declined")):
             continue
         if theirs is None or theirs.status != ours.status:
             status = theirs.status if theirs else "not run"

@@ -74,6 +74,13 @@ async function takeSteps(page, api, checks) {
       else await ([...input].length === 1 ? page.keyboard.type(input) : page.keyboard.press(input));
     }
     if (step.hover) await page.mouse.move(...(await find("locate", step.hover)));
+    if (step.drag) {
+      const [[x, y], [toX, toY]] = [await find("locate", step.drag), await find("locate", step.to)];
+      await page.mouse.move(x, y);
+      await page.mouse.down();
+      for (const part of [0.1, 0.5, 0.9, 1]) await pause(step.every_ms).then(() => page.mouse.move(x + (toX - x) * part, y + (toY - y) * part));
+      await pause(step.every_ms).then(() => page.mouse.up());
+    }
     if (step.wait_for) await find("shows", step.wait_for);
     if (step.offline !== undefined) await page.context().setOffline(step.offline);
     if (step.offline) api.dropConnections();

@@ -15,5 +15,7 @@ class Footprint(Instrument):
     async def after_steps(self, visit: Visit) -> None:
         await visit.tab.click(1, 1)
         await visit.tab.press("a")
-        found = json.loads(await visit.tab.evaluate(f"(async () => __compat.json(await __compatFootprint({LATE_MS})))()"))
+        found = json.loads(
+            await visit.tab.evaluate(f"(async () => __compat.json(await __compatFootprint({LATE_MS})))()")
+        )
         self.reading = {name: sorted(each, key=str) for name, each in found.items()}
