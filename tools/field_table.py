@@ -16,6 +16,7 @@ from tabulate import tabulate
 from compatctl.definitions.base import Definition
 
 FIELD = Path(__file__).resolve().parent.parent / "tests" / "field"
+WRITTEN_CHECKS = "calls,answers,streams,cross-origin,platform,navigation"
 
 
 class Case(Definition):
@@ -26,7 +27,7 @@ class Case(Definition):
     difference: str
     """What the bad release must show and the fixed one must not."""
     fixed_is_clean: bool = False
-    """The fixed release must differ in nothing, apart from `confirmed`."""
+    """The fixed release must differ in none of the written checks, apart from `confirmed`."""
     confirmed: tuple[str, ...] = ()
     """Patterns for the other faults of a clean release, each reproduced without compatctl."""
 
@@ -44,11 +45,11 @@ def load_cases() -> dict[str, Case]:
     return {name: Case.model_validate(case) for name, case in listed.items()}
 
 
-def run_release(name: str, release: str, scenarios: str | None, out: Path) -> Run:
+def run_release(name: str, release: str, scenarios: str, out: Path) -> Run:
     folder = out / f"{name}.{release}"
     command = [str(Path(sys.executable).with_name("compatctl")), "run", "--apps", "plain-html", "--seeds", "1"]
     command += ["--subject", str(FIELD / "cases" / f"{name}.{release}.yaml"), "--out", str(folder)]
-    command += ["--scenarios", scenarios] if scenarios else []
+    command += ["--scenarios", scenarios]
     finished = subprocess.run(command, capture_output=True, text=True, check=False)
     if finished.returncode not in (0, 1, 3):
         print(f"{name}.{release}: {finished.stderr.strip()}", file=sys.stderr)
@@ -80,7 +81,7 @@ def print_table(cases: dict[str, Case], scenarios: str | None, narrow: bool, out
     rows, problems = [], []
     for name, case in cases.items():
         print(f"Running {name}", file=sys.stderr)
-        selection = case.scenario if narrow else scenarios
+        selection = case.scenario if narrow else scenarios or f"{case.scenario},{WRITTEN_CHECKS}"
         bad, fixed = (run_release(name, release, selection, out) for release in ("bad", "fixed"))
         problems.append(problem(case, bad, fixed))
         only_bad = len(bad.differences - fixed.differences)
@@ -95,7 +96,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help="by default all of them")
     selection = parser.add_mutually_exclusive_group()
-    selection.add_argument("--scenarios", metavar="A,B", help="by default every scenario")
+    selection.add_argument("--scenarios", metavar="A,B", help="by default the case's own and the written checks")
     selection.add_argument("--narrow", action="store_true", help="run only the scenario that catches each case")
     parser.add_argument("--out", type=Path, help="keep the runs in this folder")
     options = parser.parse_args(arguments)

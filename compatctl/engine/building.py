@@ -38,7 +38,7 @@ def build_materials(
         label += f", beside {neighbour.info.name}" if neighbour else ""
         on_log = (lambda line: say(f"{label}: {line}")) if verbose else ignore_log
         subject = packed if not is_control else empty_subject(builder) if is_second else None
-        beside = neighbour and Neighbour(neighbour, loads_first=spec.subjects[0] == neighbour.info.hash)
+        beside = Neighbour(neighbour, spec.subjects[0] == neighbour.info.hash) if neighbour else None
         built = build_app(prepared.catalog.apps[spec.app], prepared.apps[spec.app], subject, builder, on_log, beside)
         if built.record.failure and not builder.stopped.is_set():
             say(f"{label} did not build. {built.record.log}")

@@ -24,12 +24,9 @@ MOST_SHARDS = 10_000
 
 
 def _listed(given: object) -> object:
-    listed = [given] if isinstance(given, str | os.PathLike) else given
-    return (
-        [os.fspath(each) if isinstance(each, os.PathLike) else each for each in listed]
-        if isinstance(listed, list | tuple)
-        else listed
-    )
+    if isinstance(given, list | tuple):
+        return [str(each) if isinstance(each, Path) else each for each in given]
+    return [str(given)] if isinstance(given, str | Path) else given
 
 
 def split_names(lists: Iterable[str]) -> tuple[str, ...]:
@@ -92,7 +89,7 @@ class Options(Choice, frozen=True):
     @property
     def sources(self) -> Sources:
         subject = None if self.subject is None else str(self.subject)
-        return Sources(**{name: getattr(self, name) for name in Sources.model_fields} | {"subject": subject})
+        return Sources.model_validate(self.model_dump(include=set(Sources.model_fields)) | {"subject": subject})
 
     @property
     def selects(self) -> bool:

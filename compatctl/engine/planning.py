@@ -104,7 +104,7 @@ def make_plan(
 def _pack_neighbours(
     definitions: Definitions, selection: Selection, subject: PackedSubject, builder: Builder
 ) -> dict[str, Neighbour]:
-    neighbours = {}
+    neighbours: dict[str, Neighbour] = {}
     for source in (definitions.catalog.subject(each, "--beside") for each in definitions.sources.beside):
         name = source.definition.name
         if name in (*neighbours, subject.definition.name):

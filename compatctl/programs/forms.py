@@ -17,7 +17,7 @@ MOST_KEY_GROUPS = 8
 
 _OF_STRINGS = {"as-object": "{ toString: () => $usual }", "empty": '""', "odd-text": '"é ☃ %zz <&>"', "number": "12"}
 _OF_ADDRESSES = {"as-object": "{ toString: () => $usual }", "as-url": "new URL($usual, location.href)"}
-_OF_NUMBERS = {"as-text": "String($usual)", "negative": "-1", "nan": "NaN"}
+_OF_NUMBERS = {"as-text": "String($usual)", "nan": "NaN"}
 _OF_SEQUENCES = {"as-set": "new Set($usual)", "as-iterator": "$usual.values()", "empty": "[]"}
 
 
@@ -64,9 +64,7 @@ def _forms(signature: Signature, argument: Argument) -> Iterator[tuple[str, Kind
             yield from each_of(type_, "unusual", _OF_STRINGS)
         elif type_ in INTEGERS or type_ in FRACTIONS:
             # A negative size would be read as a huge one.
-            yield from each_of(
-                type_, "unusual", {k: v for k, v in _OF_NUMBERS.items() if v != "-1" or "uns" not in type_}
-            )
+            yield from each_of(type_, "unusual", _OF_NUMBERS | ({} if "unsigned" in type_ else {"negative": "-1"}))
         elif type_ == "boolean":
             yield from each_of(type_, "unusual", {"as-number": "1"})
         elif type_ == "any":

@@ -95,3 +95,28 @@ newrelic-ws-not-native:
     - check:promise-unhandled.uncaught
     - check:fetch-failure-unhandled.uncaught
     - error:uncaught-Error
+zone-listener-options:
+  fault: listener options that are getters are dropped
+  source: https://github.com/angular/angular/issues/70431
+  scenario: generated
+  difference: call:EventTarget.prototype.addEventListener.add-event-listener-options-with-getters
+countly-form-name:
+  fault: submitting a form with a field called name raises an error
+  source: https://github.com/Countly/countly-sdk-web/issues/79
+  scenario: conditions
+  difference: check:condition-form-field-names.uncaught
+mixpanel-storage-blocked:
+  fault: importing the library throws where reading localStorage throws
+  source: https://github.com/mixpanel/mixpanel-js/issues/530
+  scenario: conditions
+  difference: check:condition-storage-blocked.uncaught
+sentry-worker-document:
+  fault: starting the library in a worker throws
+  source: https://github.com/getsentry/sentry-javascript/issues/3992
+  scenario: conditions
+  difference: check:condition-worker.uncaught
+datadog-shadow-leak:
+  fault: removed shadow hosts inside another host are never freed
+  source: https://github.com/DataDog/browser-sdk/issues/2424
+  scenario: retention
+  difference: check:retained.nested-shadow-hosts

@@ -9,12 +9,11 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, Error, Page, sync_playwright
 
 from compatctl.assembly import open_session
 from compatctl.browser.installed import find_browser
@@ -37,21 +36,30 @@ Mutant = dict[str, Any]
 
 def drawn(seed: int, faults: list[str]) -> Iterator[Mutant]:
     """For each fault in turn, the first member drawn for which there is a witness."""
-    random, taken = Random(seed), set()
+    random = Random(seed)
+    taken: set[tuple[str, str, str]] = set()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser("chromium").executable)
-        page = browser.new_page()
-        page.route("**/*", lambda route: route.fulfill(content_type="text/html", body="<!doctype html><body>"))
-        page.goto("http://witness.localhost/")
-        for script in ("mutate.js", "witness.js"):
-            page.add_script_tag(path=_HERE / script)
+        page = _witness_page(browser)
         for fault in faults:
-            for _ in count():
-                mutant = page.evaluate("([seed, fault]) => draw(seed, fault)", [random.getrandbits(32), fault])
-                if mutant and (name := (mutant["holder"], mutant["name"], fault)) not in taken:
-                    taken.add(name)
-                    yield mutant
-                    break
+            mutant = None
+            while not mutant or (name := (mutant["holder"], mutant["name"], fault)) in taken:
+                try:
+                    mutant = page.evaluate("([seed, fault]) => draw(seed, fault)", [random.getrandbits(32), fault])
+                except Error:  # A blind call has ended the page.
+                    page.close()
+                    page = _witness_page(browser)
+            taken.add(name)
+            yield mutant
+
+
+def _witness_page(browser: Browser) -> Page:
+    page = browser.new_page()
+    page.route("**/*", lambda route: route.fulfill(content_type="text/html", body="<!doctype html><body>"))
+    page.goto("http://witness.localhost/")
+    for script in ("mutate.js", "witness.js"):
+        page.add_script_tag(path=_HERE / script)
+    return page
 
 
 def judged(pages: list[list[Mutant]], seed: int) -> list[Resolution]:

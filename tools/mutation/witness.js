@@ -8,6 +8,8 @@ const TAGS = `a area audio button canvas data details dialog div fieldset form i
 const SVG_TAGS = "svg circle rect path text line polygon use image marker mask pattern filter feBlend linearGradient stop".split(" ");
 const TRIES = 60;
 
+navigation.addEventListener("navigate", (event) => event.preventDefault());
+
 const valueOf = (code, calls = []) => new Function("calls", `return ${code}`)(calls);
 const pick = (random, list) => list[Math.floor(random() * list.length)];
 

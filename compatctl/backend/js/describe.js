@@ -86,7 +86,7 @@ export class Describer {
 
   /** @param {any} value @param {number} depth @returns {string} */
   #text(value, depth) {
-    if (typeof value === "string") return /^<!doctype html>\n/.test(value) ? "the app's page" : stringify(value);
+    if (typeof value === "string") return value.startsWith("<!doctype html>\n") ? "the app's page" : stringify(value);
     if (typeof value === "symbol") return value.toString();
     if (Object(value) !== value) return Object.is(value, -0) ? "-0" : `${value}${typeof value === "bigint" ? "n" : ""}`;
     const [name, kind] = [this.names.get(value), kindOf(value)];

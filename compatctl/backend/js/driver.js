@@ -10,7 +10,8 @@ export const NativePromise = /** @type {PromiseConstructor} */ ((async () => {})
 /** @type {Message[]} */
 const messages = [];
 let [taken, wake] = [0, () => {}];
-let resume = (/** @type {boolean} */ _) => {};
+/** @type {(wasDone: boolean) => void} */
+let resume = () => {};
 
 /** @param {Message} message */
 function post(message) {

@@ -63,7 +63,8 @@ export const user = {
       target,
       (x, y) => [
         ["Input.setInterceptDrags", { enabled: true }],
-        ...[click(x, y)[0], mouse("mouseMoved", x + 20, y, { button: "left" }), mouse("mouseMoved", x + 40, y, { button: "left" })],
+        click(x, y)[0],
+        ...[20, 40].map((right) => mouse("mouseMoved", x + right, y, { button: "left" })),
         ["Input.cancelDragging"],
         ["Input.setInterceptDrags", { enabled: false }],
         click(x + 40, y)[1],

@@ -50,9 +50,9 @@ def differing_calls(controls: Sequence[TrialRecord], subject: TrialRecord) -> li
         if keys:
             key = min(keys, key=lambda each: (_line_of(each, program), not each.endswith((" result", " outcome"))))
             is_refused = program.kind == ORDINARY and control.threw is not False
-            values = (_told(key, result.seen.get(key)) for result in (control, own))
+            usual, its_own = (_told(key, result.seen.get(key)) for result in (control, own))
             change = [key.partition(" ")[2], control.seen.get(key), own.seen.get(key)]
-            made = difference("call", program.member, *values, REFUSED if is_refused else program.form, change)
+            made = difference("call", program.member, usual, its_own, REFUSED if is_refused else program.form, change)
             found.append((program, key, made.model_copy(update={"code": _code(program, key)})))
     return sorted(found, key=lambda each: len(each[2].code))
 

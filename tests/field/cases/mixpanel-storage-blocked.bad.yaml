@@ -1,0 +1,6 @@
+name: mixpanel-storage-blocked-bad
+packages:
+  "mixpanel-browser": "2.71.0"
+entry: mixpanel-storage-blocked.js
+collector:
+  path: /collect

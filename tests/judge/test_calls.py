@@ -1,0 +1,45 @@
+"""What generated programs observed is held against the subject only where both controls agree."""
+
+from compatctl.judge.facets.calls import differing_calls, exercised
+from compatctl.records.calls import CallResult, Program
+from compatctl.records.trial import TrialRecord
+
+FIRST = Program(member="atob", lines=("const it = make()", "const result = it.use(1)", "it.other()"), call=1)
+SECOND = FIRST.model_copy(update={"lines": ("const it = make()", "const result = it.use(2)")})
+
+
+def record(*seen, threw=False):
+    calls = {each.key: CallResult(threw=threw, seen=own) for each, own in zip((FIRST, SECOND), seen, strict=False)}
+    return TrialRecord(
+        id="", group="", attempt=1, clock="real", ending="completed", programs=(FIRST, SECOND), calls=calls
+    )
+
+
+def names(controls, subject):
+    return [found.name for *_, found in differing_calls(controls, subject)]
+
+
+def test_the_code_ends_by_logging_the_first_thing_that_differed():
+    control, subject = record({"1 result": "1", "2 result": "1"}), record({"1 result": "2", "2 result": "3"})
+    ((*_, found),) = differing_calls([control, control], subject)
+    assert (found.name, found.control, found.subject) == ("call:atob.ordinary", "gives 1", "gives 2")
+    assert found.code.endswith("const it = make();\nlog(it.use(1));")
+
+
+def test_what_varies_between_controls_is_not_compared_but_a_fault_beside_it_is():
+    controls = [record({"1 result": str(nth), "2 result": "1"}) for nth in (1, 2)]
+    assert names(controls, record({"1 result": "3", "2 result": "1"})) == []
+    assert names(controls, record({"1 result": "3", "2 result": "0"})) == ["call:atob.ordinary"]
+    assert exercised(controls, controls[0]) == set()
+
+
+def test_state_that_varies_in_one_program_is_not_compared_in_the_next():
+    controls = [record({"end state it.age": str(nth)}, {"end state it.age": "0"}) for nth in (1, 2)]
+    assert names(controls, record({}, {"end state it.age": "5"})) == []
+    assert names(controls, record({}, {"end state it.size": "5"})) == ["call:atob.ordinary"]
+
+
+def test_a_call_that_the_control_refuses_is_compared_but_is_no_exercise():
+    control = record({"1 result": "throws TypeError"}, threw=True)
+    assert names([control, control], record({"1 result": "undefined"})) == ["call:atob.refused"]
+    assert exercised([control, control], control) == set()
