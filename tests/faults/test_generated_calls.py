@@ -56,7 +56,7 @@ def test_a_difference_is_shrunk_to_a_few_lines(ran):
 
 def test_accepted_differences_pass(ran):
     known = ran.folder.with_name("known.yaml")
-    assert compatctl("known", ran.folder, known).returncode == 0
+    assert compatctl("known", ran.folder, "--out", known).returncode == 0
     flags = "--subject", ran.folder.with_name("unlisted"), "--scenarios", "generated", "--known", known
     assert run_plain(ran.folder.with_name("again"), *flags).code == 0
 
