@@ -219,7 +219,12 @@ class DevtoolsTab:
         )
 
     async def hover(self, x: float, y: float) -> None:
-        await self.send("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y, button=self._held_button)
+        moved = self.send("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y, button=self._held_button)
+        # A move waits for the next frame, which may never come while time stands still, or for other input behind it.
+        # Giving the page the focus that it already has counts as such.
+        while self.pump and not (await asyncio.wait([moved], timeout=_PUMP_EVERY_S))[0]:
+            await self.send("Page.bringToFront")
+        await moved
 
     async def hold_mouse(self, x: float, y: float, is_held: bool) -> None:
         self._held_button, kind = ("left", "mousePressed") if is_held else ("none", "mouseReleased")
