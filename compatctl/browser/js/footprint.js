@@ -4,7 +4,7 @@
 /** @typedef {{ name: string, change: string, shape: string, is_late?: boolean }} Patch */
 /** @typedef {Map<string, { object: any, members: Record<string | symbol, PropertyDescriptor> }>} Snapshot */
 
-const { getPrototypeOf, getOwnPropertyDescriptor, getOwnPropertyDescriptors } = Object;
+const { getPrototypeOf, getOwnPropertyDescriptor } = Object;
 const { apply, ownKeys } = Reflect;
 const SINGLETONS = `document history navigator performance crypto crypto.subtle customElements screen indexedDB caches scheduler
   navigation cookieStore trustedTypes speechSynthesis visualViewport document.fonts document.implementation navigator.serviceWorker
@@ -31,7 +31,8 @@ function snapshot(realm) {
   function add(path, object) {
     if (Object(object) !== object || seen.has(object)) return;
     seen.add(object);
-    const members = getOwnPropertyDescriptors(object);
+    // What the browser makes on first use, such as Temporal, it makes for the realm that asks.
+    const members = realm.Object.getOwnPropertyDescriptors(object);
     holders.set(path, { object, members });
     if (typeof object === "function") return void (object.prototype?.constructor === object && add(`${path}.prototype`, object.prototype));
     for (const name of path.includes(".") ? [] : Object.getOwnPropertyNames(members)) {
@@ -78,9 +79,7 @@ function patchesSince(realm, before) {
 /** In a frame, a function that the page made is a patch, however early it came. @param {any} frame */
 function patchesIn(frame) {
   const isThePages = (/** @type {unknown} */ part) => part instanceof Function;
-  // What the browser makes on first use, such as Temporal, it makes for the realm that asks.
-  const own = [...snapshot(frame)].filter(([, { object }]) => !(object instanceof Object));
-  return own.flatMap(([path, { object, members }]) =>
+  return [...snapshot(frame)].flatMap(([path, { object, members }]) =>
     ownKeys(members)
       .filter((key) => key !== "constructor" && [members[key].value, members[key].get, members[key].set].some(isThePages))
       .filter((key) => found(objectAt(window, path) ?? object, key) && !String(key).startsWith("_"))
