@@ -17,6 +17,7 @@ from compatctl.records.calls import FRAME, Footprint, Patch, Program
 MOST_PROGRAMS = 4000
 MOST_IN_A_FRAME = 4
 ORDINARY_CALLS = 8
+MOST_REPEATS = 3
 GESTURE = "user-"
 _NEW_FRAME = (
     'const iframe = document.body.appendChild(document.createElement("iframe"))',
@@ -128,7 +129,7 @@ def _arguments(writer: Writer, signature: Signature, form: Form, has_every_one: 
             arguments.append(written if re.fullmatch(r'[\w-]+|".*"', written) else writer.bind("argument", written))
         else:
             arguments.append(writer.argument(signature, argument))
-        if argument.is_repeated:
+        for _ in range(argument.is_repeated * (MOST_REPEATS if has_every_one else 1)):
             arguments.append(writer.argument(signature, argument, argument.type))
     return arguments
 

@@ -238,8 +238,8 @@ instances:
   ImageBitmap: [const bitmap = await createImageBitmap($HTMLCanvasElement)]
   ImageData: ["const pixels = new ImageData(new Uint8ClampedArray(64).fill(200), 4)"]
   Path2D: ['const path = new Path2D("M2 2L20 4L9 18")']
-  DOMMatrix: &matrices ["const matrix = new DOMMatrix([2, 0.5, 1, 3, 4, 5])"]
-  DOMMatrixReadOnly: *matrices
+  DOMMatrix: ["const matrix = new DOMMatrix([2, 0.5, 1, 3, 4, 5])"]
+  DOMMatrixReadOnly: ["const matrix = new DOMMatrixReadOnly([2, 0.5, 1, 3, 4, 5])"]
   BaseAudioContext: &audio ["const audio = new OfflineAudioContext(2, 256, 8000)"]
   OfflineAudioContext: *audio
   AudioNode: [const node = $BaseAudioContext.createGain()]
@@ -427,7 +427,7 @@ arguments:
   Crypto\.getRandomValues\.array: ["new Uint8Array(16)"]
   MutationObserver\.observe\.options: ["{ attributes: true, attributeOldValue: true }", "{ childList: true, subtree: true }", "Object.create({ childList: true })", "{}"]
   PerformanceObserver\.observe\.options: ['{ type: "mark" }', '{ entryTypes: ["mark"] }']
-  Array\.(sort|toSorted)\.compare: ["(one, other) => other - one"]
+  Array\.(sort|toSorted)\.compare: ["(one, other) => (log(one, other), other - one)"]
   Promise\.new\.executor: ["(resolve) => { log(); resolve(7); }", '(resolve, reject) => reject(new RangeError("lab"))']
   Proxy\.\w+\.handler: ['{ get: (target, key) => (key === "a" ? 2 : target[key]) }']
   Navigator\.sendBeacon\.data: ['"some text"', $URLSearchParams, $FormData, $Blob, $Uint8Array, "null"]
