@@ -1,6 +1,7 @@
 """One tab's server: the app, its API, the subject's collector and the CDN, for whichever trial is running there."""
 
 import asyncio
+import logging
 import re
 import socket
 import ssl
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from aiohttp import web
+from aiohttp.http_exceptions import BadHttpMessage
 
 from compatctl.backend.cdn import cdn_response
 from compatctl.backend.dev_server import asks_for_a_socket
@@ -28,6 +30,9 @@ MOST_REFUSALS = 50
 RUNNERS = {path.name: path for path in (Path(__file__).parent / "js").glob("*.js")}
 _ASSET_TYPE = re.compile(r"^(image|font|audio|video)/|script|css|wasm|font|octet-stream|manifest")
 _BLANK = '<!doctype html><link rel="icon" href="data:,"><script>window.name = ""</script>'
+_LOG = logging.getLogger(__name__)
+# A page may send what is not HTTP. That is refused, and is no error of ours.
+_LOG.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], BadHttpMessage)))
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
@@ -70,7 +75,9 @@ class TabServer:
         application.router.add_route("*", "/{path:.*}", self._handle)
         application.on_response_prepare.append(self._add_csp)
         application.on_response_prepare.append(self._tell_of_response)
-        self._runner = web.AppRunner(application, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
+        self._runner = web.AppRunner(
+            application, access_log=None, logger=_LOG, handler_cancellation=True, shutdown_timeout=0.1
+        )
         await self._runner.setup()
         self.port, tls_port = await self._listen(None), await self._listen(self._tls)
         self.proxy = RefusingProxy({f"{mount.host}:443": tls_port for mount in self._mounts}, self._refuse)
