@@ -398,6 +398,7 @@ arguments:
   (transfer|transferList): ["[$ArrayBuffer]"]
   History\.\w+\.url: ['"?lab=1"', '"#lab"', '"/lab-page?a=1#b"', "null", 'new URL("?lab=2", location.href)', '"https://lab.invalid/"']
   History\.go\.delta: ["-1", "-2"]
+  XMLHttpRequest\.open\.method: ['"POST"', '"PUT"', '"post"', '"GET"', '{ toString: () => "POST" }', '"no method"', '"TRACE"']
   XMLHttpRequest\.open\.async: ["true", "true", "false"]
   XMLHttpRequest\.open\.(username|password): ["null", '"lab"']
   XMLHttpRequest\.timeout: ["9000"]
@@ -675,6 +676,7 @@ members:
         const request = new XMLHttpRequest()
         request.open("GET", $address)
         await new Promise((done) => (request.addEventListener("loadend", () => done()), request.send()))
+  FontFace\.loaded: {before: "await $this.load()"}
   Navigator\.sendBeacon: {last: 'await fetch("/lab/seen/labid").then(() => {})'}
   WebSocket\.new:
     last: 'await new Promise((done) => ["open", "error"].forEach((type) => $result?.addEventListener(type, () => done(type)) ?? $result ?? done()))'

@@ -103,7 +103,8 @@ class Run {
       if (at === call) this.#noteChanges(`${at}`);
       if (typeof outcome !== "boolean") outcome = await outcome(patience);
       if (at === call && !this.isPending) this.threw = !outcome;
-      if (!outcome) break;
+      // After the call, the lines that wait for its effects must still run, or those would be read half-way.
+      if (!outcome && (at <= call || this.isPending)) break;
     }
     await nextTasks();
     if (`${call} result` in this.seen) this.#noteChanges("end");
