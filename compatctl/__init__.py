@@ -27,6 +27,8 @@ class RunFlags(TypedDict, total=False):
     matrix: str | PathLike[str]
     known: str | PathLike[str]
     beside: Sequence[str | PathLike[str]]
+    against: str | PathLike[str]
+    fail_on: Literal["app", "api", "edge"]
     preset: str
     apps: Sequence[str]
     layers: Sequence[str]

@@ -12,6 +12,8 @@ JsonObject = dict[str, JsonValue]
 ClockName = Literal["virtual", "real"]
 BrowserName = Literal["chromium", "firefox", "webkit"]
 Promise = Literal["transparent", "never-worse"]
+Impact = Literal["app", "api", "edge"]
+"""The gravest first."""
 Verdict = Literal["pass", "fail", "inconclusive"]
 
 LONGEST_VALUE = 300

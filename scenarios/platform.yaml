@@ -10,6 +10,19 @@ files:
   - checks/interactions.js
   - checks/page.js
   - checks/history.js
+edge_checks:
+  - "global-members*"
+  - "native-constructor:*"
+  - "other-constructors*"
+  - "globals-writable*"
+  - "for-in*"
+  - "built-ins*"
+  - "timeout-source-text*"
+  - "*-frozen*"
+  - "*-bare*"
+  - "listener-null*"
+  - "listener-without-this*"
+  - "history-*-refused*"
 steps:
   - run_checks: checks/globals.js
   - run_checks: checks/scheduling.js

@@ -5,6 +5,9 @@ files:
   - checks/lab.js
   - checks/http-streams.js
   - checks/sockets.js
+edge_checks:
+  - "socket-misuse*"
+  - "socket-send-number*"
 steps:
   - run_checks: checks/http-streams.js
   - run_checks: checks/sockets.js

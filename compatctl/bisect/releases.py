@@ -57,7 +57,7 @@ class Releases:
         plan = session.plan(replace(self._definitions, sources=pinned), selection)
         with folder.claimed():
             folder.create(plan, session.prepared.subject.folder)
-            if cut_short := session.run_plan(plan, folder)[1]:
+            if cut_short := session.run_plan(plan, folder, traces_causes=False)[1]:
                 raise cut_short
         return observe(plan, Journal(folder, plan))
 

@@ -16,11 +16,13 @@ def known(
     run: RunArgument,
     out: Annotated[Path, flag("File", "FILE", "The file to write, or to add to.")],
     reason: Annotated[str | None, flag("File", "TEXT", "Why they are accepted. Default: what differed.")] = None,
+    cause: Annotated[list[str] | None, flag("File", "ID", "Accept only this cause's differences.")] = None,
 ) -> None:
     """Accept a run's confirmed differences by writing them to a known-differences file."""
+    from compatctl.assembly import REPORTS
     from compatctl.store.known_file import accept
 
-    entries, left = accept(run, out, reason)
+    entries, left = accept(run, out, reason, REPORTS.load(run).differences_of(cause) if cause else None)
     show("".join(f"{entry.cells}  {entry.difference}\n" for entry in entries) + f"{out}: {len(entries)} added.")
     if undecided := sum(pair.resolution.verdict == "inconclusive" for pair in left):
         say(f"Left out, as inconclusive or not run: {counted(undecided, 'pair')}.")

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from compatctl.definitions.axes import Overlay
 from compatctl.definitions.base import NOT_A_BOOLEAN, Definition, Name
-from compatctl.values import BrowserName, ClockName
+from compatctl.values import BrowserName, ClockName, Impact
 
 MOST_SEEDS = 10_000
 
@@ -40,4 +40,6 @@ class MatrixFile(Preset):
     """A subject's name, or a subject file relative to this one."""
     known: str | None = None
     """A known-differences file, relative to this one."""
+    fail_on: Impact | None = None
+    """The least impact that fails a run."""
     presets: dict[Name, Preset] = {}

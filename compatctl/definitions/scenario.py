@@ -206,6 +206,8 @@ class Scenario(Definition):
     """A schema file, relative to this one, served at graphql under the API's prefix."""
     files: tuple[InnerPath, ...] = ()
     """Modules for `run_checks`, and those they import, relative to this file."""
+    edge_checks: tuple[str, ...] = ()
+    """Patterns over `check.field`, for checks that make an unusual or invalid call, or only inspect."""
     state: JsonObject = {}
     routes: dict[Name, Route] = {}
     steps: tuple[Step, ...] = Field(default=(), max_length=1000)

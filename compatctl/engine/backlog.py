@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from compatctl.engine.options import Options
 from compatctl.engine.progress import Progress
 from compatctl.engine.scheduler import Task
+from compatctl.engine.tracing import pairs_to_trace, tracing
 from compatctl.errors import CutShort
 from compatctl.judge.attempts import ATTEMPTS, PHOTOGRAPHED
 from compatctl.judge.group import GroupJudge
@@ -15,7 +16,7 @@ from compatctl.judge.results import GroupResult, group_result
 from compatctl.plan.plan import FIRST_RULES, Plan
 from compatctl.plan.shards import expected_seconds, planned_groups
 from compatctl.plan.spec import Order
-from compatctl.plan.trials import Group
+from compatctl.plan.trials import Group, Trial
 from compatctl.records.trial import RetryRecord, TrialRecord
 from compatctl.report.wording import counted, duration, subject_name
 from compatctl.store.journal import Journal
@@ -76,6 +77,15 @@ class Backlog:
             self._journal.append(RetryRecord(group=group.id, after_attempt=last_attempt, noise=noises))
             del self.results[group.id]
         return list(told)
+
+    def untraced(self) -> list[tuple[Group, Trial, set[str]]]:
+        results = (self.results[group.id] for group in planned_groups(self._plan) if group.id in self.results)
+        return list(pairs_to_trace(results)) if self._plan.rules > FIRST_RULES else []
+
+    def tracing(self, group: Group, trial: Trial, names: set[str]) -> Task[None]:
+        record = yield from tracing(self._journal.judge(group), group, trial, names)
+        self._journal.append(record)
+        self.results[group.id].traced |= record.members
 
     def keep(self, record: TrialRecord) -> None:
         self._journal.append(record)

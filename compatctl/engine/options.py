@@ -16,10 +16,11 @@ from compatctl.errors import UsageError, first_problem, require_known
 from compatctl.plan.plan import Selection
 from compatctl.plan.selection import DEFAULT_PRESET, select
 from compatctl.records.plan import Sources
-from compatctl.values import BrowserName, ClockName
+from compatctl.values import BrowserName, ClockName, Impact
 
 BOOT_CHECKS_VARIABLE = "COMPATCTL_BOOT_CHECKS"
 CLOCK_SAMPLE_VARIABLE = "COMPATCTL_CLOCK_SAMPLE"
+TRACING_VARIABLE = "COMPATCTL_TRACE_CAUSES"
 MOST_SHARDS = 10_000
 
 
@@ -61,6 +62,8 @@ class Options(Choice, frozen=True):
     matrix: Path | None = None
     known: Path | None = None
     beside: Repeated = ()
+    against: str | Path | None = None
+    fail_on: Impact | None = None
     builder: str = Field(default_factory=lambda: os.environ.get("COMPATCTL_BUILDER") or "auto")
     image: str | None = None
     verbose: bool = False
@@ -90,6 +93,10 @@ class Options(Choice, frozen=True):
     def sources(self) -> Sources:
         subject = None if self.subject is None else str(self.subject)
         return Sources.model_validate(self.model_dump(include=set(Sources.model_fields)) | {"subject": subject})
+
+    @property
+    def traces_causes(self) -> bool:
+        return _is_on(TRACING_VARIABLE)
 
     @property
     def selects(self) -> bool:

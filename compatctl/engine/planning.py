@@ -24,6 +24,7 @@ from compatctl.records.plan import Sources
 from compatctl.records.provenance import AppInfo, ModelInfo, SubjectInfo
 from compatctl.store.extension import Extension
 from compatctl.store.folder import BESIDE_FOLDER
+from compatctl.values import Impact
 from compatctl.version import __version__
 
 MODEL_VARIABLE = "COMPAT_MODEL_DIR"
@@ -38,24 +39,26 @@ class Definitions:
     subject: SubjectSource | None
     """None where only controls are to run."""
     known: tuple[KnownDifference, ...]
+    fail_on: Impact = "edge"
 
     @property
     def definition(self) -> Subject:
         return self.subject.definition if self.subject else Subject(name="none", entry="")
 
 
-def load_definitions(sources: Sources) -> Definitions:
+def load_definitions(sources: Sources, fail_on: Impact | None = None) -> Definitions:
     catalog = load_catalog(sources.matrix)
     subject = catalog.subject(sources.subject) if sources.subject else None
     known = read_known(sources.known) if sources.known else None
     for file, document in reversed(catalog.matrices):
+        fail_on = fail_on or file.fail_on
         if subject is None and file.subject:
             subject = catalog.subject(file.subject, document.where("subject"), document.path.parent)
         if known is None and file.known:
             require_path(document.path.parent / file.known, document.where("known"), is_folder=False)
             known = read_known(document.path.parent / file.known)
     assert subject is not None, "the built-in matrix names a subject"
-    return Definitions(sources, catalog, subject, subject.definition.known + (known or ()))
+    return Definitions(sources, catalog, subject, subject.definition.known + (known or ()), fail_on or "edge")
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,7 @@ def make_plan(
         apps={name: _app(catalog, name, builder) for name in dict.fromkeys(row.app for row in rows)},
         scenarios=scenarios,
         known=definitions.known,
+        fail_on=definitions.fail_on,
         sources=relative(sources),
     )
     return Prepared(plan, catalog, packed, folder, {name: app.info for name, app in plan.apps.items()})

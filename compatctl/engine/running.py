@@ -3,6 +3,7 @@
 import shlex
 from pathlib import Path
 
+from compatctl.engine.against import with_other_version
 from compatctl.engine.backlog import describe_work
 from compatctl.engine.options import Options
 from compatctl.engine.planning import load_definitions, relative
@@ -22,7 +23,7 @@ from compatctl.version import __version__
 
 
 def plan_from_options(session: Session, *, needs_browser: bool = True) -> Plan:
-    definitions = load_definitions(session.options.sources)
+    definitions = load_definitions(session.options.sources, session.options.fail_on)
     selection = session.options.select(definitions.catalog, definitions.definition)
     return session.plan(definitions, selection, needs_browser=needs_browser)
 
@@ -32,13 +33,19 @@ def run_matrix(session: Session) -> tuple[Summary, BaseException | None]:
     options, wanted = session.options, session.options.slice
     if options.cluster is not None and options.workers:
         raise UsageError("--workers is for this machine. With --cluster, set `dask worker --nthreads N` instead.")
-    if options.plan and (options.selects or options.subject or options.package or options.known or options.beside):
+    if options.against and (options.plan or wanted):
+        raise UsageError(
+            "--against needs a whole run. Leave out --plan and --shard, or use `compatctl diff` on two runs."
+        )
+    fixed = (options.selects, options.subject, options.package, options.known, options.beside, options.fail_on)
+    if options.plan and any(fixed):
         raise UsageError("--plan fixes the subject and the selection. Give those flags to `compatctl plan` instead.")
     if plan := _earlier_plan(options):
         _take_up(session, plan)
     else:
         plan = session.reopen(RunFolder(options.plan), options.sources) if options.plan else plan_from_options(session)
         plan = as_shard(plan, *wanted) if wanted else plan.model_copy(update={"shard": None})
+        plan = with_other_version(session, plan) if options.against else plan
     _ = session.machines  # A cluster that cannot run the plan is refused before a folder is made.
     folder = RunFolder(options.out or default_folder())
     with folder.claimed():
@@ -77,7 +84,7 @@ def _take_up(session: Session, earlier: Plan) -> None:
     if options.plan:
         changed = list(changes(earlier, session.reopen(RunFolder(options.plan), options.sources)))
     else:
-        definitions = load_definitions(sources)
+        definitions = load_definitions(sources, options.fail_on or earlier.fail_on)
         selection = (
             options.select(definitions.catalog, definitions.definition) if options.selects else earlier.selection
         )

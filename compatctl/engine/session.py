@@ -1,7 +1,7 @@
 """The engine: every command plans, builds and runs its trials through one session."""
 
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Self, TypeVar
@@ -28,6 +28,7 @@ from compatctl.plan.specs import builds_of, spec_of
 from compatctl.records.plan import Sources
 from compatctl.records.summary import Summary
 from compatctl.records.trial import TrialRecord
+from compatctl.report.wording import counted
 from compatctl.store.extension import Extension
 from compatctl.store.folder import RunFolder
 from compatctl.store.journal import Journal
@@ -70,6 +71,12 @@ class Session:
         return self._resources.enter_context(
             open_cluster(self.options.cluster, self.say, self.prepared.plan, self._folder)
         )
+
+    @contextmanager
+    def beside_it(self, options: Options) -> Iterator[tuple["Session", Path]]:
+        """Another session, for a run that is not kept, and a folder for that run."""
+        with Session(options, self.reports.extension, self.progress) as other:
+            yield other, other._folder / "run"
 
     def plan(self, definitions: Definitions, selection: Selection, *, needs_browser: bool = True) -> Plan:
         """Resolves the apps and packs the subject."""
@@ -129,7 +136,9 @@ class Session:
         self._finish(attempts(judge, "", closely=True, enough=enough))
         return [judge.resolution(comparison) for comparison in comparisons]
 
-    def run_plan(self, plan: Plan, folder: RunFolder) -> tuple[Summary, BaseException | None]:
+    def run_plan(
+        self, plan: Plan, folder: RunFolder, *, traces_causes: bool = True
+    ) -> tuple[Summary, BaseException | None]:
         """Runs what the claimed folder still lacks, and writes its reports. Also gives what cut it short."""
         journal = Journal(folder, plan)
         backlog = Backlog(plan, journal, self.progress, self.options)
@@ -143,6 +152,10 @@ class Session:
             if groups := backlog.second_looks():
                 self._require_builds(spec_of(plan, trial) for group in groups for trial in group.trials)
                 self.run_tasks(map(backlog.task, groups), backlog.keep)
+            if traces_causes and self.options.traces_causes and (pairs := backlog.untraced()):
+                self.say(f"Looking for the causes of {counted(sum(len(names) for *_, names in pairs), 'difference')}.")
+                self._require_builds(spec_of(plan, trial) for group, *_ in pairs for trial in group.trials)
+                self.run_tasks(backlog.tracing(*each) for each in pairs)
 
         def report() -> Summary:
             summary = self.reports.judge(journal, backlog.results)

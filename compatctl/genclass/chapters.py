@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from compatctl.genclass.records import ModeTotals, Totals
 from compatctl.records.summary import Summary
 from compatctl.report.blocks import Block, Chapter, Code, Fact, Folded, Paragraph, Table
-from compatctl.report.causes import LONGEST_NOTE
+from compatctl.report.cells import LONGEST_NOTE
 from compatctl.report.verdict_chapters import bounded_table
 from compatctl.report.wording import NOT_MEASURED, events, milliseconds, number, rate, share
 from compatctl.values import clip, total

@@ -6,7 +6,7 @@ from typing import Literal
 from compatctl.errors import Exit
 from compatctl.records.base import Stored
 from compatctl.records.provenance import SubjectInfo
-from compatctl.records.summary import BootResult, Cell, SeedResult, Summary
+from compatctl.records.summary import BootResult, Cause, Cell, SeedResult, Summary
 from compatctl.values import Verdict
 
 UNNAMED = "unnamed failure"
@@ -68,6 +68,9 @@ class RunDiff(Stored):
     counts: tuple[CountChange, ...]
     versions: tuple[VersionChange, ...]
     unshared: tuple[UnsharedSeeds, ...]
+    new_causes: tuple[Cause, ...] = ()
+    """Those with a new difference."""
+    mended_causes: tuple[Cause, ...] = ()
     newly_touched: tuple[str, ...] = ()
     no_longer_touched: tuple[str, ...] = ()
     """How the footprint changed, if both runs looked for it."""
@@ -94,6 +97,7 @@ def diff_runs(old: Summary, new: Summary) -> RunDiff:
     changes += [_removed(name, cell.verdict) for name, cell in old_cells.items() if name not in new_cells]
     changes += [change for name, each in new_boot.items() for change in _boot_changes(name, old_boot.get(name), each)]
     changes += [_removed(name, each.verdict) for name, each in old_boot.items() if name not in new_boot]
+    fresh = {name for change in changes if change.is_new_failure for name in change.differences}
     return RunDiff(
         old=old.subject,
         new=new.subject,
@@ -109,9 +113,19 @@ def diff_runs(old: Summary, new: Summary) -> RunDiff:
         counts=tuple(change for before, after in shared for change in _count_changes(before, after)),
         versions=_version_changes(old, new),
         unshared=_unshared_seeds(shared),
+        new_causes=tuple(cause for cause in new.causes if fresh & set(cause.differences)),
+        mended_causes=_mended(old, new),
         newly_touched=_touched_only_by(new, old),
         no_longer_touched=_touched_only_by(old, new),
     )
+
+
+def _mended(old: Summary, new: Summary) -> tuple[Cause, ...]:
+    """Only where the new run judged one of its cells, and nothing has any of its differences."""
+    still = {name for cell in new.cells for name in cell.differences}
+    still |= {name for check in new.boot for name in check.differences}
+    judged = {cell.id for cell in new.cells if cell.verdict != "inconclusive"}
+    return tuple(each for each in old.causes if judged & set(each.cells) and not still & set(each.differences))
 
 
 def _touched_only_by(run: Summary, other: Summary) -> tuple[str, ...]:

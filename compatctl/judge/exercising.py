@@ -1,6 +1,6 @@
 """For a scenario that generates calls: the trials that find the footprint, and the programs of each attempt."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from compatctl.judge.facets.calls import differing_calls, exercised
 from compatctl.judge.table import Facts, Rule
@@ -63,6 +63,16 @@ def _programs(
             )
             return (*(() if is_told else every), *sorted(shorter.values(), key=lambda each: each.member))
     return every
+
+
+def programs_showing(
+    names: Collection[str], controls: Sequence[TrialRecord], subject: TrialRecord
+) -> tuple[Program, ...]:
+    """The shortest for each name."""
+    shortest = {found.name: program for program, _, found in reversed(differing_calls(controls, subject))}
+    return tuple(
+        sorted({shortest[name] for name in names if name in shortest}, key=lambda each: (each.member, each.key))
+    )
 
 
 def exercised_in(comparison: Comparison, records: Records) -> tuple[set[str], int]:

@@ -18,27 +18,31 @@ from compatctl.plan.plan import FIRST_RULES
 from compatctl.plan.spec import Comparison, TrialSpec
 from compatctl.records.provenance import ServerImportResult
 from compatctl.records.summary import Difference
-from compatctl.records.trial import Noise, RetryRecord, TrialRecord
+from compatctl.records.trial import CauseRecord, GroupRecord, Noise, RetryRecord, TrialRecord
 
 
 class GroupJudge:
     def __init__(
         self,
         comparisons: Sequence[Comparison],
-        records: Iterable[TrialRecord | RetryRecord] = (),
+        records: Iterable[GroupRecord] = (),
         server_import: ServerImportResult | None = None,
     ) -> None:
         """Boot checks rest on the plain boot, which must come first."""
         self.comparisons, self._server_import = comparisons, server_import
         self.records: dict[tuple[str, int], TrialRecord] = {}
         self.retries: list[RetryRecord] = []
+        self.traced: dict[str, tuple[str, ...]] = {}
         self._on_real_clock: dict[Comparison, Comparison] = {}
         self._compared: dict[tuple[str, int, str, int], tuple[Difference, ...]] = {}
         self._facts: dict[tuple[Comparison, int], Facts] = {}
         for record in records:
             self.add(record)
 
-    def add(self, record: TrialRecord | RetryRecord) -> None:
+    def add(self, record: GroupRecord) -> None:
+        if isinstance(record, CauseRecord):
+            self.traced |= record.members
+            return
         if isinstance(record, RetryRecord):
             self.retries.append(record)
             return
@@ -87,6 +91,16 @@ class GroupJudge:
             if len(sound := [record for record in records if record and is_sound(record)]) == 2:
                 return attempt, self._between(*sound)
         return None
+
+    def controls_up_to(self, comparison: Comparison, attempt: int) -> list[TrialRecord]:
+        """Those of that attempt, or of the last before it that had any."""
+        every = ([self._record(spec, number) for spec in comparison.baselines] for number in range(attempt, 0, -1))
+        return list(filter(None, next(filter(all, every), ())))
+
+    def names_in(self, comparison: Comparison, controls: Sequence[TrialRecord], subject: TrialRecord) -> set[str]:
+        """Of the differences in a trial that is no attempt. It may slip, since no verdict rests on it."""
+        facts = self._read_facts(comparison, self.last_attempt, controls, subject.model_copy(update={"slip_ms": 0}))
+        return {found.name for found in facts.breakage + facts.broken_promise}
 
     def noise(self, comparison: Comparison, last: int | None = None) -> Noise:
         """How the pair's own controls strayed, up to that attempt."""
@@ -183,16 +197,20 @@ class GroupJudge:
         if not controls:  # The first rules' real-clock sample.
             return Facts(unsound=None if is_sound(subject) else "it did not run soundly")
         if (comparison, attempt) not in self._facts:
-            between = self._between(*controls) if len(controls) == 2 and all(map(is_sound, controls)) else ()
-            if comparison.check:
-                boots, imported = self._boots(attempt), self._server_import
-                facts = boot_facts(comparison, controls, subject, between, boots=boots, server_import=imported)
-            else:
-                facts = pair_facts(comparison, controls, subject, between)
+            facts = self._read_facts(comparison, attempt, controls, subject)
             if comparison.scenario.generates_calls and not footprint_in(self.records, comparison.candidate):
                 facts = replace(facts, incomplete="what the subject has patched could not be read", is_final=True)
             self._facts[comparison, attempt] = with_known_apart(facts, comparison, controls[0], subject)
         return self._facts[comparison, attempt]
+
+    def _read_facts(
+        self, comparison: Comparison, attempt: int, controls: Sequence[TrialRecord], subject: TrialRecord
+    ) -> Facts:
+        between = self._between(*controls) if len(controls) == 2 and all(map(is_sound, controls)) else ()
+        if not comparison.check:
+            return pair_facts(comparison, controls, subject, between)
+        boots, imported = self._boots(attempt), self._server_import
+        return boot_facts(comparison, controls, subject, between, boots=boots, server_import=imported)
 
     def _boots(self, attempt: int) -> bool:
         plain = self.as_run(self.comparisons[0])

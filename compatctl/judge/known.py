@@ -1,4 +1,4 @@
-"""Sets apart the differences that the user has accepted."""
+"""Sets apart the differences that fail nothing: accepted, shared with another version, or of too little impact."""
 
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -6,40 +6,59 @@ from fnmatch import fnmatchcase
 from compatctl.definitions.subject import KnownDifference
 from compatctl.judge.differences import difference
 from compatctl.judge.facts import BREAKAGES
+from compatctl.judge.impact import impact_of, is_at_least
 from compatctl.judge.oracle import what_is_wrong
 from compatctl.judge.table import Facts
 from compatctl.plan.plan import FIRST_RULES
 from compatctl.plan.spec import Comparison
 from compatctl.records.summary import Difference
 from compatctl.records.trial import TrialRecord
+from compatctl.values import Impact
 
 ORACLE = "oracle"
 
 
 def covers(entry: KnownDifference, cell: str, found: Difference) -> bool:
-    has_its_values = not entry.fingerprints or found.fingerprint in entry.fingerprints
+    if entry.difference != found.name or (entry.fingerprints and found.fingerprint not in entry.fingerprints):
+        return False
     # What was accepted for a first visit holds for the second.
-    is_its_cell = any(fnmatchcase(each, entry.cells) for each in {cell, cell.replace("=second-visit", "=boot")})
-    return entry.difference == found.name and has_its_values and is_its_cell
+    return any(fnmatchcase(each, entry.cells) for each in {cell, cell.replace("=second-visit", "=boot")})
+
+
+def is_listed(comparison: Comparison, found: Difference) -> bool:
+    cell = replace(comparison.name, on_real_clock=False).cell
+    return any(covers(entry, cell, found) for entry in comparison.known + comparison.earlier)
+
+
+def impact_in(comparison: Comparison, found: Difference) -> Impact:
+    return impact_of(found, comparison.scenario, is_boot_check=bool(comparison.check))
+
+
+def wrong_ending(what: str) -> Difference:
+    return difference(ORACLE, "ending", "right", f"{what}; no known entry excuses that")
 
 
 def with_known_apart(facts: Facts, comparison: Comparison, control: TrialRecord, subject: TrialRecord) -> Facts:
     def unknown(differences: tuple[Difference, ...]) -> tuple[Difference, ...]:
         return tuple(found for found in differences if found not in declared)
 
-    cell, every = replace(comparison.name, on_real_clock=False).cell, facts.breakage + facts.broken_promise
-    declared = dict.fromkeys(found for found in every if any(covers(entry, cell, found) for entry in comparison.known))
+    declared = dict.fromkeys(
+        found
+        for found in facts.breakage + facts.broken_promise
+        if is_listed(comparison, found) or not is_at_least(impact_in(comparison, found), comparison.fail_on)
+    )
     if not declared:
         return facts
     # A trial that did not complete was never compared, and knowing why does not make it a pass.
     cut_short = next((d for d in declared if d.facet == "error" and d.locator in BREAKAGES.values()), None)
     is_judged = not cut_short and comparison.rules > FIRST_RULES and not what_is_wrong(comparison.scenario, control)
     wrong = what_is_wrong(comparison.scenario, subject) if is_judged else None
-    ending = (difference(ORACLE, "ending", "right", f"{wrong}; no known entry excuses that"),) if wrong else ()
+    # Only another version that ended just as wrongly excuses that.
+    is_new = wrong and not is_listed(replace(comparison, known=()), wrong_ending(wrong))
     return replace(
         facts,
         breakage=unknown(facts.breakage),
-        broken_promise=unknown(facts.broken_promise) + ending,
+        broken_promise=unknown(facts.broken_promise) + ((wrong_ending(wrong),) if wrong and is_new else ()),
         inactive=f"the known {cut_short.name} leaves nothing to compare" if cut_short else facts.inactive,
         known=tuple(declared),
     )

@@ -6,14 +6,18 @@ from compatctl.judge.differences import difference
 from compatctl.judge.known import covers
 from compatctl.plan.plan import Plan
 from compatctl.records.provenance import PackageCheck
-from compatctl.records.summary import BootResult
+from compatctl.records.summary import BootResult, Difference
+
+
+def package_difference(check: PackageCheck) -> Difference:
+    return difference("check", check.name, "types", "; ".join(check.problems))
 
 
 def package_results(plan: Plan, checks: Sequence[PackageCheck]) -> Iterator[BootResult]:
     app = plan.package_app or ""
     for check in (check for check in checks if check.is_judged):
-        found = difference("check", check.name, "types", "; ".join(check.problems))
-        is_known = any(covers(entry, f"{app}/{check.name}", found) for entry in plan.known)
+        found = package_difference(check)
+        is_known = any(covers(entry, f"{app}/{check.name}", found) for entry in plan.excused)
         yield BootResult(
             app=app,
             check=check.name,

@@ -113,5 +113,7 @@ def _against(terms: Terms, control: TrialRecord, subject: TrialRecord) -> list[D
         found += look_differences(
             control, subject, content_differs=bool(content or readings), skips_readings=bool(readings)
         )
-        found += screen_differences(control, subject, delay_ms, is_transparent=is_transparent)
+        # Checks change the page on purpose, for as long as they happen to take on that machine.
+        if not (scenario.runs_code and control.clock == "real"):
+            found += screen_differences(control, subject, delay_ms, is_transparent=is_transparent)
     return found

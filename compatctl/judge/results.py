@@ -10,6 +10,7 @@ from compatctl.judge.facets.requests import added_headers
 from compatctl.judge.facets.storage import added_keys
 from compatctl.judge.facts import has_slipped, is_sound, replaced_by_subject, why_not_acting
 from compatctl.judge.group import GroupJudge
+from compatctl.judge.known import impact_in, is_listed
 from compatctl.judge.oracle import what_is_wrong
 from compatctl.judge.table import Rule
 from compatctl.plan.spec import Comparison
@@ -17,6 +18,7 @@ from compatctl.plan.trials import Group, Trial
 from compatctl.records.calls import Footprint
 from compatctl.records.summary import Difference, Evidence, RequestCounts
 from compatctl.records.trial import CheckResult, Noise, Readiness, TrialRecord
+from compatctl.values import Impact
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,10 @@ class PairResult:
     footprint: Footprint | None = None
     exercised: frozenset[str] = frozenset()
     programs: int = 0
+    findings: tuple[tuple[Difference, Impact], ...] = ()
+    """The differences that failed it, and those that only their impact kept from that."""
+    wrong_ending: str | None = None
+    """How the subject's trial ended, if it alone ended wrong."""
 
     @property
     def counts(self) -> bool:
@@ -58,12 +64,15 @@ class GroupResult:
     span: tuple[float, float] | None = None
     endings: dict[str, str] = field(default_factory=dict)
     """By trial id: right, wrong, or how it was cut short."""
+    traced: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By a difference's name: the members that make it, or none if they were looked for in vain."""
     seen: frozenset[tuple[str, str]] = frozenset()
     """Kinds and names: browsers, replaced APIs, added headers and nodes, refused addresses, collector hits."""
 
 
 def group_result(group: Group, judge: GroupJudge) -> GroupResult:
     records, result = [record for record in judge.records.values() if record.attempt > 0], GroupResult(group)
+    result.traced = dict(judge.traced)
     result.completed = len({record.id for record in records} & {trial.id for trial in group.trials})
     result.reruns = len(records) - result.completed
     if records:
@@ -111,6 +120,8 @@ def _pair_result(group: Group, planned: Comparison, judge: GroupJudge, seen: set
         evidence = evidence_of(group.id, comparison.baselines[0].name, trial, reason, attempt, shown)
     control, subject = resolution.control, resolution.subject
     without_records = replace(resolution, control=None, subject=None)
+    failed = resolution.differences if resolution.verdict == "fail" else ()
+    slight = (found for found in resolution.known if not is_listed(comparison, found))
     result = PairResult(
         planned.name,
         without_records,
@@ -118,6 +129,7 @@ def _pair_result(group: Group, planned: Comparison, judge: GroupJudge, seen: set
         has_oracle=bool(scenario.oracle),
         noise=judge.noise(planned),
         moved_to_real_clock=comparison is not planned,
+        findings=tuple((found, impact_in(comparison, found)) for found in (*failed, *slight)),
     )
     if scenario.generates_calls and not comparison.candidate.neighbour:
         members, programs = exercised_in(comparison, judge.records)
@@ -143,6 +155,7 @@ def _pair_result(group: Group, planned: Comparison, judge: GroupJudge, seen: set
         ),
         requests=_request_counts(subject),
         both_completed=True,
+        wrong_ending=None if control_wrong else what_is_wrong(scenario, subject),
         introduced_bug=has_failed and subject_wrong and not control_wrong,
     )
 

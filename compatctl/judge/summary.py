@@ -6,14 +6,16 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from compatctl.definitions.subject import ActiveWhen, KnownDifference
+from compatctl.judge.against import compared_with
+from compatctl.judge.causes import Sighting, causes_of
 from compatctl.judge.known import covers
-from compatctl.judge.packages import package_results
+from compatctl.judge.packages import package_difference, package_results
 from compatctl.judge.results import GroupResult, PairResult
 from compatctl.plan.plan import FIRST_RULES, Plan
 from compatctl.programs.generate import GESTURE
 from compatctl.records import summary as stored
 from compatctl.records.calls import Footprint
-from compatctl.records.provenance import BuildRecord
+from compatctl.records.provenance import BuildRecord, PackageCheck
 from compatctl.values import worst
 
 MOST_DIFFERING_CONTROLS = 10
@@ -40,6 +42,7 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         by_check[pair.trial.row.app, pair.trial.boot].append(pair)
     package_checks = next((build.package_checks for build in reversed(builds) if build.package_checks), ())
     boot = (*map(_boot_result, by_check.values()), *package_results(plan, package_checks))
+    failed_checks = [c for c in package_checks if any((b.check, b.verdict) == (c.name, "fail") for b in boot)]
     is_whole = all(result.completed == len(result.group.trials) for result in results)
     spans = [result.span for result in results if result.span]
     differing = [evidence for result in matrix for evidence in result.differing_controls]
@@ -54,6 +57,11 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
             [*(c.verdict for c in cells), *(b.verdict for b in boot), "pass" if is_whole else "inconclusive"]
         ),
         subject=plan.subject_info,
+        causes=_causes(
+            plan, results, [*(pair for own in by_cell.values() for pair in own), *boot_pairs], failed_checks
+        ),
+        fail_on=plan.fail_on,
+        against=compared_with(plan.against, pairs + boot_pairs) if plan.against else None,
         clock=plan.selection.clock,
         trials=stored.TrialCounts(
             planned=sum(len(result.group.trials) for result in matrix),
@@ -81,7 +89,7 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         versions={name: app.info.versions for name, app in plan.apps.items()},
         titles=_titles(plan),
         promises={mode: plan.subject.modes[mode].promise for mode in plan.selection.modes},
-        subject_flags=plan.sources.flags,
+        subject_flags=(*plan.sources.flags, *("--fail-on", plan.fail_on) * (plan.fail_on != "edge")),
         build_failures=tuple(
             stored.BuildFailure(app=b.app, with_subject=b.with_subject, log=b.log) for b in builds if b.failure
         ),
@@ -95,6 +103,19 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         known=tuple(stored.KnownEntry(**entry.model_dump()) for entry in plan.known),
         stale_known=tuple(stored.KnownEntry(**e.model_dump()) for e in plan.known if _is_stale(e, pairs + boot_pairs)),
     )
+
+
+def _causes(
+    plan: Plan, results: Sequence[GroupResult], pairs: Sequence[PairResult], failed_checks: Sequence[PackageCheck]
+) -> tuple[stored.Cause, ...]:
+    sightings = [
+        Sighting(found, impact, pair.trial.cell, pair.evidence.trial)
+        for pair in pairs
+        if pair.evidence
+        for found, impact in pair.findings
+    ]
+    sightings += [Sighting(package_difference(c), "app", f"{plan.package_app}/{c.name}", "") for c in failed_checks]
+    return causes_of(sightings, {name: own for each in results for name, own in each.traced.items()}, plan.fail_on)
 
 
 def _names(pair: PairResult) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from compatctl.definitions.subject import KnownDifference, Subject
 from compatctl.records.base import Stored
 from compatctl.records.plan import PlanFile, Shard, Sources
 from compatctl.records.provenance import AppInfo, ModelInfo, SubjectInfo
-from compatctl.values import BrowserName, ClockName, hash_value
+from compatctl.values import BrowserName, ClockName, Impact, hash_value
 
 FIRST_RULES, RULES = 1, 2
 """Each release that judges by more has a number. A plan keeps the rules that it was made under."""
@@ -65,6 +65,13 @@ class Neighbour(Stored):
     info: SubjectInfo
 
 
+class OtherVersion(Stored):
+    """What `--against` named, and the differences that a run of it showed."""
+
+    info: SubjectInfo
+    differences: tuple[KnownDifference, ...] = ()
+
+
 class Plan(Stored):
     compatctl: str
     rules: int = FIRST_RULES
@@ -78,6 +85,8 @@ class Plan(Stored):
     apps: dict[str, PlannedApp]
     scenarios: dict[str, PlannedScenario]
     known: tuple[KnownDifference, ...] = ()
+    fail_on: Impact = "edge"
+    against: OtherVersion | None = None
     browsers: dict[str, str] = {}
     """Versions on the machine that began the run. Each trial records its own."""
     sources: Sources = Sources()
@@ -89,6 +98,10 @@ class Plan(Stored):
         content = self.model_dump(mode="json", exclude={"shard", "browsers", "sources"}, exclude_defaults=True)
         # The hash covers the packages' content; the commit that a folder was packed at changes nothing in it.
         return hash_value(content | {"subject_info": self.subject_info.hash})[:16]
+
+    @property
+    def excused(self) -> tuple[KnownDifference, ...]:
+        return self.known + (self.against.differences if self.against else ())
 
     @property
     def package_app(self) -> str | None:
@@ -110,6 +123,8 @@ def changes(old: Plan, new: Plan) -> Iterator[str]:
         yield "the selection"
     if old.known != new.known:
         yield "the known differences"
+    if old.fail_on != new.fail_on:
+        yield "--fail-on"
     if old.compatctl != new.compatctl:
         yield f"compatctl's version ({old.compatctl}, {new.compatctl})"
     yield from (f"the app {name}" for name, app in old.apps.items() if new.apps.get(name, app) != app)

@@ -14,7 +14,7 @@ from compatctl.plan.latencies import Delays
 from compatctl.plan.plan import RULES
 from compatctl.plan.trials import BootCheck, Trial
 from compatctl.records.calls import Program
-from compatctl.values import BrowserName, ClockName, JsonObject, Promise, hash_value
+from compatctl.values import BrowserName, ClockName, Impact, JsonObject, Promise, hash_value
 
 EMPTY_SUBJECT = "empty"
 """In place of a hash: an entry with nothing in it."""
@@ -130,6 +130,9 @@ class Comparison:
     promise: Promise
     check: BootCheck | None = None
     known: tuple[KnownDifference, ...] = ()
+    earlier: tuple[KnownDifference, ...] = ()
+    """What the version that it is run against has too."""
+    fail_on: Impact = "edge"
     may_be_wrong: bool = False
     """The app has a latent bug here, so a baseline may miss the oracle."""
     rules: int = RULES

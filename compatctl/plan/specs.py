@@ -98,6 +98,8 @@ def comparisons_of(plan: Plan, group: Group) -> list[Comparison]:
             promise=_promise(plan, pair.subject),
             check=pair.subject.boot,
             known=plan.known,
+            earlier=plan.against.differences if plan.against else (),
+            fail_on=plan.fail_on,
             may_be_wrong=group.row.scenario in app.layers[group.row.layer].latent_bugs,
             rules=plan.rules,
             delay_ms=None if pair.subject.is_control else plan.subject.modes[pair.subject.mode].delay_ms,

@@ -186,7 +186,7 @@ instances:
   CSSStyleSheet: &sheets
     - |
       const style = document.body.appendChild(document.createElement("style"))
-      style.textContent = ".item { color: red; margin-top: 1px } @media (min-width: 1px) { .lab { top: 0 } .other { top: 1px } } @supports (top: 0) { .lab { left: 0 } .other { top: 2px } } @keyframes lab { from { top: 0 } to { top: 9px } }"
+      style.textContent = ".item { color: red; margin-top: 1px; b { top: 0 } i { top: 1px } } @media (min-width: 1px) { .lab { top: 0 } .other { top: 1px } } @supports (top: 0) { .lab { left: 0 } .other { top: 2px } } @keyframes lab { from { top: 0 } to { top: 9px } }"
       const sheet = style.sheet
   StyleSheet: *sheets
   CSSRule: &rules ["const rule = $CSSStyleSheet.cssRules[0]"]
@@ -197,6 +197,17 @@ instances:
   CSSSupportsRule: ["const rule = $CSSStyleSheet.cssRules[2]"]
   CSSKeyframesRule: ["const rule = $CSSStyleSheet.cssRules[3]"]
   CSSKeyframeRule: ["const rule = $CSSKeyframesRule.cssRules[0]"]
+  CSSFontFaceRule: ['const rule = Object.assign($HTMLStyleElement, { textContent: "@font-face { font-family: lab; src: local(lab) }" }).sheet.cssRules[0]']
+  CSSImportRule: ['const rule = Object.assign($HTMLStyleElement, { textContent: "@import url(data:text/css,) print;" }).sheet.cssRules[0]']
+  CSSPageRule: ['const rule = Object.assign($HTMLStyleElement, { textContent: "@page :first { margin: 1px; @top-left { top: 0 } }" }).sheet.cssRules[0]']
+  CSSMarginRule: ["const rule = $CSSPageRule.cssRules[0]"]
+  CSSNestedDeclarations: ['const rule = Object.assign($HTMLStyleElement, { textContent: ".lab { b { top: 0 } left: 0 }" }).sheet.cssRules[0].cssRules[1]']
+  CSSPositionTryRule: ['const rule = Object.assign($HTMLStyleElement, { textContent: "@position-try --lab { top: 0 }" }).sheet.cssRules[0]']
+  CSSContainerRule: ['const rule = Object.assign($HTMLStyleElement, { textContent: "@container lab (width > 1px) { a { top: 0 } b { top: 1px } }" }).sheet.cssRules[0]']
+  CSSLayerBlockRule: ['const rule = Object.assign($HTMLStyleElement, { textContent: "@layer lab { a { top: 0 } b { top: 1px } }" }).sheet.cssRules[0]']
+  CSSScopeRule: ['const rule = Object.assign($HTMLStyleElement, { textContent: "@scope (.lab) { a { top: 0 } b { top: 1px } }" }).sheet.cssRules[0]']
+  CSSPropertyRule: ['const rule = Object.assign($HTMLStyleElement, { textContent: "@property --lab { syntax: ''*''; inherits: false }" }).sheet.cssRules[0]']
+  CSSCounterStyleRule: ['const rule = Object.assign($HTMLStyleElement, { textContent: "@counter-style lab { system: cyclic; symbols: a }" }).sheet.cssRules[0]']
   MediaList: ["const media = $CSSMediaRule.media"]
   CSSStyleDeclaration: &styles
     - const style = $CSSStyleRule.style

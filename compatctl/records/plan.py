@@ -4,7 +4,7 @@ from pathlib import Path
 
 from compatctl.records.base import Stored, StoredFile
 from compatctl.records.provenance import ModelInfo, SubjectInfo
-from compatctl.values import JsonObject
+from compatctl.values import Impact, JsonObject
 
 
 class Sources(Stored):
@@ -49,6 +49,8 @@ class PlanFile(StoredFile):
     apps: dict[str, JsonObject]
     scenarios: dict[str, JsonObject]
     known: tuple[JsonObject, ...] = ()
+    fail_on: Impact = "edge"
+    against: JsonObject | None = None
     browsers: dict[str, str] = {}
     sources: Sources = Sources()
     subject_flags: tuple[str, ...] = ()

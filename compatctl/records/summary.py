@@ -1,14 +1,16 @@
 """summary.json: a judged run. Every report is drawn from it. A figure that was not measured is None."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import Field, computed_field
 
+from compatctl.errors import require_known
 from compatctl.records.base import Stored, StoredFile
 from compatctl.records.calls import Footprint
 from compatctl.records.plan import Shard
 from compatctl.records.provenance import BuilderInfo, ModelInfo, PackageCheck, SubjectInfo
-from compatctl.values import ClockName, Verdict
+from compatctl.values import ClockName, Impact, Verdict
 
 
 class Difference(Stored):
@@ -49,6 +51,36 @@ class Evidence(Stored):
     differences: tuple[Difference, ...] = ()
     between_controls: bool = False
     """The differences' second values are the second control's, not the subject's."""
+
+
+class Cause(Stored):
+    """Differences that have one source."""
+
+    id: str
+    """The same in every run and version in which that source is found."""
+    impact: Impact
+    title: str
+    members: tuple[str, ...] = ()
+    """The patched members that make it."""
+    is_traced: bool = False
+    """Putting those members back ended it."""
+    code: str = ""
+    differences: tuple[str, ...]
+    cells: tuple[str, ...]
+    example: Difference
+    trial: str = ""
+    """The one that shows the example."""
+    fails: bool = True
+    """False if its impact is less than the run fails on."""
+
+
+class Against(Stored):
+    """The other version, whose differences fail nothing."""
+
+    subject: SubjectInfo
+    shared: tuple[str, ...] = ()
+    mended: tuple[str, ...] = ()
+    """The names of the differences that it has too, and of those that only it has."""
 
 
 class PairCounts(Stored):
@@ -188,6 +220,9 @@ class Summary(StoredFile, extra="allow"):
 
     verdict: Verdict
     subject: SubjectInfo
+    causes: tuple[Cause, ...] = ()
+    fail_on: Impact = "edge"
+    against: Against | None = None
     clock: ClockName
     trials: TrialCounts
     trial_seconds: float | None
@@ -233,3 +268,9 @@ class Summary(StoredFile, extra="allow"):
     """Entries whose cells ran without that difference."""
     folder: Path | None = Field(default=None, exclude=True)
     """Where its reports are."""
+
+    def differences_of(self, causes: Sequence[str]) -> set[str]:
+        by_id = {cause.id: cause for cause in self.causes}
+        for each in causes:
+            require_known(each, by_id, "cause", "--cause")
+        return {name for each in causes for name in by_id[each].differences}

@@ -227,3 +227,16 @@ class RetryRecord(JournalLine):
     after_attempt: int
     noise: dict[str, Noise] = {}
     """By cell: what the controls of the row's other seeds showed."""
+
+
+class CauseRecord(JournalLine):
+    """What putting patched members back showed about a pair's differences."""
+
+    kind: Literal["cause"] = "cause"
+    group: str
+    members: dict[str, tuple[str, ...]]
+    """By the difference's name: the fewest whose return ends it. None where no such members were found."""
+    trials: int = 0
+
+
+GroupRecord = TrialRecord | RetryRecord | CauseRecord

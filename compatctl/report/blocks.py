@@ -113,3 +113,4 @@ class Headline:
     """What a reader must know before trusting the figures."""
     results: Sequence[Fact]
     setup: Sequence[Fact]
+    causes: Sequence[Block] = ()

@@ -1,133 +1,59 @@
-"""Groups the cells that did not pass by what went wrong first."""
+"""The answer: a few causes, the gravest first, each with what shows it."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from compatctl.records.summary import Cell, Difference, Evidence, Summary
-from compatctl.report.blocks import Block, Code, Folded, Heading, Listing, Mark, Paragraph, State, Table, Text, codes
-from compatctl.report.commands import cell_commands, command_line
-from compatctl.report.grid import state_of
-from compatctl.report.wording import counted
-from compatctl.values import clip, clip_pair
+from compatctl.records.summary import Cause, Summary
+from compatctl.report.blocks import Block, Chapter, Code, Folded, Heading, Listing, Paragraph, Table, Text, codes
+from compatctl.report.cells import difference_row
+from compatctl.report.commands import command_line
+from compatctl.report.wording import counted, subject_name
+from compatctl.values import Impact, clip
 
-WORST_FIRST: tuple[State, ...] = ("fail", "inconclusive", "not-measured")
-MOST_DIFFERENCES = 6
-LONGEST_NOTE = 4000
-
-
-@dataclass(frozen=True)
-class Cause:
-    state: State
-    title: str | Code
-    cells: list[Cell]
-
-    @property
-    def heading(self) -> Text:
-        return (Mark(self.state), " in ", counted(len(self.cells), "cell"), ": ", self.title)
+CAUSE_COLUMNS = ("Impact", "Cause", "Id")
+MOST_IN_THE_ANSWER = 10
+MOST_DESCRIBED = 50
+MOST_NAMES = 60
+_MEANINGS: dict[Impact, str] = {
+    "app": "seen in an app",
+    "api": "in a valid, ordinary call",
+    "edge": "only in an unusual or invalid call, or by inspection",
+}
 
 
-def differences_of(cell: Cell) -> list[Difference]:
-    """Those of its evidence, the known ones last."""
-    found = cell.evidence.differences if cell.evidence else ()
-    return sorted(found, key=lambda difference: difference.name in cell.known)
+def cause_row(cause: Cause) -> list[Text]:
+    return [cause.impact, clip(cause.title) + ("" if cause.fails else " (does not fail the run)"), Code(cause.id)]
 
 
-def sides_of(evidence: Evidence | None) -> tuple[str, str]:
-    return ("Control", "Second control") if evidence and evidence.between_controls else ("Control", "Subject")
+def answer_blocks(summary: Summary) -> Iterator[Block]:
+    """What follows the verdict."""
+    if shown := summary.causes[:MOST_IN_THE_ANSWER]:
+        yield Table(CAUSE_COLUMNS, [cause_row(cause) for cause in shown])
+        rest = len(summary.causes) - len(shown)
+        legend = "; ".join(f"{each}: {_MEANINGS[each]}" for each in dict.fromkeys(cause.impact for cause in shown))
+        yield Paragraph(f"{counted(rest, 'more cause')} in the chapter Causes. " * bool(rest) + f"Impact {legend}.")
+    if against := summary.against:
+        shared, other = counted(len(against.shared), "difference"), subject_name(against.subject)
+        mended = (" Mended: ", *codes([clip(name) for name in against.mended], 6), ".") if against.mended else ()
+        yield Paragraph((f"Only what is new since {other} fails. The two share {shared}.", *mended))
 
 
-def reason_of(cell: Cell) -> str:
-    if cell.evidence:
-        return clip(cell.evidence.reason)
-    return "its condition did not hold" if cell.not_measured else "not all of its trials ran"
+def causes_chapter(summary: Summary) -> list[Chapter]:
+    blocks = [block for cause in summary.causes[:MOST_DESCRIBED] for block in _cause_blocks(summary, cause)]
+    if rest := len(summary.causes[MOST_DESCRIBED:]):
+        blocks.append(Paragraph(f"{counted(rest, 'more cause')} in summary.json."))
+    return [Chapter("causes", "Causes", blocks)] if blocks else []
 
 
-def analysis_of(cell: Cell, notes: Mapping[str, str]) -> str:
-    return clip(notes.get(f"{cell.app}-{cell.layer}-{cell.scenario}-{cell.mode}", ""), LONGEST_NOTE)
-
-
-def tally_of(cell: Cell) -> str:
-    pairs = cell.pairs
-    parts = ((pairs.fail, "failed"), (pairs.inconclusive, "inconclusive"), (pairs.passed, "passed"))
-    return ", ".join(f"{count:,} {what}" for count, what in parts if count) or "none ran"
-
-
-def _title(cell: Cell) -> str | Code:
-    names = [difference.name for difference in differences_of(cell)] or cell.differences
-    first = next((name for name in names if name not in cell.known), None)
-    return Code(clip(first)) if cell.verdict == "fail" and first else reason_of(cell)
-
-
-def group_by_cause(summary: Summary) -> list[Cause]:
-    """Failures first, then the causes with the most cells. Reasons that differ only in their numbers are one cause."""
-    causes: dict[tuple[State, str | Code], Cause] = {}
-    for cell in summary.cells:
-        if (state := state_of(cell)) in WORST_FIRST:
-            title = _title(cell)
-            key = (state, title if isinstance(title, Code) else re.sub(r"\d[\d.,]*", "0", title))
-            causes.setdefault(key, Cause(state, title, [])).cells.append(cell)
-    return sorted(causes.values(), key=lambda cause: (WORST_FIRST.index(cause.state), -len(cause.cells)))
-
-
-def _value(text: str) -> Text:
-    return Code(text) if text else "(nothing)"
-
-
-def difference_row(difference: Difference, known: Sequence[str] = ()) -> list[Text]:
-    name = (Code(clip(difference.name)), " (known)" if difference.name in known else "")
-    return [name, *map(_value, clip_pair(difference.control, difference.subject))]
-
-
-def cell_blocks(summary: Summary, cell: Cell, notes: Mapping[str, str]) -> list[Block]:
-    """Why it did not pass, and how to see that again."""
-    seed = f"Seed {cell.evidence.seed}: " if cell.evidence else "Reason: "
-    reason = reason_of(cell) if reason_of(cell).endswith((".", "?")) else f"{reason_of(cell)}."
-    blocks: list[Block] = [Paragraph(f"{seed}{reason} Seeds: {tally_of(cell)}.")]
-    shown = differences_of(cell)[:MOST_DIFFERENCES]
-    if shown:
-        blocks.append(
-            Table(("Difference", *sides_of(cell.evidence)), [difference_row(each, cell.known) for each in shown])
+def _cause_blocks(summary: Summary, cause: Cause) -> Iterator[Block]:
+    yield Heading(f"{clip(cause.title)} ({cause.impact}, {cause.id})")
+    evidence = (" It ends when the browser's own ", *codes(cause.members), " is put back.") if cause.is_traced else ()
+    yield Paragraph(("Seen in ", *codes(cause.cells, 3), ".", *evidence))
+    yield Table(("Difference", "Without the subject", "With it"), [difference_row(cause.example)])
+    if cause.code:
+        yield Listing(cause.code.split("\n"), "js")
+    elif cause.trial and not summary.imported:
+        yield Listing([command_line(("compatctl", "replay", ".", cause.trial))])
+    if others := [clip(name) for name in cause.differences if name != cause.example.name]:
+        yield Folded(
+            f"{counted(len(others), 'more difference')} with this cause", [Paragraph(codes(others, MOST_NAMES))]
         )
-    for each in (each for each in shown if each.code):
-        blocks += [
-            Paragraph(("To see ", Code(clip(each.name)), " in a console:")),
-            Listing(each.code.split("\n"), "js"),
-        ]
-    names = {difference.name for difference in shown}
-    if others := [clip(name) for name in cell.differences if name not in names]:
-        blocks.append(Paragraph(("Also differed: ", *codes(others), ".")))
-    if analysis := analysis_of(cell, notes):
-        blocks.append(Paragraph(f"Analysis: {analysis}"))
-    if commands := cell_commands(summary, cell):
-        blocks.append(Listing([command_line(command) for command in commands]))
-    return blocks
-
-
-def first_cell_blocks(summary: Summary, cause: Cause, notes: Mapping[str, str]) -> list[Block]:
-    first = cause.cells[0]
-    return [Heading(cause.heading), Paragraph(Code(first.id)), *cell_blocks(summary, first, notes)]
-
-
-def _first_difference_row(cell: Cell) -> list[Text]:
-    found = differences_of(cell)
-    difference = difference_row(found[0], cell.known) if found else [reason_of(cell), "", ""]
-    return [Code(cell.id), tally_of(cell), *difference]
-
-
-def cause_blocks(summary: Summary, cause: Cause, notes: Mapping[str, str]) -> list[Block]:
-    """Its first cell in full, and the others folded away, a row and the commands for each."""
-    blocks = first_cell_blocks(summary, cause, notes)
-    others = cause.cells[1:]
-    if not others:
-        return blocks
-    blocks += [
-        Paragraph(("Analysis of ", Code(cell.id), f": {analysis}"))
-        for cell in others
-        if (analysis := analysis_of(cell, notes))
-    ]
-    columns = ("Cell", "Seeds", "First difference", *sides_of(others[0].evidence))
-    folded: list[Block] = [Table(columns, [_first_difference_row(cell) for cell in others])]
-    if lines := [command_line(command) for cell in others for command in cell_commands(summary, cell)]:
-        folded.append(Listing(lines))
-    return [*blocks, Folded(f"{counted(len(others), 'more cell')} with this cause", folded)]

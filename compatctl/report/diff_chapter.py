@@ -6,6 +6,7 @@ from compatctl.errors import Exit
 from compatctl.judge.diff import Change, Kind, RunDiff
 from compatctl.report import wording
 from compatctl.report.blocks import Block, Chapter, Code, Heading, Headline, Mark, Paragraph, State, Text, codes
+from compatctl.report.causes import CAUSE_COLUMNS, cause_row
 from compatctl.report.verdict_chapters import ABSENT, bounded_table
 from compatctl.report.wording import counted, seed_list
 from compatctl.values import Verdict, clip
@@ -70,6 +71,8 @@ def diff_blocks(diff: RunDiff, most_rows: int) -> list[Block]:
         if rows:
             blocks.extend([Heading(f"{title} ({len(rows):,})"), *bounded_table(columns, rows, most_rows)])
 
+    for title, causes in (("Causes with new differences", diff.new_causes), ("Mended causes", diff.mended_causes)):
+        add(title, CAUSE_COLUMNS, [cause_row(cause) for cause in causes])
     worst_first = sorted(diff.changes, key=lambda change: (not change.is_new_failure, not change.is_new_doubt))
     for kind, title in TITLES.items():
         rows = [_change_row(change) for change in worst_first if change.kind == kind]

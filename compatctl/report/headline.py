@@ -8,6 +8,7 @@ from compatctl.records.provenance import BuilderInfo
 from compatctl.records.summary import BootResult, Cell, Summary
 from compatctl.report import wording
 from compatctl.report.blocks import Fact, Headline, Mark
+from compatctl.report.causes import answer_blocks
 from compatctl.report.context import ReportContext
 from compatctl.report.footprint_chapter import footprint_facts
 from compatctl.report.wording import NOT_MEASURED, counted, rate, share
@@ -22,6 +23,7 @@ def headline(summary: Summary, context: ReportContext) -> Headline:
         notices=[*notices(summary), *_other_verdicts(context)],
         results=[*_verdict_facts(summary), *context.facts, *_trust_facts(summary)],
         setup=list(_setup_facts(summary)),
+        causes=list(answer_blocks(summary)),
     )
 
 
@@ -56,6 +58,8 @@ def notices(summary: Summary) -> Iterator[str]:
         yield f"This run is unfinished: {share(summary.trials.completed, summary.trials.planned, 'trial')} ran."
     if summary.activity.none_seen and summary.verdict != "fail":
         yield "No activity seen: the subject replaced no browser API and sent nothing, so a pass may say little."
+    if summary.fail_on != "edge":
+        yield f"Only a difference of impact {'app' if summary.fail_on == 'app' else 'app or api'} fails this run."
     if summary.build_failures:
         yield f"{counted(len(summary.build_failures), 'build')} failed."
     if by_name := sorted({entry.difference for entry in summary.known if not entry.fingerprints}):

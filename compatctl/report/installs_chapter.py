@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from compatctl.records.summary import Summary
 from compatctl.report.blocks import Block, Bullets, Chapter, Folded, Mark, Table, Text, codes
-from compatctl.report.causes import reason_of
+from compatctl.report.cells import reason_of
 from compatctl.report.verdict_chapters import build_failures
 from compatctl.report.wording import counted
 from compatctl.values import clip, worst

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from compatctl.records.summary import BootResult, Cell, Summary
 from compatctl.report import wording
 from compatctl.report.blocks import plain
-from compatctl.report.causes import MOST_DIFFERENCES, differences_of, reason_of, sides_of, tally_of
+from compatctl.report.cells import MOST_DIFFERENCES, differences_of, reason_of, sides_of, tally_of
 from compatctl.report.commands import boot_commands, cell_commands, command_line
 from compatctl.report.context import ReportContext
 from compatctl.report.headline import headline, is_unfinished

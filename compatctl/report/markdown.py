@@ -6,7 +6,8 @@ from compatctl.judge.diff import RunDiff
 from compatctl.records.summary import Summary
 from compatctl.report import provenance_chapters, verdict_chapters
 from compatctl.report.blocks import Block, Chapter, Code, Headline, Paragraph
-from compatctl.report.causes import analysis_of, cause_blocks, first_cell_blocks, group_by_cause
+from compatctl.report.causes import causes_chapter
+from compatctl.report.cells import analysis_of, cell_groups, first_cell_blocks, group_blocks
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import baseline_chapter, diff_blocks, diff_headline
 from compatctl.report.footprint_chapter import footprint
@@ -18,7 +19,7 @@ from compatctl.report.wording import counted
 
 # GitHub drops a step's summary whole at 1 MiB, and the step may append more, such as a diff.
 JOB_SUMMARY_BYTES = 256 * 1024
-JOB_SUMMARY_CAUSES = 20
+JOB_SUMMARY_GROUPS = 20
 DIFF_ROWS = 500
 DETAILS_TITLE = "Failing and inconclusive cells"
 
@@ -42,7 +43,7 @@ def other_analyses(summary: Summary, context: ReportContext) -> list[Block]:
 
 
 def _details(summary: Summary, context: ReportContext) -> Chapter:
-    blocks = [block for cause in group_by_cause(summary) for block in cause_blocks(summary, cause, context.notes)]
+    blocks = [block for group in cell_groups(summary) for block in group_blocks(summary, group, context.notes)]
     blocks += verdict_chapters.boot_details(summary)
     blocks = [*commands_hint(summary), *blocks] if blocks else [Paragraph("None.")]
     return Chapter("details", DETAILS_TITLE, [*blocks, *other_analyses(summary, context)])
@@ -67,19 +68,26 @@ def later_chapters(summary: Summary, context: ReportContext) -> list[Chapter]:
 
 def results_markdown(summary: Summary, context: ReportContext) -> str:
     changes = [baseline_chapter(context.baseline, DIFF_ROWS)] if context.baseline else []
-    chapters = [*changes, *installs(summary), verdict_chapters.matrix(summary), _details(summary, context)]
+    chapters = [
+        *causes_chapter(summary),
+        *changes,
+        *installs(summary),
+        verdict_chapters.matrix(summary),
+        _details(summary, context),
+    ]
     return document(headline(summary, context), [*chapters, *later_chapters(summary, context)])
 
 
 def job_summary(summary: Summary, context: ReportContext) -> str:
     """The headline, then whole chapters for as long as they fit the budget."""
     head = headline(summary, context)
-    causes = group_by_cause(summary)
-    details = [block for cause in causes[:JOB_SUMMARY_CAUSES] for block in first_cell_blocks(summary, cause, {})]
-    if len(causes) > JOB_SUMMARY_CAUSES:
-        details.append(Paragraph(f"{counted(len(causes) - JOB_SUMMARY_CAUSES, 'more cause')} not shown."))
+    groups = cell_groups(summary)
+    details = [block for group in groups[:JOB_SUMMARY_GROUPS] for block in first_cell_blocks(summary, group, {})]
+    if len(groups) > JOB_SUMMARY_GROUPS:
+        details.append(Paragraph(f"{counted(len(groups) - JOB_SUMMARY_GROUPS, 'more group')} not shown."))
     chapters = [
-        *([baseline_chapter(context.baseline, JOB_SUMMARY_CAUSES)] if context.baseline else []),
+        *causes_chapter(summary),
+        *([baseline_chapter(context.baseline, JOB_SUMMARY_GROUPS)] if context.baseline else []),
         *installs(summary),
         *([Chapter("details", DETAILS_TITLE, details)] if details else []),
         verdict_chapters.frameworks(summary),

@@ -11,7 +11,8 @@ from markupsafe import Markup
 from compatctl.records.summary import Cell, Summary
 from compatctl.report import comparison, verdict_chapters
 from compatctl.report.blocks import Block, Chapter, Headline
-from compatctl.report.causes import Cause, cell_blocks, group_by_cause, tally_of
+from compatctl.report.causes import causes_chapter
+from compatctl.report.cells import CellGroup, cell_blocks, cell_groups, tally_of
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import baseline_chapter
 from compatctl.report.grid import cell_grid, state_of
@@ -22,7 +23,7 @@ from compatctl.report.templating import asset, render
 from compatctl.report.timeline import Timeline, timeline
 from compatctl.values import clip
 
-MOST_CAUSES = 100
+MOST_GROUPS = 100
 MOST_CELLS = 400
 MOST_COMPARISONS = 60
 SCREENSHOT_BYTES = 3_000_000
@@ -44,9 +45,9 @@ class Detail:
     comparison: SideBySide | None
 
 
-def _fair_order(causes: Sequence[Cause]) -> list[Cell]:
-    """Each cause's first cell, then each one's second: a budget then leaves no cause without an example."""
-    ranked = [(rank, cell) for cause in causes for rank, cell in enumerate(cause.cells[:MOST_CELLS])]
+def _fair_order(groups: Sequence[CellGroup]) -> list[Cell]:
+    """Each group's first cell, then each one's second: a budget then leaves no group without an example."""
+    ranked = [(rank, cell) for group in groups for rank, cell in enumerate(group.cells[:MOST_CELLS])]
     return [cell for _, cell in sorted(ranked, key=lambda entry: entry[0])][:MOST_CELLS]
 
 
@@ -68,10 +69,10 @@ def _compare(cell: Cell, context: ReportContext, screenshot_room: int) -> SideBy
     )
 
 
-def _details(summary: Summary, context: ReportContext, causes: Sequence[Cause]) -> dict[str, Detail]:
+def _details(summary: Summary, context: ReportContext, groups: Sequence[CellGroup]) -> dict[str, Detail]:
     details = {}
     room = SCREENSHOT_BYTES
-    for position, cell in enumerate(_fair_order(causes)):
+    for position, cell in enumerate(_fair_order(groups)):
         compared = _compare(cell, context, room) if position < MOST_COMPARISONS else None
         room -= sum(len(picture or "") for picture in compared.screenshots) if compared else 0
         details[cell.id] = Detail(f"cell-{cell.id}", cell_blocks(summary, cell, context.notes), compared)
@@ -93,22 +94,23 @@ def plain_page(head: Headline, chapters: Sequence[Chapter]) -> str:
 
 
 def results_page(summary: Summary, context: ReportContext) -> str:
-    causes = group_by_cause(summary)
-    details = _details(summary, context, causes[:MOST_CAUSES])
+    groups = cell_groups(summary)
+    details = _details(summary, context, groups[:MOST_GROUPS])
     changes = [baseline_chapter(context.baseline, verdict_chapters.MOST_ROWS)] if context.baseline else []
     return render(
         "results.html",
         **_frame(headline(summary, context)),
         chapters=[*changes, *installs(summary), *later_chapters(summary, context)],
         summary=summary,
+        causes=causes_chapter(summary),
         grid=cell_grid(summary),
         states=Counter(map(state_of, summary.cells)),
         matrix_notes=verdict_chapters.unmeasured_checks(summary),
         details_title=DETAILS_TITLE,
         hint=commands_hint(summary),
         boot_details=verdict_chapters.boot_details(summary),
-        causes=causes[:MOST_CAUSES],
-        causes_left_out=len(causes[MOST_CAUSES:]),
+        groups=groups[:MOST_GROUPS],
+        groups_left_out=len(groups[MOST_GROUPS:]),
         details=details,
         most_comparisons=MOST_COMPARISONS,
         analyses=other_analyses(summary, context),

@@ -39,6 +39,8 @@ def _weak_evidence(summary: Summary) -> Iterator[str]:
     if summary.trials.completed < summary.trials.planned:
         ran = f"{summary.trials.completed:,} of {summary.trials.planned:,}"
         yield f"The run is incomplete: {ran} trials ran. Finish it with --resume."
+    if summary.against:
+        yield "The run excuses what another version has too. Run it without --against."
     if summary.shard:
         yield f"This is only shard {summary.shard.index} of {summary.shard.count}. Check the merged run."
     if summary.imported:

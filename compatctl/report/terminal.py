@@ -13,7 +13,7 @@ from compatctl.records.provenance import SubjectInfo
 from compatctl.records.section import Section
 from compatctl.records.summary import Cell, Summary
 from compatctl.report import blocks
-from compatctl.report.causes import Cause, differences_of, group_by_cause, reason_of, sides_of
+from compatctl.report.cells import CellGroup, cell_groups, differences_of, reason_of, sides_of
 from compatctl.report.commands import Command, boot_commands, cell_commands
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import diff_blocks, diff_headline
@@ -28,7 +28,7 @@ from compatctl.values import clip_pair
 
 WIDTH = 80
 WIDEST_LABEL = 40
-MOST_CAUSES = 3
+MOST_GROUPS = 3
 MOST_BOOT_PROBLEMS = 5
 MOST_DIFF_ROWS = 15
 STYLES = {"pass": "green", "known": "cyan", "fail": "bold red", "inconclusive": "yellow", "not-measured": "yellow"}
@@ -37,14 +37,21 @@ BLANK = Text()
 
 
 def terminal_report(summary: Summary, more: Sequence[blocks.Fact] = ()) -> RenderableType:
+    """The answer comes last, where the screen stays."""
     head = headline(summary, ReportContext(facts=more))
-    facts = Table.grid(padding=(0, 2))
-    facts.add_column(style="dim", max_width=26, overflow="fold")
-    facts.add_column(max_width=WIDTH - 28, overflow="fold")
-    for label, value in (*head.results, *head.setup):
-        facts.add_row(_text(label), _text(value))
     routes = [Group(BLANK, terminal_blocks(chapter.blocks)) for chapter in installs(summary)]
-    return Group(*_opening(head), BLANK, facts, *(routes or (*_matrix(summary), *_boot(summary))), *_causes(summary))
+    details = (*(routes or (*_matrix(summary), *_boot(summary))), *_groups(summary))
+    causes = (BLANK, terminal_blocks(head.causes)) if head.causes else ()
+    return Group(_facts(head.setup), *details, BLANK, *_opening(head), *causes, BLANK, _facts(head.results))
+
+
+def _facts(facts: Iterable[blocks.Fact]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim", max_width=26, overflow="fold")
+    table.add_column(max_width=WIDTH - 28, overflow="fold")
+    for label, value in facts:
+        table.add_row(_text(label), _text(value))
+    return table
 
 
 def terminal_diff(diff: RunDiff) -> RenderableType:
@@ -153,19 +160,19 @@ def _boot(summary: Summary) -> Iterator[RenderableType]:
         yield from map(_command, boot_commands(summary, list(dict.fromkeys(result.app for result in problems))))
 
 
-def _causes(summary: Summary) -> Iterator[RenderableType]:
-    causes = group_by_cause(summary)
-    for cause in causes[:MOST_CAUSES]:
-        yield from (BLANK, *_cause(summary, cause))
-    if len(causes) > MOST_CAUSES:
-        yield from (BLANK, _text(f"{counted(len(causes) - MOST_CAUSES, 'more cause')} in RESULTS.md."))
+def _groups(summary: Summary) -> Iterator[RenderableType]:
+    groups = cell_groups(summary)
+    for group in groups[:MOST_GROUPS]:
+        yield from (BLANK, *_group(summary, group))
+    if len(groups) > MOST_GROUPS:
+        yield from (BLANK, _text(f"{counted(len(groups) - MOST_GROUPS, 'more group')} in RESULTS.md."))
 
 
-def _cause(summary: Summary, cause: Cause) -> Iterator[RenderableType]:
-    cell = cause.cells[0]
-    yield _text(cause.heading)
+def _group(summary: Summary, group: CellGroup) -> Iterator[RenderableType]:
+    cell = group.cells[0]
+    yield _text(group.heading)
     lines = [cell.evidence.trial if cell.evidence else cell.id]
-    if cause.title != reason_of(cell):
+    if group.title != reason_of(cell):
         lines[0] += f": {reason_of(cell)}"
     for difference in differences_of(cell)[:1]:
         values = zip(sides_of(cell.evidence), clip_pair(difference.control, difference.subject, 130), strict=True)

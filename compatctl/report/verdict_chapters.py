@@ -20,7 +20,7 @@ from compatctl.report.blocks import (
     codes,
     joined,
 )
-from compatctl.report.causes import MOST_DIFFERENCES, difference_row, sides_of
+from compatctl.report.cells import MOST_DIFFERENCES, difference_row, sides_of
 from compatctl.report.commands import boot_commands, command_line
 from compatctl.report.grid import boot_grid, cell_grid, state_of
 from compatctl.report.headline import clock_sample
@@ -154,7 +154,9 @@ def known_differences(summary: Summary) -> list[Chapter]:
             cells[name].append(cell.id)
     blocks: list[Block] = []
     if cells:
-        blocks.append(Paragraph("These differences were seen. They are declared as known, so they fail nothing."))
+        why = ["declared as known", *["in the other version too"] * bool(summary.against)]
+        why += ["of too little impact"] * (summary.fail_on != "edge")
+        blocks.append(Paragraph(f"These differences were seen. They are {', or '.join(why)}, so they fail nothing."))
         seen: list[list[Text]] = [
             [Code(clip(name)), f"{len(ids):,}", codes(ids, 2)] for name, ids in sorted(cells.items())
         ]

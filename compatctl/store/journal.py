@@ -15,20 +15,20 @@ from compatctl.plan.plan import FIRST_RULES, Plan
 from compatctl.plan.specs import comparisons_of
 from compatctl.plan.trials import Group
 from compatctl.records.provenance import BuildRecord, ServerImportResult
-from compatctl.records.trial import RetryRecord, TrialRecord
+from compatctl.records.trial import CauseRecord, GroupRecord, RetryRecord, TrialRecord
 from compatctl.store.folder import RunFolder, parse_stored
 
 # How we begin each line. Indexing by this is several times quicker than parsing; any other spelling is parsed.
 _START = re.compile(rb'\{"format":\d+,"kind":"trial",(?:"plan":"(\w*)",)?"id":"[^"\\]*","group":"([^"\\]*)"')
 
-GroupRecord = TrialRecord | RetryRecord
+_KINDS: dict[object, type[GroupRecord]] = {"retry": RetryRecord, "cause": CauseRecord}
 
 
 class JournalFull(CutShort):
     """A record could not be stored. Those before it are intact."""
 
 
-def line_of(record: TrialRecord | RetryRecord | BuildRecord) -> bytes:
+def line_of(record: GroupRecord | BuildRecord) -> bytes:
     return _with_header(record).encode() + b"\n"
 
 
@@ -42,11 +42,7 @@ def parse_line(line: bytes, where: object = "a record") -> GroupRecord:
         with suppress(ValidationError):
             return TrialRecord.model_validate_json(line)
     data = _parse_json(line, where)
-    return (
-        parse_stored(data, RetryRecord, where)
-        if data.get("kind") == "retry"
-        else parse_stored(data, TrialRecord, where)
-    )
+    return parse_stored(data, _KINDS.get(str(data.get("kind")), TrialRecord), where)
 
 
 def _parse_json(line: bytes, where: object) -> dict[str, object]:

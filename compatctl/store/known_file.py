@@ -1,6 +1,7 @@
 """Adds a run's confirmed differences to a known-differences file."""
 
 import shutil
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,14 +17,17 @@ from compatctl.store.journal import Journal
 from compatctl.values import storable
 
 
-def accept(run: Path, file: Path, reason: str | None) -> tuple[list[KnownDifference], list[PairResult]]:
-    """Returns the new entries, and the pairs that no entry can make pass."""
+def accept(
+    run: Path, file: Path, reason: str | None, only: Collection[str] | None = None
+) -> tuple[list[KnownDifference], list[PairResult]]:
+    """Returns the new entries, and the pairs that no entry can make pass. `only` names the differences."""
     if reason is not None and not reason.strip():
         raise UsageError("--reason is blank. Say why the differences are accepted.")
     plan, journal = RunFolder(run).read_plan(), Journal(RunFolder(run))
     existing, text = (read_known(file), read_text(file)) if file.exists() else ((), "")
     pairs = [pair for group in all_groups(plan) for pair in group_result(group, journal.judge(group)).pairs]
     entries = new_entries(plan, pairs, existing, reason and storable(reason))
+    entries = [entry for entry in entries if only is None or entry.difference in only]
     if entries or not file.exists():
         _replace_known(file, with_entries(text, entries) if entries else "known: []\n", len(existing) + len(entries))
     return entries, [pair for pair in pairs if pair.resolution.verdict == "inconclusive" or pair.introduced_bug]

@@ -104,7 +104,8 @@ class User:
             return answers[-1]
 
         if not await self._clock.poll(answered, ELEMENT_TIMEOUT_MS):
-            raise MissedStep(f"{selector} was absent, hidden, disabled or covered for {ELEMENT_TIMEOUT_MS} ms")
+            obstacle = await ask(self._tab, "obstacle", selector)
+            raise MissedStep(f"after {ELEMENT_TIMEOUT_MS} ms, {selector} {obstacle}")
         if len(answers) > 1:
             self._planned_ms = self._clock.now()
         return answers[-1]

@@ -65,6 +65,7 @@ class Instrument:
 
     def on_response(self, request: web.Request, response: web.StreamResponse) -> None: ...
     async def before_load(self, visit: "Visit") -> None: ...
+    async def before_steps(self, visit: "Visit") -> None: ...
     async def after_steps(self, visit: "Visit") -> None: ...
     async def after_quiet(self, visit: "Visit") -> None: ...
 
@@ -193,6 +194,7 @@ class Visit:
                 self._unmet.append("the tab did not become hidden")
         if conditions.cold_start and self.spec.subject and await ask_of_subject(self.tab, "state") != "starting":
             self._unmet.append("the subject was ready before the first step")
+        await self._before_steps()
         clock.begin()
         self.api.begin()
 
@@ -214,6 +216,10 @@ class Visit:
                 return
             last_change = clock.now() - (0 if is_busy else round(unchanged_ms))
         raise Unfinished("unsettled", f"the page or its requests kept changing for {clock.longest_ending_ms // 1000} s")
+
+    async def _before_steps(self) -> None:
+        for instrument in self._instruments.values():
+            await instrument.before_steps(self)
 
     async def _run_stages(self) -> None:
         spec, instruments = self.spec, self._instruments.values()
@@ -264,6 +270,7 @@ class Visit:
             await self.load()
             await self._await_subject()
             await self.clock.sleep_until(self.clock.now() + self.spec.warm_up_ms)
+            await self._before_steps()
 
         await self._read_page(is_complete=True)  # They leave it in no state to be read.
         log, self.tab.log = self.tab.log, PageLog()

@@ -116,8 +116,12 @@ export async function run(address, declined = []) {
   }
   const results = [];
   for (const [name, check] of entries) {
+    if (declined.includes(name)) {
+      results.push({ name, status: "declined", value: null });
+      continue;
+    }
     strays = new Set();
-    const { status, value } = declined.includes(name) ? { status: "declined", value: null } : await performInTime(check);
+    const { status, value } = await performInTime(check);
     // Frees the connections that the check left open, and gives its late errors time to surface.
     await tellLab("reset");
     await sleep(0);

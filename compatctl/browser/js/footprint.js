@@ -1,61 +1,15 @@
 // Runs before the page's scripts, and later tells what has changed in the platform. Such a page is never compared,
 // so it may be watched with patches of our own.
+import { apply, found, getOwnPropertyDescriptor, getPrototypeOf, isSame, nameOf, objectAt, ownKeys, snapshot } from "./members.js";
 
 /** @typedef {{ name: string, change: string, shape: string, is_late?: boolean }} Patch */
-/** @typedef {Map<string, { object: any, members: Record<string | symbol, PropertyDescriptor> }>} Snapshot */
 
-const { getPrototypeOf, getOwnPropertyDescriptor } = Object;
-const { apply, ownKeys } = Reflect;
-const SINGLETONS = `document history navigator performance crypto crypto.subtle customElements screen indexedDB caches scheduler
-  navigation cookieStore trustedTypes speechSynthesis visualViewport document.fonts document.implementation navigator.serviceWorker
-  navigator.clipboard navigator.geolocation navigator.mediaDevices navigator.permissions navigator.storage navigator.locks
-  navigator.credentials document.documentElement document.head document.body`.split(/\s+/);
 const OF_EVERY_FUNCTION = new Set(["name", "length", "prototype", "arguments", "caller"]);
-
-/** @param {any} realm @param {string} path */
-function objectAt(realm, path) {
-  const start = { __proto__: null, TypedArray: getPrototypeOf(realm.Int8Array) };
-  try {
-    return path.split(".").reduce((/** @type {any} */ at, name) => (name ? (at === realm && Reflect.get(start, name)) || at[name] : at), realm);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Every object that holds members of the platform, by its path. @param {any} realm @returns {Snapshot} */
-function snapshot(realm) {
-  /** @type {Snapshot} */
-  const holders = new Map();
-  const seen = new Set();
-  /** @param {string} path @param {any} object */
-  function add(path, object) {
-    if (Object(object) !== object || seen.has(object)) return;
-    seen.add(object);
-    // What the browser makes on first use, such as Temporal, it makes for the realm that asks.
-    const members = realm.Object.getOwnPropertyDescriptors(object);
-    holders.set(path, { object, members });
-    if (typeof object === "function") return void (object.prototype?.constructor === object && add(`${path}.prototype`, object.prototype));
-    for (const name of path.includes(".") ? [] : Object.getOwnPropertyNames(members)) {
-      const { value } = members[name];
-      const isAlias = typeof value === "function" && value.name !== name;
-      if (/^([A-Z]|console$)/.test(name) && !isAlias) add(path ? `${path}.${name}` : name, value);
-    }
-  }
-  add("", realm);
-  for (const path of ["TypedArray", ...SINGLETONS]) add(path, objectAt(realm, path));
-  return holders;
-}
-
-/** @param {any} object @param {string | symbol} key @returns {PropertyDescriptor | undefined} */
-const found = (object, key) => (object ? (getOwnPropertyDescriptor(object, key) ?? found(getPrototypeOf(object), key)) : undefined);
-
-/** @param {string} path @param {string | symbol} key */
-const nameOf = (path, key) => (typeof key === "symbol" ? `${path}[${key.description}]` : `${path}${path && "."}${key}`);
 
 /** @param {PropertyDescriptor} member */
 const shapeOf = ({ value, get, set }) => (set ? "accessor" : get ? "getter" : typeof value === "function" ? "function" : "value");
 
-/** @param {any} realm @param {Snapshot} before */
+/** @param {any} realm @param {ReturnType<typeof snapshot>} before */
 function patchesSince(realm, before) {
   /** @type {Patch[]} */
   const patches = [];
@@ -65,7 +19,7 @@ function patchesSince(realm, before) {
     for (const key of new Set([...ownKeys(members), ...(holder === object ? ownKeys(object) : [])])) {
       if (key === "constructor" || (typeof object === "function" && OF_EVERY_FUNCTION.has(String(key))) || /^(\d+|__compat.*)$/.test(String(key))) continue;
       const [was, now] = [getOwnPropertyDescriptor(members, key)?.value, found(holder, key)];
-      if (was && now && Object.is(was.value, now.value) && was.get === now.get && was.set === now.set) continue;
+      if (isSame(was, now)) continue;
       const native = was ?? found(getPrototypeOf(object), key);
       const isSetting = was?.writable && Object(was.value) !== was.value;
       const change = !native ? "added" : !was ? "hidden" : !now ? "removed" : isSetting ? "set" : "replaced";

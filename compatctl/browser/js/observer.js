@@ -95,10 +95,22 @@ export function observe(options) {
     exists: (selector) => document.readyState === "complete" && document.querySelector(selector) !== null,
     /** @param {string} selector */
     shows: (selector) => visibleElements(selector).length > 0,
-    /** Where to click the element, or null while it is absent, hidden, disabled or covered. @param {string} selector */
+    /** Where to click the element, or null while `obstacle` has something to say. @param {string} selector */
     locate(selector) {
       const [element] = visibleElements(selector);
       return element && !element.matches(":disabled") ? reachablePoint(element) : null;
+    },
+    /** Why the element cannot be clicked. @param {string} selector */
+    obstacle(selector) {
+      const [element] = visibleElements(selector);
+      if (!element) return document.querySelector(selector) ? "is hidden" : "matches no element";
+      if (element.matches(":disabled")) return "is disabled";
+      const box = element.getClientRects()[0] ?? element.getBoundingClientRect();
+      if (!box.width || !box.height) return "has no size";
+      const hit = document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2);
+      if (!hit) return "is outside the window, or the page takes no input";
+      if (hit.contains(element)) return "lets clicks pass through it";
+      return `is covered by ${hit.localName}${hit.id && `#${hit.id}`}${[...hit.classList].slice(0, 2).map((name) => `.${name}`).join("")}`;
     },
     /** A point on text that is no control, with the focus taken off any. */
     restOnText() {

@@ -18,6 +18,9 @@ modes: all
 # How many latency schedules each cell is run under.
 seeds: 10
 
+# The least impact that fails a run: app, api (also a valid, ordinary call that differs) or edge (any difference).
+fail_on: api
+
 # Differences that are shown but do not fail a run.
 known: known.yaml
 

@@ -12,6 +12,8 @@ from compatctl.records.trial import TrialRecord
 
 REFUSED = "refused"
 """In place of `ordinary`, where the control itself refuses the call."""
+_RANDOM_ID = re.compile(r"[0-9a-f-]{16,}|\(#\w+\)$")
+"""Such as a trace's, and the hash of a long text. The fingerprint leaves them out, to be the same in each run."""
 _NOTES = {
     "log": "log gets {}",
     "uncaught": "{} is uncaught",
@@ -51,7 +53,7 @@ def differing_calls(controls: Sequence[TrialRecord], subject: TrialRecord) -> li
             key = min(keys, key=lambda each: (_line_of(each, program), not each.endswith((" result", " outcome"))))
             is_refused = program.kind == ORDINARY and control.threw is not False
             usual, its_own = (_told(key, result.seen.get(key)) for result in (control, own))
-            change = [key.partition(" ")[2], control.seen.get(key), own.seen.get(key)]
+            change = [key.partition(" ")[2], control.seen.get(key), _RANDOM_ID.sub("id", str(own.seen.get(key)))]
             made = difference("call", program.member, usual, its_own, REFUSED if is_refused else program.form, change)
             found.append((program, key, made.model_copy(update={"code": _code(program, key)})))
     return sorted(found, key=lambda each: len(each[2].code))

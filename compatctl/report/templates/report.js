@@ -39,7 +39,7 @@ function applyFilters(form) {
   const scenario = chosen.get("scenario");
   for (const column of all(".heat [data-scenario]")) column.hidden = !!scenario && column.dataset.scenario !== scenario;
   for (const cell of all("details.cell")) cell.hidden = !matches(cell, chosen);
-  for (const cause of all(".cause")) cause.hidden = !cause.querySelector("details.cell:not([hidden])");
+  for (const group of all(".cause")) group.hidden = !group.querySelector("details.cell:not([hidden])");
 
   const shown = all(".heat .tile:not(.out)").length;
   for (const output of all("output", form)) output.textContent = `${shown} of ${tiles.length} cells shown`;

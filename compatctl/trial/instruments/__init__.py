@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from compatctl.trial.instruments import answers, cost, flow, footprint, looks, trace
+from compatctl.trial.instruments import answers, cost, flow, footprint, looks, restore, trace
 from compatctl.trial.visit import Instrument
 
 INSTRUMENTS: dict[str, Callable[..., Instrument]] = {
@@ -11,5 +11,6 @@ INSTRUMENTS: dict[str, Callable[..., Instrument]] = {
     "flow": flow.Flow,
     "footprint": footprint.Footprint,
     "looks": looks.Looks,
+    "restore": restore.Restore,
     "trace": trace.Trace,
 }

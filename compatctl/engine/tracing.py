@@ -1,0 +1,60 @@
+"""Runs a failed pair's trial again with patched members put back, to find which of them make its differences."""
+
+from collections.abc import Iterable, Iterator
+from typing import cast
+
+from compatctl.engine.scheduler import Task
+from compatctl.judge.exercising import programs_showing
+from compatctl.judge.group import GroupJudge
+from compatctl.judge.results import GroupResult
+from compatctl.judge.tracing import Members, trace
+from compatctl.plan.spec import Order
+from compatctl.plan.trials import Group, Trial
+from compatctl.records.trial import CauseRecord
+
+MOST_PAIRS = 40
+_REPEATABLE = ("completed", "missed-step")
+
+
+def pairs_to_trace(results: Iterable[GroupResult]) -> Iterator[tuple[Group, Trial, set[str]]]:
+    """Each with the names of the differences that no earlier one has."""
+    results = list(results)
+    seen = {name for result in results for name in result.traced}
+    room = MOST_PAIRS - sum(bool(result.traced) for result in results)
+    for result in sorted(results, key=lambda each: each.group.kind != "matrix"):
+        for pair in result.pairs:
+            if room > 0 and (names := {found.name for found, _ in pair.findings} - seen):
+                seen, room = seen | names, room - 1
+                yield result.group, pair.trial, names
+
+
+def tracing(judge: GroupJudge, group: Group, trial: Trial, names: set[str]) -> Task[CauseRecord]:
+    comparison = judge.as_run(next(each for each in judge.comparisons if each.name == trial))
+    resolution, spec = judge.resolution(comparison), comparison.candidate
+    patched, made = list[str](), 0
+    if not (resolution.attempt and resolution.subject and resolution.subject.ending in _REPEATABLE):
+        return CauseRecord(group=group.id, members=dict.fromkeys(sorted(names), ()))
+    controls = judge.controls_up_to(comparison, resolution.attempt)
+    spec = spec.but(programs=programs_showing(names, controls, resolution.subject))
+    checks = {found.locator for found in resolution.differences + resolution.known if found.facet == "check"}
+    skipped = [check.name for check in resolution.subject.checks if checks and check.name not in checks]
+
+    def left_with(members: Members) -> Task[set[str]]:
+        nonlocal patched, made
+        settings = {"members": list(members), "skipped_checks": skipped}
+        (record,) = yield [Order(spec=spec.but(instruments={"restore": settings}), group=group.id)]
+        patched, made = patched or cast("list[str]", record.measured.get("restore", {}).get("patched", [])), made + 1
+        # A trial that was cut short shows nothing, and so clears no member.
+        return names & judge.names_in(comparison, controls, record) if record.ending == "completed" else names
+
+    traced: dict[str, Members] = {}
+    shown = yield from left_with(())
+    if shown and patched and (ended := shown - (yield from left_with(tuple(patched)))):
+        search = trace(ended, patched)
+        try:
+            members = next(search)
+            while True:
+                members = search.send((yield from left_with(members)) if len(members) < len(patched) else names - ended)
+        except StopIteration as done:
+            traced = done.value
+    return CauseRecord(group=group.id, members={name: traced.get(name, ()) for name in sorted(names)}, trials=made)

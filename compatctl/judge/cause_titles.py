@@ -1,0 +1,73 @@
+"""A plain sentence for a cause, from its most telling difference."""
+
+from collections.abc import Sequence
+
+from compatctl.judge.facets.calls import REFUSED
+from compatctl.programs.generate import GESTURE
+from compatctl.records.calls import ORDINARY
+from compatctl.records.summary import Difference
+
+_FAILURES = ("throws ", "rejects with ")
+_ERRORS = {
+    "build": "the app no longer builds",
+    "boot": "the app no longer starts",
+    "missed-step": "a step of the flow can no longer be taken",
+    "never-quiet": "the page never comes to rest",
+    "hang": "the page hangs",
+    "crash": "the page crashes",
+    "console": "a new error is logged",
+    "server-import": "importing it on a server throws",
+}
+_FACETS = {
+    "request": "the app's requests change ({})",
+    "server": "the server ends with other data ({})",
+    "dom": "the page's content changes ({})",
+    "look": "the page looks different ({})",
+    "storage": "what the app stored changes ({})",
+    "page": "the page behaves differently ({})",
+    "time": "the page responds late ({})",
+    "oracle": "the flow ends wrong",
+}
+
+
+def title_of(found: Difference, members: Sequence[str]) -> str:
+    patch = " and ".join(member.replace(".prototype.", ".") for member in members)
+    if found.facet == "call":
+        form = "" if found.key in (ORDINARY, REFUSED) else f" ({_words(found.key)})"
+        if found.locator.startswith(GESTURE):
+            effect = f"a real {found.locator.removeprefix(GESTURE)} has another effect{form}"
+        elif tuple(members) == (found.locator,):
+            return f"{patch} {_of_call(found)}{form}"
+        else:
+            effect = f"{found.locator.replace('.prototype.', '.')} {_of_call(found)}{form}"
+    elif found.facet == "check":
+        effect = _of_check(found)
+    elif found.facet == "error":
+        effect = _ERRORS.get(found.locator, "the page's errors change")
+    else:
+        effect = _FACETS.get(found.facet, "{} differs").format(found.locator)
+    if patch:
+        return f"Through its patch of {patch}, {effect}"
+    return effect[0].upper() + effect[1:]
+
+
+def _words(name: str) -> str:
+    return name.replace("-", " ")
+
+
+def _of_call(found: Difference) -> str:
+    failed, fails = (side.startswith(_FAILURES) for side in (found.control, found.subject))
+    if failed != fails:
+        return f"now {found.subject}" if fails else f"no longer {found.control}"
+    if "the server gets" in found.control + found.subject:
+        return "sends another request"
+    return "gives another result" if found.control.startswith(("gives ", "resolves ")) else "has another effect"
+
+
+def _of_check(found: Difference) -> str:
+    if found.locator.startswith("condition-"):
+        what = "an error is uncaught" if found.key == "uncaught" else "the page works differently"
+        return f"{what} under the condition {found.locator.removeprefix('condition-')}"
+    if found.locator == "retained":
+        return f"what the page has let go of stays in memory ({_words(found.key)})"
+    return f"the check {found.locator} gives another result" + f" ({found.key})" * bool(found.key)

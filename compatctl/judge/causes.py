@@ -1,0 +1,92 @@
+"""Groups a run's differences by their source: the patch that was traced, or else where they were seen together."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from compatctl.judge.cause_titles import title_of
+from compatctl.judge.impact import GRAVEST_FIRST, is_at_least
+from compatctl.programs.generate import GESTURE
+from compatctl.records.summary import Cause, Difference
+from compatctl.values import Impact, hash_value
+
+ID_DIGITS = 6
+_PLAINEST_FIRST = ("call", "check", "error", "request", "server", "dom", "storage", "page", "look", "time")
+
+Members = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Sighting:
+    difference: Difference
+    impact: Impact
+    cell: str
+    trial: str
+
+
+def causes_of(sightings: Sequence[Sighting], traced: Mapping[str, Members], fail_on: Impact) -> tuple[Cause, ...]:
+    """The gravest first, and among equals those with the most differences."""
+    sources = _sources(sightings, traced)
+    by_source: dict[Members, list[Sighting]] = defaultdict(list)
+    for each in sightings:
+        by_source[sources[each.difference.name]].append(each)
+    patches = {*traced.values(), *(_named_patch(each.difference) for each in sightings)}
+    causes = [_cause(source, own, source in patches, traced, fail_on) for source, own in by_source.items()]
+    return tuple(sorted(causes, key=lambda each: (GRAVEST_FIRST.index(each.impact), -len(each.differences), each.id)))
+
+
+def _named_patch(found: Difference) -> Members:
+    return (found.locator,) if found.facet == "call" and not found.locator.startswith(GESTURE) else ()
+
+
+def _sources(sightings: Iterable[Sighting], traced: Mapping[str, Members]) -> dict[str, Members]:
+    """By each difference's name: its members, or a name that stands for its source."""
+    sources: dict[str, Members] = {}
+    by_trial: dict[str, list[Sighting]] = defaultdict(list)
+    for each in sightings:
+        found = each.difference
+        by_trial[each.trial].append(each)
+        if members := traced.get(found.name) or _named_patch(found):
+            sources[found.name] = members
+        elif found.facet in ("call", "check") and each.impact != "app":
+            sources[found.name] = (f"{found.facet}:{found.locator}",)
+    # One harm shows in many ways at once: in the requests, on the server and on the page.
+    for together in by_trial.values():
+        ordered = [each.difference for each in sorted(together, key=_telling_first)]
+        for found in (each for each in ordered if each.name not in sources):
+            beside = (each.name for each in ordered if each.name in sources and _may_share(found, each, traced))
+            sources[found.name] = sources.get(next(beside, ""), (found.name,))
+    return sources
+
+
+def _may_share(found: Difference, other: Difference, traced: Mapping[str, Members]) -> bool:
+    if other.facet in ("call", "check"):
+        return found.facet == "error" and other.key == "uncaught"
+    # What stayed when the other's members were put back is not theirs.
+    return not (found.name in traced and traced.get(other.name))
+
+
+def _telling_first(each: Sighting) -> tuple[int, int, int, str]:
+    found = each.difference
+    facet = _PLAINEST_FIRST.index(found.facet) if found.facet in _PLAINEST_FIRST else len(_PLAINEST_FIRST)
+    return GRAVEST_FIRST.index(each.impact), facet, len(found.code), found.name
+
+
+def _cause(
+    source: Members, own: Sequence[Sighting], is_patch: bool, traced: Mapping[str, Members], fail_on: Impact
+) -> Cause:
+    first, members = min(own, key=_telling_first), source if is_patch else ()
+    names = sorted({each.difference.name for each in own})
+    return Cause(
+        id=hash_value(source)[:ID_DIGITS],
+        impact=first.impact,
+        title=title_of(first.difference, members),
+        members=members,
+        is_traced=any(traced.get(name) for name in names),
+        code=first.difference.code,
+        differences=tuple(names),
+        cells=tuple(dict.fromkeys(each.cell for each in own)),
+        example=first.difference,
+        trial=first.trial,
+        fails=is_at_least(first.impact, fail_on),
+    )
