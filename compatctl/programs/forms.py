@@ -93,7 +93,9 @@ def _filled(text: str, writer: Writer) -> str:
 
 def _dictionary_forms(name: str) -> Iterator[tuple[str, Kind, Callable[[Writer], str]]]:
     def written(shape: Callable[[dict[str, str]], str], keys: list[Argument], writer: Writer) -> str:
-        return writer.bind("options", shape(writer.dictionary(name, keys)))
+        # A key that is lost shows only if it was not the default, which is nearly always false.
+        switched_on = {key.name: "true" for key in keys if key.type == "boolean"}
+        return writer.bind("options", shape(writer.dictionary(name, keys) | switched_on))
 
     def with_getters(entries: dict[str, str]) -> str:
         return f"new (class {{ {' '.join(f'get {key}() {{ return {value}; }}' for key, value in entries.items())} }})()"

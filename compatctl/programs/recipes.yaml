@@ -687,6 +687,7 @@ members:
         const request = new XMLHttpRequest()
         request.open("GET", $address)
         await new Promise((done) => (request.addEventListener("loadend", () => done()), request.send()))
+  Geolocation\.(get|watch)\w+: {last: 'await new Promise((done) => $this.getCurrentPosition(() => done(), () => setTimeout(done, 20)))'}
   FontFace\.loaded: {before: "await $this.load()"}
   Navigator\.sendBeacon: {last: 'await fetch("/lab/seen/labid").then(() => {})'}
   WebSocket\.new:

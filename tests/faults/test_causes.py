@@ -1,0 +1,95 @@
+"""Causes, --fail-on and --against, in a real browser."""
+
+import json
+
+import pytest
+
+from tests.faults.runs import run_plain
+from tests.support import compatctl, run, write_files, write_subject
+
+TRACING = {"COMPATCTL_TRACE_CAUSES": "on"}
+SENDS_TWICE = """const { fetch } = window;
+window.fetch = (input, init) => (init?.method === "POST" && fetch(input, init), fetch(input, init));
+"""
+FAITHFUL = "window.btoa = new Proxy(btoa, {});\n"
+DROPS_FORCE = """const { toggle } = DOMTokenList.prototype;
+DOMTokenList.prototype.toggle = function (name) { return toggle.call(this, name); };
+"""
+NEEDS_NO_ARGUMENT = "window.atob = ((native) => (text = '') => native(text))(atob);\n"
+RENAMES_PAGE = 'document.title = "Mine";\n'
+FLOW = ("--apps", "plain-html", "--layers", "fetch", "--seeds", 1, "--scenarios")
+
+
+@pytest.fixture(scope="module")
+def ran(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("causes")
+    subject = write_subject(folder / "several", SENDS_TWICE + FAITHFUL + DROPS_FORCE + RENAMES_PAGE)
+    return run(folder / "run", "--subject", subject, *FLOW, "f,generated", env=TRACING)
+
+
+def test_independent_faults_are_a_cause_each_and_a_faithful_patch_is_none(ran):
+    causes = {tuple(each["members"]): each for each in ran.summary["causes"]}
+    assert {members: (each["impact"], each["is_traced"]) for members, each in causes.items()} == {
+        ("fetch",): ("app", True),
+        (): ("app", False),
+        ("DOMTokenList.prototype.toggle",): ("api", True),
+    }
+    assert {"server:counter", "call:fetch.ordinary"} <= set(causes["fetch",]["differences"])
+    assert causes[()]["differences"] == ["page:title"]
+    assert ".toggle(" in causes["DOMTokenList.prototype.toggle",]["code"]
+
+
+def test_every_report_leads_with_them_and_is_the_same_when_made_again(ran):
+    texts = {name: (ran.folder / name).read_text() for name in ("RESULTS.md", "report.html", "job-summary.md")}
+    for cause in ran.summary["causes"]:
+        assert all(0 < text.index(cause["id"]) < text.index("Boot checks") for text in texts.values())
+    again = compatctl("report", ran.folder)
+    assert all(cause["id"] in "".join(again.stdout.splitlines()[-24:]) for cause in ran.summary["causes"])
+    assert (ran.folder / "RESULTS.md").read_text() == texts["RESULTS.md"]
+
+
+def test_one_cause_can_be_accepted(ran):
+    cause, known = ran.summary["causes"][-1], ran.folder.with_name("known.yaml")
+    listed = compatctl("known", ran.folder, "--out", known, "--cause", cause["id"]).stdout.splitlines()[:-1]
+    assert sorted(line.split()[1] for line in listed) == cause["differences"]
+    assert compatctl("known", ran.folder, "--out", known, "--cause", "none").returncode == 2
+
+
+def test_what_is_below_the_matrixs_impact_is_listed_and_fails_nothing(tmp_path):
+    subject = write_subject(tmp_path / "lenient", NEEDS_NO_ARGUMENT)
+    write_files(tmp_path, {"matrix.yaml": "fail_on: api"})
+    ran = run(tmp_path / "run", "--subject", subject, *FLOW, "generated", cwd=tmp_path)
+    assert ran.code == 0, ran.output
+    assert [(each["title"], each["impact"], each["fails"]) for each in ran.summary["causes"]] == [
+        ("atob no longer throws TypeError (no arguments)", "edge", False)
+    ]
+
+
+def test_against_another_version_only_what_is_new_fails(tmp_path):
+    old = write_subject(tmp_path / "old", SENDS_TWICE + "localStorage.clear();")
+    new = write_subject(tmp_path / "new", SENDS_TWICE + RENAMES_PAGE)
+    ran = run_plain(tmp_path / "run", "--subject", new, "--against", old, "--scenarios", "f")
+    assert (ran.code, [each["differences"] for each in ran.summary["causes"]]) == (1, [["page:title"]])
+    assert "server:counter" in ran.summary["against"]["shared"]
+    assert ran.summary["against"]["mended"] == ["storage:local.compatctl-earlier"]
+    assert json.loads((ran.folder / "plan.json").read_text())["against"]["info"]["name"] == "old"
+
+
+def test_a_version_against_itself_passes(tmp_path):
+    subject = write_subject(tmp_path / "same", SENDS_TWICE)
+    ran = run_plain(tmp_path / "run", "--subject", subject, "--against", subject, "--scenarios", "f")
+    assert (ran.code, ran.summary["causes"], ran.summary["against"]["mended"]) == (0, [], [])
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (("--against", "1.2.3"), "has no npm package"),
+        (("--against", "absent.yaml"), "absent.yaml"),
+        (("--against", "sentry", "--shard", "1/2"), "needs a whole run"),
+        (("--fail-on", "all"), "--fail-on"),
+    ],
+)
+def test_what_cannot_work_is_refused(tmp_path, flags, said):
+    ran = run(tmp_path / "run", "--subject", write_subject(tmp_path / "own", FAITHFUL), *FLOW, "f", *flags)
+    assert (ran.code, said in ran.output, ran.folder.exists()) == (2, True, False), ran.output

@@ -1,0 +1,91 @@
+from random import Random
+
+import pytest
+
+from compatctl.definitions.catalog import load_catalog
+from compatctl.judge.causes import Sighting, causes_of
+from compatctl.judge.impact import impact_of
+from compatctl.judge.tracing import MOST_TRIES, trace
+from compatctl.records.summary import Difference
+
+MEMBERS = [f"Thing.prototype.member{nth:02}" for nth in range(70)]
+
+
+def traced(names, left_with):
+    search, tries = trace(set(names), MEMBERS), 0
+    try:
+        members = next(search)
+        while True:
+            tries += 1
+            members = search.send(left_with(set(members)))
+    except StopIteration as done:
+        return done.value, tries
+
+
+@pytest.mark.parametrize("seed", range(50))
+def test_each_difference_is_traced_to_the_members_that_it_needs_back(seed):
+    random = Random(seed)
+    needs = {
+        f"dom:{name}": set(random.sample(MEMBERS, size)) for name, size in (("one", 1), ("two", random.randint(1, 2)))
+    }
+    found, _ = traced(needs, lambda back: {name for name, own in needs.items() if not own <= back})
+    assert {name: set(members) for name, members in found.items()} == needs
+
+
+def test_a_member_that_the_name_holds_is_tried_first():
+    name = f"call:{MEMBERS[41]}.ordinary"
+    assert traced([name], lambda back: set() if MEMBERS[41] in back else {name}) == ({name: (MEMBERS[41],)}, 1)
+
+
+def test_a_difference_that_does_not_end_again_is_given_no_member_and_the_search_stops():
+    found, tries = traced(["dom:a"], lambda back: {"dom:a"})
+    assert not found.get("dom:a")
+    assert tries <= MOST_TRIES
+
+
+@pytest.mark.parametrize(
+    ("scenario", "facet", "locator", "key", "impact"),
+    [
+        ("f", "request", "increment", "", "app"),
+        ("navigation", "check", "push-one", "text", "app"),
+        ("widgets", "look", "pixels", "", "app"),
+        ("generated", "error", "build", "", "app"),
+        ("generated", "call", "fetch", "ordinary", "api"),
+        ("generated", "call", "user-paste", "field", "api"),
+        ("generated", "call", "fetch", "request-init-frozen", "edge"),
+        ("generated", "call", "fetch", "refused", "edge"),
+        ("calls", "check", "fetch-body-form-data", "body", "api"),
+        ("calls", "check", "fetch-init-inherited", "method", "edge"),
+        ("platform", "check", "native-constructor:WebSocket", "", "edge"),
+        ("platform", "error", "uncaught-TypeError", "", "api"),
+    ],
+)
+def test_impact_follows_from_where_and_how(scenario, facet, locator, key, impact):
+    found = Difference(facet=facet, locator=locator, key=key)
+    assert impact_of(found, load_catalog().scenarios[scenario].definition) == impact
+
+
+def seen(name, trial, impact="app"):
+    facet, _, locator = name.partition(":")
+    return Sighting(Difference(facet=facet, locator=locator), impact, trial, trial)
+
+
+def test_what_was_not_traced_is_grouped_by_the_trials_that_show_it():
+    sightings = [seen("dom:a", "one"), seen("server:a", "one"), seen("dom:a", "two"), seen("time:b", "two")]
+    causes = causes_of([*sightings, seen("look:c", "three")], {}, "edge")
+    assert [cause.differences for cause in causes] == [("dom:a", "server:a", "time:b"), ("look:c",)]
+
+
+def test_what_outlasts_a_patch_is_not_held_against_it():
+    causes = causes_of(
+        [seen("request:a", "one"), seen("look:b", "one")], {"request:a": ("fetch",), "look:b": ()}, "edge"
+    )
+    assert {cause.members: cause.differences for cause in causes} == {("fetch",): ("request:a",), (): ("look:b",)}
+
+
+def test_a_patch_has_one_id_whatever_it_breaks_and_the_impact_of_the_gravest():
+    slight, grave = seen("check:a", "one", "edge"), seen("dom:b", "two")
+    members = dict.fromkeys(("check:a", "dom:b"), ("fetch",))
+    (alone,), (both,) = (causes_of(each, members, "api") for each in ([slight], [slight, grave]))
+    assert alone.id == both.id
+    assert [(each.impact, each.fails) for each in (alone, both)] == [("edge", False), ("app", True)]
