@@ -7,6 +7,7 @@ required_files:
 entry: entry.js
 probe: probe.js
 stand_in_caveat: These are a stand-in's figures, not GenClass's.
+unsupported: [worker] # its script-tag build is for pages
 clock: real # elapsed time is part of the model's input
 
 config_global: GENCLASS_CONFIG

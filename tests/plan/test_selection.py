@@ -52,10 +52,10 @@ def test_the_reference_preset_is_the_published_matrix():
         assert catalog.apps[app].layers[name].definition.latent_bugs == tuple(buggy), layer
 
 
-def test_the_full_preset_adds_three_server_rendered_apps(tmp_path):
+def test_the_full_preset_adds_three_server_rendered_apps_and_the_widgets(tmp_path):
     full = rows(selected(tmp_path, "", files={}))
     layers = "astro/nanostores", "nuxt/use-fetch", "react-router/loaders"
-    assert {row.rpartition("/")[0] for row in full} == {*PUBLISHED, *layers}
+    assert {row.rpartition("/")[0] for row in full} == {*PUBLISHED, *layers, "widgets/default"}
     assert full >= {f"{layer}/{name}" for layer in layers for name in (*"abcdefgh", "navigation")}
 
 

@@ -229,7 +229,7 @@ def test_thousands_of_failures_keep_the_page_and_the_job_summary_bounded():
     files = render_all(run, ReportContext(records=lambda evidence: asked.append(evidence) or (heavy, heavy)))
     assert len(asked) == 60
     assert len(files["report.html"].encode()) < 6_000_000
-    assert "680 more causes" in files["job-summary.md"] and len(files["job-summary.md"].encode()) < 100_000
+    assert "680 more groups" in files["job-summary.md"] and len(files["job-summary.md"].encode()) < 100_000
     assert files["RESULTS.md"].count("compatctl replay . ") == 3000
 
 

@@ -42,7 +42,7 @@ def test_many_scenarios_fit_80_columns_unbroken():
 def test_a_long_command_fits_and_works_as_pasted():
     path = "some folder/it's " + "deep/" * 40 + "subject.yaml"
     text = printed(terminal_report(summary(cell(seeds=FAILING), subject_flags=("--subject", path))))
-    command = text[text.index("  compatctl run") :]
+    command = text[text.index("  compatctl run") : text.index("Compatibility of")]
     assert max(map(len, command.splitlines())) <= 80
     selection = "--apps shop --layers state --scenarios f --modes heal --seed-start 3 --seeds 1 --clock virtual"
     assert shlex.split(command.replace("\\\n", "")) == ["compatctl", "run", "--subject", path, *selection.split()]
