@@ -77,16 +77,17 @@ def _cause(
 ) -> Cause:
     first, members = min(own, key=_telling_first), source if is_patch else ()
     names = sorted({each.difference.name for each in own})
+    coded = min((each for each in own if each.difference.code), key=_telling_first, default=first).difference
     return Cause(
         id=hash_value(source)[:ID_DIGITS],
         impact=first.impact,
         title=title_of(first.difference, members),
         members=members,
         is_traced=any(traced.get(name) for name in names),
-        code=first.difference.code,
+        code=coded.code,
         differences=tuple(names),
         cells=tuple(dict.fromkeys(each.cell for each in own)),
-        example=first.difference,
+        examples=tuple(dict.fromkeys((first.difference, coded))),
         trial=first.trial,
         fails=is_at_least(first.impact, fail_on),
     )

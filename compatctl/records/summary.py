@@ -67,9 +67,10 @@ class Cause(Stored):
     code: str = ""
     differences: tuple[str, ...]
     cells: tuple[str, ...]
-    example: Difference
+    examples: tuple[Difference, ...]
+    """The most telling, and if that has no code, the one that the code shows."""
     trial: str = ""
-    """The one that shows the example."""
+    """The one that shows the first example."""
     fails: bool = True
     """False if its impact is less than the run fails on."""
 

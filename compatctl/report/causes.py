@@ -14,9 +14,9 @@ MOST_IN_THE_ANSWER = 10
 MOST_DESCRIBED = 50
 MOST_NAMES = 60
 _MEANINGS: dict[Impact, str] = {
-    "app": "seen in an app",
-    "api": "in a valid, ordinary call",
-    "edge": "only in an unusual or invalid call, or by inspection",
+    "app": "an app is affected",
+    "api": "a valid, ordinary call differs",
+    "edge": "only an unusual or invalid call, or inspection, shows it",
 }
 
 
@@ -29,8 +29,8 @@ def answer_blocks(summary: Summary) -> Iterator[Block]:
     if shown := summary.causes[:MOST_IN_THE_ANSWER]:
         yield Table(CAUSE_COLUMNS, [cause_row(cause) for cause in shown])
         rest = len(summary.causes) - len(shown)
-        legend = "; ".join(f"{each}: {_MEANINGS[each]}" for each in dict.fromkeys(cause.impact for cause in shown))
-        yield Paragraph(f"{counted(rest, 'more cause')} in the chapter Causes. " * bool(rest) + f"Impact {legend}.")
+        legend = " ".join(f"{each}: {_MEANINGS[each]}." for each in dict.fromkeys(cause.impact for cause in shown))
+        yield Paragraph(f"{counted(rest, 'more cause')} in the chapter Causes. " * bool(rest) + legend)
     if against := summary.against:
         shared, other = counted(len(against.shared), "difference"), subject_name(against.subject)
         mended = (" Mended: ", *codes([clip(name) for name in against.mended], 6), ".") if against.mended else ()
@@ -45,15 +45,17 @@ def causes_chapter(summary: Summary) -> list[Chapter]:
 
 
 def _cause_blocks(summary: Summary, cause: Cause) -> Iterator[Block]:
-    yield Heading(f"{clip(cause.title)} ({cause.impact}, {cause.id})")
+    yield Heading(clip(cause.title))
     evidence = (" It ends when the browser's own ", *codes(cause.members), " is put back.") if cause.is_traced else ()
-    yield Paragraph(("Seen in ", *codes(cause.cells, 3), ".", *evidence))
-    yield Table(("Difference", "Without the subject", "With it"), [difference_row(cause.example)])
+    yield Paragraph(
+        (f"Impact {cause.impact}, id ", Code(cause.id), ". Seen in ", *codes(cause.cells, 3), ".", *evidence)
+    )
+    yield Table(("Difference", "Without the subject", "With it"), [difference_row(each) for each in cause.examples])
     if cause.code:
         yield Listing(cause.code.split("\n"), "js")
-    elif cause.trial and not summary.imported:
+    if cause.trial and not cause.examples[0].code and not summary.imported:
         yield Listing([command_line(("compatctl", "replay", ".", cause.trial))])
-    if others := [clip(name) for name in cause.differences if name != cause.example.name]:
+    if others := [clip(name) for name in cause.differences if all(name != each.name for each in cause.examples)]:
         yield Folded(
             f"{counted(len(others), 'more difference')} with this cause", [Paragraph(codes(others, MOST_NAMES))]
         )

@@ -40,7 +40,9 @@ def _answer(summary: Summary) -> str:
 
     failed, undecided, passed = having("fail"), having("inconclusive"), having("pass")
     if failed:
-        return f"{failed} failed." + (f" No verdict on {undecided}." if undecided else "")
+        causes = sum(cause.fails for cause in summary.causes)
+        why = f", from {counted(causes, 'cause')}" if causes else ""
+        return f"{failed} failed{why}." + (f" No verdict on {undecided}." if undecided else "")
     if undecided:
         return f"Nothing failed, but there is no verdict on {undecided}."
     if not passed:

@@ -52,7 +52,8 @@ jobs:
       - name: Test it
         run: |
           tarballs=("$RUNNER_TEMP"/packed/*.tgz)
-          exec compatctl run --preset pr --subject "$SUBJECT" --package "$PACKAGE=${tarballs[0]}" --out compat-report
+          exec compatctl run --preset pr --fail-on api --subject "$SUBJECT" --package "$PACKAGE=${tarballs[0]}" \
+            --out compat-report
       - name: Summarise
         if: ${{ !cancelled() && hashFiles('compat-report/job-summary.md') != '' }}
         run: cat compat-report/job-summary.md >> "$GITHUB_STEP_SUMMARY"
