@@ -63,11 +63,11 @@ class RequestSync:
             await self._barrier()
             await tab.wait_until(lambda: newly_queued <= self._pairs().keys(), _QUEUE_PROOF_S)
             self._queued -= newly_queued & self._pairs().keys()
-        if len(self._arrivals) > len(self._pairs()):
-            await self._barrier()  # The page's own word of a request may still be on its way.
-            await self._wait(self._all_accounted_for)
+        await self._await_word_of_arrivals()
         loaded, self._loading = self._loading, []
-        await self._read_bodies(loaded)
+        if loaded:
+            await self._read_bodies(loaded)
+            await self._await_word_of_arrivals()  # A script that has just loaded may have sent a call meanwhile.
         pairs = self._pairs()
         calls = [(arrival, None if sent in self._queued else sent) for sent, arrival in pairs.items()]
         calls += [(arrival, None) for arrival in self._arrivals if not any(arrival is a for a in pairs.values())]
@@ -104,6 +104,14 @@ class RequestSync:
     async def await_dropped(self) -> None:
         """After the backend has cut its connections."""
         await self._wait(lambda: all(r.is_finished for r in self._held) and not self._tab.traffic.open_sockets)
+
+    async def _await_word_of_arrivals(self) -> None:
+        """The page's own word of a request may come after the request, which it would then wait for in vain."""
+        counted = 0
+        while len(self._arrivals) > max(counted, len(self._pairs())):
+            counted = len(self._arrivals)
+            await self._barrier()
+            await self._wait(self._all_accounted_for)
 
     def _all_accounted_for(self) -> bool:
         traffic = self._tab.traffic
