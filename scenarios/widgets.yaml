@@ -7,7 +7,7 @@ routes:
 steps:
   - click: "[data-testid=theme]"
   - {drag: "[data-testid=task-ship]", to: "[data-testid=task-write]", every_ms: 120}
-  - {type: "draft\nok", into: "[data-testid=editor] [contenteditable]", every_ms: 60, after_ms: 200}
+  - {type: "draft\nok", into: "[data-testid=editor] [contenteditable]", every_ms: 200, after_ms: 200}
   - {click: "[data-testid=save]", after_ms: 200}
 screen:
   tasks: "[data-testid=tasks] li"
