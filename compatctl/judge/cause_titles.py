@@ -18,6 +18,14 @@ _ERRORS = {
     "console": "a new error is logged",
     "server-import": "importing it on a server throws",
 }
+_BOOT_CHECKS = {
+    "server-globals": "importing it on a server changes the server's globals",
+    "server-rendered": "the page is no longer rendered on the server",
+    "patched": "it patches the page although it is switched off",
+    "worker": "it starts a worker although it is switched off",
+    "active": "it does not start under the content security policy",
+    "overlay": "its overlay does not show",
+}
 _FACETS = {
     "request": "the app's requests change ({})",
     "server": "the server ends with other data ({})",
@@ -65,6 +73,8 @@ def _of_call(found: Difference) -> str:
 
 
 def _of_check(found: Difference) -> str:
+    if found.locator in _BOOT_CHECKS:
+        return _BOOT_CHECKS[found.locator]
     if found.locator.startswith("condition-"):
         what = "an error is uncaught" if found.key == "uncaught" else "the page works differently"
         return f"{what} under the condition {found.locator.removeprefix('condition-')}"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from compatctl.judge.cause_titles import title_of
 from compatctl.judge.impact import GRAVEST_FIRST, is_at_least
 from compatctl.programs.generate import GESTURE
+from compatctl.records.calls import FRAME
 from compatctl.records.summary import Cause, Difference
 from compatctl.values import Impact, hash_value
 
@@ -36,7 +37,9 @@ def causes_of(sightings: Sequence[Sighting], traced: Mapping[str, Members], fail
 
 
 def _named_patch(found: Difference) -> Members:
-    return (found.locator,) if found.facet == "call" and not found.locator.startswith(GESTURE) else ()
+    """A frame's patch is taken for the page's, since nothing is put back in frames."""
+    is_a_members = found.facet == "call" and not found.locator.startswith(GESTURE)
+    return (found.locator.removeprefix(FRAME),) if is_a_members else ()
 
 
 def _sources(sightings: Iterable[Sighting], traced: Mapping[str, Members]) -> dict[str, Members]:
@@ -66,18 +69,20 @@ def _may_share(found: Difference, other: Difference, traced: Mapping[str, Member
     return not (found.name in traced and traced.get(other.name))
 
 
-def _telling_first(each: Sighting) -> tuple[int, int, int, str]:
+def _telling_first(each: Sighting, members: Members = ()) -> tuple[int, int, bool, int, str]:
     found = each.difference
     facet = _PLAINEST_FIRST.index(found.facet) if found.facet in _PLAINEST_FIRST else len(_PLAINEST_FIRST)
-    return GRAVEST_FIRST.index(each.impact), facet, len(found.code), found.name
+    return GRAVEST_FIRST.index(each.impact), facet, found.locator not in members, len(found.code), found.name
 
 
 def _cause(
     source: Members, own: Sequence[Sighting], is_patch: bool, traced: Mapping[str, Members], fail_on: Impact
 ) -> Cause:
-    first, members = min(own, key=_telling_first), source if is_patch else ()
+    members = source if is_patch else ()
+    ordered = sorted(own, key=lambda each: _telling_first(each, members))
+    first = ordered[0]
     names = sorted({each.difference.name for each in own})
-    coded = min((each for each in own if each.difference.code), key=_telling_first, default=first).difference
+    coded = next((each for each in ordered if each.difference.code), first).difference
     return Cause(
         id=hash_value(source)[:ID_DIGITS],
         impact=first.impact,
