@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from compatctl.judge.facets.calls import REFUSED
 from compatctl.programs.generate import GESTURE
-from compatctl.records.calls import ORDINARY
+from compatctl.records.calls import FRAME, ORDINARY
 from compatctl.records.summary import Difference
 
 _FAILURES = ("throws ", "rejects with ")
@@ -44,8 +44,8 @@ def title_of(found: Difference, members: Sequence[str]) -> str:
         form = "" if found.key in (ORDINARY, REFUSED) else f" ({_words(found.key)})"
         if found.locator.startswith(GESTURE):
             effect = f"a real {found.locator.removeprefix(GESTURE)} has another effect{form}"
-        elif tuple(members) == (found.locator,):
-            return f"{patch} {_of_call(found)}{form}"
+        elif tuple(members) == (found.locator.removeprefix(FRAME),):
+            return f"{patch} {_of_call(found)}{form}{', in a frame' * found.locator.startswith(FRAME)}"
         else:
             effect = f"{found.locator.replace('.prototype.', '.')} {_of_call(found)}{form}"
     elif found.facet == "check":
