@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from compatctl.judge.cause_titles import title_of
 from compatctl.judge.impact import GRAVEST_FIRST, is_at_least
@@ -56,8 +57,10 @@ def _sources(sightings: Iterable[Sighting], traced: Mapping[str, Members]) -> di
     # One harm shows in many ways at once: in the requests, on the server and on the page.
     for together in by_trial.values():
         ordered = [each.difference for each in sorted(together, key=_telling_first)]
+        checks = [each.name for each in ordered if each.facet == "check" and each.name in sources]
         for found in (each for each in ordered if each.name not in sources):
-            beside = (each.name for each in ordered if each.name in sources and _may_share(found, each, traced))
+            sharing = (each.name for each in ordered if each.name in sources and _may_share(found, each, traced))
+            beside = chain(sharing, checks[:1] if len({sources.get(name) for name in checks}) == 1 else ())
             sources[found.name] = sources.get(next(beside, ""), (found.name,))
     return sources
 

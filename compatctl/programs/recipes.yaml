@@ -409,7 +409,6 @@ arguments:
   (transfer|transferList): ["[$ArrayBuffer]"]
   History\.\w+\.url: ['"?lab=1"', '"#lab"', '"/lab-page?a=1#b"', "null", 'new URL("?lab=2", location.href)', '"https://lab.invalid/"']
   History\.go\.delta: ["-1", "-2"]
-  XMLHttpRequest\.open\.method: ['"POST"', '"PUT"', '"post"', '"GET"', '{ toString: () => "POST" }', '"no method"', '"TRACE"']
   XMLHttpRequest\.open\.async: ["true", "true", "false"]
   XMLHttpRequest\.open\.(username|password): ["null", '"lab"']
   XMLHttpRequest\.timeout: ["9000"]
