@@ -18,6 +18,8 @@ from compatctl.values import BrowserName, ClockName, Impact, JsonObject, Promise
 
 EMPTY_SUBJECT = "empty"
 """In place of a hash: an entry with nothing in it."""
+LATE_PATCH_MS = 1500
+"""How long after its start a subject may make a patch, and have it found and exercised."""
 DELAYS_MS: dict[Promise, int] = {"transparent": 100, "never-worse": 2000}
 
 
@@ -102,6 +104,11 @@ class TrialSpec(Spec, frozen=True):
     @property
     def libraries(self) -> tuple[LoadedSubject, ...]:
         return (*filter(None, [self.neighbour]), *self.subjects)
+
+    @property
+    def first_step_ms(self) -> int:
+        """Counted from when the subject is ready."""
+        return self.warm_up_ms + LATE_PATCH_MS * bool(self.programs and self.libraries)
 
     @property
     def key(self) -> str:

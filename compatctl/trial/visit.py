@@ -186,7 +186,7 @@ class Visit:
         clock, conditions = self.clock, self.spec.conditions
         if not conditions.cold_start:
             await self._await_subject()
-            await clock.sleep_until(clock.now() + self.spec.warm_up_ms)
+            await clock.sleep_until(clock.now() + self.spec.first_step_ms)
         await self._await_answers()
         if conditions.hidden:
             await self.tab.hide()
@@ -269,7 +269,7 @@ class Visit:
         async def load_again() -> None:
             await self.load()
             await self._await_subject()
-            await self.clock.sleep_until(self.clock.now() + self.spec.warm_up_ms)
+            await self.clock.sleep_until(self.clock.now() + self.spec.first_step_ms)
             await self._before_steps()
 
         await self._read_page(is_complete=True)  # They leave it in no state to be read.

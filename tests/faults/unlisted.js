@@ -8,7 +8,7 @@ if (fault === "calls") {
   wrap(window, "btoa", Reflect.apply);
   window.addedByTheLibrary = 1;
   addEventListener("paste", (event) => event.isTrusted && event.preventDefault(), true);
-  setTimeout(() => wrap(Number.prototype, "toFixed", (native, number) => native.call(number)), 300);
+  setTimeout(() => wrap(Number.prototype, "toFixed", (native, number) => native.call(number)), 1000);
   new MutationObserver(() => {
     for (const { contentWindow } of document.querySelectorAll("iframe")) contentWindow.atob = () => "";
   }).observe(document, { childList: true, subtree: true });

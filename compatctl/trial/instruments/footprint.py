@@ -3,9 +3,8 @@
 import json
 
 from compatctl.browser.scripts import script_call
+from compatctl.plan.spec import LATE_PATCH_MS
 from compatctl.trial.visit import Instrument, Visit
-
-LATE_MS = 1500
 
 
 class Footprint(Instrument):
@@ -16,6 +15,6 @@ class Footprint(Instrument):
         await visit.tab.click(1, 1)
         await visit.tab.press("a")
         found = json.loads(
-            await visit.tab.evaluate(f"(async () => __compat.json(await __compatFootprint({LATE_MS})))()")
+            await visit.tab.evaluate(f"(async () => __compat.json(await __compatFootprint({LATE_PATCH_MS})))()")
         )
         self.reading = {name: sorted(each, key=str) for name, each in found.items()}
