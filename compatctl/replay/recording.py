@@ -25,7 +25,7 @@ def recording(
         "env": app.env,
         "csp": spec.csp and {"policy": spec.csp, "everywhere": spec.csp_everywhere},
         "cookies": [cookie | {"expires": 2**32 if "expires" in cookie else -1} for cookie in earlier_cookies("")],
-        "warmUpMs": subject.warm_up_ms,
+        "warmUpMs": spec.but(programs=record.programs).first_step_ms,
         "lastsMs": max(unpolled, default=0),
         "collector": subject.collector and subject.collector.model_dump(),
         "api": scenario.api,
