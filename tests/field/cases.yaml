@@ -99,7 +99,7 @@ zone-listener-options:
   fault: listener options that are getters are dropped
   source: https://github.com/angular/angular/issues/70431
   scenario: generated
-  difference: call:EventTarget.prototype.addEventListener.add-event-listener-options-with-getters
+  difference: call:EventTarget.prototype.addEventListener.add-event-listener-options-inherited
 countly-form-name:
   fault: submitting a form with a field called name raises an error
   source: https://github.com/Countly/countly-sdk-web/issues/79
