@@ -1,6 +1,6 @@
 """Runs the releases that the search asks for. Each leaves an ordinary run's folder."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,9 +13,11 @@ from compatctl.engine.session import Session
 from compatctl.errors import Exit, UsageError, require_known
 from compatctl.plan.plan import Row, Selection
 from compatctl.records.plan import Sources
+from compatctl.records.summary import Summary
 from compatctl.report.wording import counted
 from compatctl.store.folder import RunFolder, default_folder, require_empty, write_atomically
 from compatctl.store.journal import Journal
+from compatctl.values import clip
 
 
 class Releases:
@@ -37,6 +39,7 @@ class Releases:
             if looks_like_path(offered[name]) and not session.options.subject:
                 raise UsageError(f"{subject.name} has no published versions. Name a subject with --subject.")
         self.selection = session.options.select(self._definitions.catalog, subject)
+        self.summaries: dict[str, Summary] = {}
 
     def between(self, good: str, bad: str, *, prereleases: bool) -> tuple[list[str], bool]:
         """The versions from the good end to the bad one, and whether the good end is the newer."""
@@ -50,43 +53,57 @@ class Releases:
         is_newer = published.index(good) > published.index(bad)
         return versions_between(published, good, bad, prereleases=prereleases), is_newer
 
-    def run(self, version: str, selection: Selection, out: Path) -> Observed:
+    def run(self, version: str, selection: Selection, out: Path, *, traces_causes: bool = False) -> Observed:
         session, sources, folder = self.session, self._definitions.sources, RunFolder(out / version)
         pinned = Sources(package=(*sources.package, *(f"{name}={version}" for name in self.packages))).over(sources)
         session.say(f"Trying {self.packages[0]} {version}")
         plan = session.plan(replace(self._definitions, sources=pinned), selection)
         with folder.claimed():
             folder.create(plan, session.prepared.subject.folder)
-            if cut_short := session.run_plan(plan, folder, traces_causes=False)[1]:
+            summary, cut_short = session.run_plan(plan, folder, traces_causes=traces_causes)
+            if cut_short:
                 raise cut_short
+        self.summaries[version] = summary
         return observe(plan, Journal(folder, plan))
 
 
-def bisect(session: Session, good: str, bad: str, names: Collection[str], *, prereleases: bool) -> tuple[Exit, str]:
-    """The exit code and the result. `names` narrows the differences that are sought."""
+def bisect(
+    session: Session, good: str, bad: str, names: Collection[str], causes: Sequence[str], *, prereleases: bool
+) -> tuple[Exit, str]:
+    """The exit code and the result. `names` and `causes` narrow the differences that are sought."""
     releases = Releases(session)
     require_empty(session.options.out)
     versions, finds_fix = releases.between(good, bad, prereleases=prereleases)
     session.say(f"{releases.packages[0]} has {counted(len(versions) - 2, 'version')} between the two.")
     out = session.options.out or default_folder("bisect")
-    code, lines = _search(releases, versions, names, out, finds_fix=finds_fix)
+    code, lines = _search(releases, versions, names, causes, out, finds_fix=finds_fix)
     write_atomically(out / "bisect.txt", "\n".join([*lines, ""]))
     return code, "\n".join([*lines, f"\nEach version's run: {out}"])
 
 
 def _search(
-    releases: Releases, versions: list[str], names: Collection[str], out: Path, *, finds_fix: bool
+    releases: Releases, versions: list[str], names: Collection[str], ids: Sequence[str], out: Path, *, finds_fix: bool
 ) -> tuple[Exit, list[str]]:
-    bad, good = (releases.run(version, releases.selection, out) for version in (versions[-1], versions[0]))
-    sought = {sighting for sighting in sought_between(good, bad) if not names or sighting[1] in names}
+    bad = releases.run(versions[-1], releases.selection, out, traces_causes=True)
+    wanted = {*names, *releases.summaries[versions[-1]].differences_of(ids)}
+    good = releases.run(versions[0], releases.selection, out)
+    sought = {sighting for sighting in sought_between(good, bad) if not wanted or sighting[1] in wanted}
     if not sought:
         return _without_a_difference(versions, good, bad, names)
-    releases.session.say(f"Looking for {', '.join(sorted({name for _, name in sought}))}")
+
+    def causes_in(observed: Observed) -> list[str]:
+        shown = {name for _, name in observed.confirmed & sought}
+        causes = (each for each in releases.summaries[versions[-1]].causes if shown.intersection(each.differences))
+        return [f"  {each.impact:<4}  {clip(each.title)} ({each.id})" for each in causes]
+
+    releases.session.say("\n".join(["Looking for:", *causes_in(bad)]))
+    seen = {versions[-1]: bad}
     marks = {versions[0]: good.mark(sought), versions[-1]: bad.mark(sought)}
 
     def judge(version: str) -> Mark:
         try:
-            marks[version] = releases.run(version, _narrowed(releases.selection, sought), out).mark(sought)
+            seen[version] = releases.run(version, _narrowed(releases.selection, sought), out)
+            marks[version] = seen[version].mark(sought)
         except UsageError as error:
             marks[version] = "skip", str(error).splitlines()[0]
         releases.session.say(f"{version}: {marks[version][0]}")
@@ -95,8 +112,9 @@ def _search(
     boundary = search(versions, judge)
     ascending = reversed(versions) if finds_fix else versions
     tried = [f"{version:<16} {'  '.join(marks[version])}".rstrip() for version in ascending if version in marks]
+    causes = ["It mends:" if finds_fix else "It brings:", *causes_in(seen[boundary.bad])]
     conclusion = _conclusion(releases.packages[0], boundary, finds_fix)
-    return Exit.INCONCLUSIVE if boundary.skipped else Exit.PASSED, [*tried, "", *conclusion]
+    return Exit.INCONCLUSIVE if boundary.skipped else Exit.PASSED, [*tried, "", *conclusion, *causes]
 
 
 def _narrowed(selection: Selection, sought: Collection[Sighting]) -> Selection:

@@ -76,12 +76,13 @@ def bisect(
     good: Annotated[str, flag("Search", "VERSION", "One without the fault. If it is the newer, the fix is sought.")],
     bad: Annotated[str, flag("Search", "VERSION", "One with the fault.")],
     difference: Annotated[list[str] | None, flag("Search", "NAME", "Look only for this difference.")] = None,
+    cause: Annotated[list[str] | None, flag("Search", "ID", "Look only for this cause.")] = None,
     prereleases: Annotated[bool, flag("Search", None, "Also try prereleases.", "--prereleases")] = False,
 ) -> None:
     """Find the first bad version of the subject's first package, or of the one that `--package NAME` names."""
     from compatctl.bisect import releases
 
     with session_for(flags) as session:
-        code, text = releases.bisect(session, good, bad, difference or (), prereleases=prereleases)
+        code, text = releases.bisect(session, good, bad, difference or (), cause or (), prereleases=prereleases)
     show(text)
     raise typer.Exit(code)
