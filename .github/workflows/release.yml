@@ -88,7 +88,9 @@ jobs:
         uses: actions/upload-artifact@v7
         with:
           name: ${{ inputs.name || 'release' }}-report
-          path: report
+          path: |
+            report
+            !report/secrets.json
           include-hidden-files: true
           overwrite: true
       - name: Check that it is fit to ship

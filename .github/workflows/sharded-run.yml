@@ -76,7 +76,7 @@ jobs:
             ${SPEC:+--package "$PACKAGE=$SPEC"} ${SEEDS:+--seeds "$SEEDS"} ${SEED_START:+--seed-start "$SEED_START"}
       # An artifact would lose the subject's file modes.
       - name: Pack the plan
-        run: tar -cf plan.tar plan
+        run: tar --exclude plan/secrets.json -cf plan.tar plan
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ inputs.name }}-plan
@@ -115,7 +115,9 @@ jobs:
         uses: actions/upload-artifact@v7
         with:
           name: ${{ inputs.name }}-shard-${{ matrix.shard }}
-          path: shards
+          path: |
+            shards
+            !shards/*/secrets.json
           include-hidden-files: true
           overwrite: true
           retention-days: 7
@@ -146,6 +148,8 @@ jobs:
         uses: actions/upload-artifact@v7
         with:
           name: ${{ inputs.name }}-report
-          path: report
+          path: |
+            report
+            !report/secrets.json
           include-hidden-files: true
           overwrite: true

@@ -201,4 +201,4 @@ def _scenario(catalog: Catalog, name: str, selection: Selection) -> PlannedScena
             build_schema(source.files[schema])
         except (GraphQLError, TypeError) as error:
             raise UsageError(f"{schema}, of scenario {name}: not a GraphQL schema. {error}") from None
-    return PlannedScenario(definition=source.definition, files=source.files)
+    return PlannedScenario(definition=source.definition, files=source.files, is_own=source.is_own)

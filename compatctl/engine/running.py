@@ -8,7 +8,7 @@ from compatctl.engine.backlog import describe_work
 from compatctl.engine.options import Options
 from compatctl.engine.planning import load_definitions, relative
 from compatctl.engine.session import Session
-from compatctl.engine.stored_plan import require_planned_subject
+from compatctl.engine.stored_plan import require_planned_subject, with_secrets
 from compatctl.errors import UsageError
 from compatctl.plan.listing import list_trials
 from compatctl.plan.plan import Plan, changes
@@ -42,6 +42,7 @@ def run_matrix(session: Session) -> tuple[Summary, BaseException | None]:
         raise UsageError("--plan fixes the subject and the selection. Give those flags to `compatctl plan` instead.")
     if plan := _earlier_plan(options):
         _take_up(session, plan)
+        plan = with_secrets(RunFolder(options.out or Path()), plan, session.prepared.catalog)
     else:
         plan = session.reopen(RunFolder(options.plan), options.sources) if options.plan else plan_from_options(session)
         plan = as_shard(plan, *wanted) if wanted else plan.model_copy(update={"shard": None})

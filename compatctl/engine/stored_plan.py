@@ -5,9 +5,10 @@ from dataclasses import replace
 from compatctl.builders.apps import resolve_app
 from compatctl.builders.builder import Builder
 from compatctl.builders.snapshot import PackedSubject, snapshot_hash
-from compatctl.definitions.catalog import load_catalog
+from compatctl.definitions.catalog import Catalog, load_catalog
 from compatctl.engine.planning import Prepared, defined, find_model
 from compatctl.errors import UsageError
+from compatctl.masking.scenario import has_masks, masked_scenario
 from compatctl.plan.plan import Plan
 from compatctl.records.plan import Sources
 from compatctl.store.extension import Extension
@@ -35,7 +36,21 @@ def open_plan(folder: RunFolder, given: Sources, builder: Builder, extension: Ex
         raise UsageError(
             f"{folder.path} was planned with the model {plan.model.hash[:12]}. Give its folder with --model."
         )
-    return Prepared(plan, catalog, packed, model, found)
+    return Prepared(with_secrets(folder, plan, catalog), catalog, packed, model, found)
+
+
+def with_secrets(folder: RunFolder, plan: Plan, catalog: Catalog) -> Plan:
+    """Where a folder came without its secrets, the scenarios' own files may still have them."""
+    for name, planned in plan.scenarios.items():
+        if planned.is_own and has_masks(planned.definition):
+            if name in catalog.scenarios:
+                plan = plan.with_secrets(masked_scenario(catalog.scenarios[name].definition)[1])
+            if has_masks(plan.scenarios[name].definition):
+                raise UsageError(
+                    f"{folder.secrets_file} is missing, and has what the scenario {name} types and is told. "
+                    "Copy it from where the run was planned, or give the --matrix that it was planned with."
+                )
+    return plan
 
 
 def require_planned_subject(folder: RunFolder, plan: Plan) -> None:

@@ -10,6 +10,7 @@ from pydantic import JsonValue
 
 from compatctl.judge import normalise
 from compatctl.judge.facets.requests import content_of
+from compatctl.masking.varying import mask_origin
 from compatctl.plan.latencies import as_text
 from compatctl.records.trial import ApiCall, TrialRecord
 
@@ -91,7 +92,7 @@ def _content(call: ApiCall) -> str:
 
 def _shown(record: TrialRecord) -> list[str]:
     texts = list(_texts(normalise.dom(record.dom))) if record.dom else []
-    return texts + [normalise.mask_origin(text) for reading in record.screen.values() for text in reading]
+    return texts + [mask_origin(text) for reading in record.screen.values() for text in reading]
 
 
 def _texts(node: normalise.Node) -> Iterator[str]:

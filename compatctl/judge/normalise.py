@@ -4,10 +4,9 @@ import json
 import re
 from dataclasses import dataclass
 
+from compatctl.masking.varying import mask_origin
 from compatctl.records.trial import Element, PageError
 
-_APP_HOST = re.compile(r"b[0-9a-f]{8}\.app\.localhost")
-_LOOPBACK_PORT = re.compile(r"((?:\.localhost|127\.0\.0\.1)(?::|%3A))\d+")
 _V8_FRAME = (
     r"\n +at (?:[^\n(]*\([^\n]*?(?::\d+:\d+|<anonymous>|native|index \d+|:0x[0-9a-f]+)\)+"
     r"|(?:async )?\S+:\d+:\d+|(?:<anonymous>|[A-Za-z_$][\w$.]*)(?=\n|\Z))"
@@ -22,13 +21,6 @@ HYDRATION_ATTRIBUTE = re.compile(
 _UNSEEN_TAGS = ("script", "link")
 # The parsed body is compared instead of its length; the rest belongs to the connection.
 _TRANSPORT_HEADERS = ("content-length", "connection", "host", "sec-websocket-key")
-
-
-def mask_origin(text: str) -> str:
-    """Each build has a host of its own, and each tab a port."""
-    if ".localhost" not in text and "127.0.0.1" not in text:
-        return text
-    return _LOOPBACK_PORT.sub(r"\1PORT", _APP_HOST.sub("app.localhost", text))
 
 
 def canonical(value: object) -> str:

@@ -6,6 +6,7 @@ from compatctl.definitions.app import App, Layer
 from compatctl.definitions.axes import Axes
 from compatctl.definitions.scenario import Scenario
 from compatctl.definitions.subject import KnownDifference, Subject
+from compatctl.masking.scenario import masked_scenario, unmasked_scenario
 from compatctl.records.base import Stored
 from compatctl.records.plan import PlanFile, Shard, Sources
 from compatctl.records.provenance import AppInfo, ModelInfo, SubjectInfo
@@ -56,6 +57,12 @@ class PlannedApp(Stored):
 class PlannedScenario(Stored):
     definition: Scenario
     files: dict[str, str] = {}
+    is_own: bool = False
+    """The user's, so it may hold secrets."""
+
+    @property
+    def masked(self) -> "PlannedScenario":
+        return self.model_copy(update={"definition": masked_scenario(self.definition)[0]}) if self.is_own else self
 
 
 class Neighbour(Stored):
@@ -95,7 +102,8 @@ class Plan(Stored):
     @property
     def id(self) -> str:
         """Equal for plans that test the same thing, whichever shard they are and wherever they were made."""
-        content = self.model_dump(mode="json", exclude={"shard", "browsers", "sources"}, exclude_defaults=True)
+        left_out = {"shard", "browsers", "sources"}
+        content = self._masked.model_dump(mode="json", exclude=left_out, exclude_defaults=True)
         # The hash covers the packages' content; the commit that a folder was packed at changes nothing in it.
         return hash_value(content | {"subject_info": self.subject_info.hash})[:16]
 
@@ -109,7 +117,25 @@ class Plan(Stored):
         return next((name for name, app in self.apps.items() if app.definition.install_route == "bundler"), None)
 
     def as_file(self) -> PlanFile:
-        return PlanFile.model_validate(self.model_dump(mode="json") | {"subject_flags": self.sources.flags})
+        return PlanFile.model_validate(self._masked.model_dump(mode="json") | {"subject_flags": self.sources.flags})
+
+    @property
+    def secrets(self) -> dict[str, str]:
+        """What its file has masks for, by mask."""
+        own = (masked_scenario(each.definition)[1] for each in self.scenarios.values() if each.is_own)
+        return {mask: secret for originals in own for mask, secret in originals.items()}
+
+    def with_secrets(self, secrets: dict[str, str]) -> "Plan":
+        scenarios = {
+            name: each.model_copy(update={"definition": unmasked_scenario(each.definition, secrets)})
+            for name, each in self.scenarios.items()
+            if each.is_own
+        }
+        return self.model_copy(update={"scenarios": self.scenarios | scenarios})
+
+    @property
+    def _masked(self) -> "Plan":
+        return self.model_copy(update={"scenarios": {name: each.masked for name, each in self.scenarios.items()}})
 
 
 def changes(old: Plan, new: Plan) -> Iterator[str]:
@@ -128,4 +154,6 @@ def changes(old: Plan, new: Plan) -> Iterator[str]:
     if old.compatctl != new.compatctl:
         yield f"compatctl's version ({old.compatctl}, {new.compatctl})"
     yield from (f"the app {name}" for name, app in old.apps.items() if new.apps.get(name, app) != app)
-    yield from (f"the scenario {name}" for name, was in old.scenarios.items() if new.scenarios.get(name, was) != was)
+    for name, was in old.scenarios.items():
+        if new.scenarios.get(name, was).masked != was.masked:
+            yield f"the scenario {name}"

@@ -88,6 +88,8 @@ class TrialSpec(Spec, frozen=True):
     timeout_s: float
     instruments: dict[str, JsonObject] = {}
     """Each one's settings, by its name."""
+    keeps_originals: bool = False
+    """Its record also holds the secrets that were masked in it."""
 
     @property
     def build(self) -> BuildSpec:

@@ -35,6 +35,11 @@ class Shard(Stored):
     """Its slice of the plan's groups, frozen so that later estimates of their durations cannot move it."""
 
 
+class SecretsFile(StoredFile):
+    secrets: dict[str, str]
+    """By the mask that plan.json has for each."""
+
+
 class PlanFile(StoredFile):
     """Definitions are kept in the keys that users write, which every later release reads."""
 

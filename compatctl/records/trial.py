@@ -24,6 +24,8 @@ Ending = Literal[
 EventKind = Literal["step", "request", "answer", "message", "worker"]
 COOKIE_HOURS = "cookie-hours"
 """The kind of storage that has the time left to each lasting cookie."""
+SESSION_COOKIE = "; until the browser closes"
+"""Follows the value of a cookie that does not last."""
 CONSOLE_FLOOD = "10,000 lines logged"
 """Passing so many on is our work, so a page that runs out of time after it has not hung."""
 
@@ -206,6 +208,8 @@ class TrialRecord(JournalLine):
     """A PNG in base64, taken on the first re-run and on a first visit."""
     measured: dict[str, JsonObject] = {}
     """What each instrument read, by its name."""
+    originals: dict[str, str] = {}
+    """The secret that each mask stands for, if the spec asked. Such a record is never stored."""
 
 
 class Noise(Stored):
@@ -236,6 +240,8 @@ class CauseRecord(JournalLine):
     group: str
     members: dict[str, tuple[str, ...]]
     """By the difference's name: the fewest whose return ends it. None where no such members were found."""
+    lines: dict[str, str] = {}
+    """By each patched member: `file:line` of its patch."""
     trials: int = 0
 
 

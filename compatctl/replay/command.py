@@ -35,7 +35,8 @@ def replay(
     out = session.options.out or folder.path / "replays" / re.sub(r"[^\w.+=-]", "-", trial)
     _check(out, test, asserted, headed=headed)
     find_browser(comparisons[-1].candidate.browser, headed=headed)
-    reopen(session, folder, plan)
+    if (reopened := reopen(session, folder, plan)).scenarios != plan.scenarios:
+        comparisons, recorded = find_trial(folder, reopened, trial)
     trial = comparisons[-1].candidate.name.id
     comparisons = [_as_recorded(each, recorded) if each.candidate.name.id == trial else each for each in comparisons]
 
@@ -66,7 +67,8 @@ def replay(
 
 def _as_recorded(comparison: Comparison, recorded: Resolution) -> Comparison:
     def timed(spec: TrialSpec, record: TrialRecord | None) -> TrialSpec:
-        return spec.but(backend=spec.backend.but(delays=recorded_delays(record)), instruments={"answers": {}})
+        backend = spec.backend.but(delays=recorded_delays(record))
+        return spec.but(backend=backend, instruments={"answers": {}}, keeps_originals=True)
 
     # Every control gets the first one's: on the real clock their records differ by a few ms.
     baselines = tuple(timed(spec, recorded.control) for spec in comparison.baselines)

@@ -5,6 +5,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from compatctl.engine.session import Session
 from compatctl.errors import UsageError, require_known
 from compatctl.judge.attempts import Resolution
 from compatctl.judge.differences import first_of_each
+from compatctl.masking.record import unmasked_record
 from compatctl.plan.spec import Comparison
 from compatctl.replay.assertions import assertions_of
 from compatctl.replay.recording import recording
@@ -53,10 +55,10 @@ def emit_test(file: Path, session: Session, comparison: Comparison, judged: Reso
         )
     if spec.app.is_dev_server:
         raise UsageError("--emit-test: a test holds built files, and no dev server. Repeat this with `compatctl run`.")
-    sides = [side for side in (judged.control, judged.subject) if side and "answers" in side.measured]
+    sides = [unmasked_record(side) for side in (judged.control, judged.subject) if side and "answers" in side.measured]
     if len(sides) < 2:
         raise UsageError("--emit-test: a page never opened, or could not be read, so there is no test.")
-    assertions = _assertions(comparison, judged, names, session.say)
+    assertions = _assertions(comparison, replace(judged, control=sides[0], subject=sides[1]), names, session.say)
     file.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".compatctl-", dir=file.parent) as scratch:
         draft = Path(scratch) / "files"
@@ -83,7 +85,8 @@ def emit_test(file: Path, session: Session, comparison: Comparison, judged: Reso
         write_json(manifest, {"private": True, "devDependencies": needs})
     run = f"npx playwright test {shell_word(file.name)}"
     steps = [f"cd {shell_word(str(file.parent))}", install, run, *([f"{other_version} {run}"] if packages else [])]
-    return f"\nWrote {file} and {beside.name}/. To run it:\n" + "\n".join(f"  {step}" for step in steps)
+    warning = " That folder holds the scenario's passwords and tokens." * bool(sides[0].originals.keys() & plan.secrets)
+    return f"\nWrote {file} and {beside.name}/.{warning} To run it:\n" + "\n".join(f"  {step}" for step in steps)
 
 
 def _assertions(

@@ -17,12 +17,13 @@ from compatctl.errors import UsageError, first_problem
 from compatctl.plan.plan import Plan
 from compatctl.records.base import FORMAT, Stored
 from compatctl.records.migrations import migrated
-from compatctl.records.plan import PlanFile
+from compatctl.records.plan import PlanFile, SecretsFile
 
 RESULTS = Path("results")
 MOST_STORED_BYTES = 200_000_000
 BESIDE_FOLDER = "beside"
 """Next to the packed subject: the packed libraries that are loaded beside it."""
+SECRETS_FILE = "secrets.json"
 _LOCK = ".compatctl-lock"
 
 Model = TypeVar("Model", bound=Stored)
@@ -78,6 +79,7 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.plan_file = path / "plan.json"
+        self.secrets_file = path / SECRETS_FILE
         self.journal_file = path / "trials.jsonl"
         self.summary_file = path / "summary.json"
         self.subject = path / "subject"
@@ -86,7 +88,10 @@ class RunFolder:
         if not self.plan_file.is_file():
             raise UsageError(f"{self.path} is not a run: it has no plan.json. Give the folder that --out named.")
         stored = parse_stored(read_json(self.plan_file), PlanFile, self.plan_file)
-        return parse_stored(stored.model_dump(), Plan, self.plan_file)
+        plan = parse_stored(stored.model_dump(), Plan, self.plan_file)
+        if not self.secrets_file.exists():
+            return plan
+        return plan.with_secrets(parse_stored(read_json(self.secrets_file), SecretsFile, self.secrets_file).secrets)
 
     def require_unused(self) -> None:
         """A folder that a run claimed and left before it had a plan counts as unused."""
@@ -95,7 +100,8 @@ class RunFolder:
         if self.path.exists() and not self.path.is_dir():
             raise UsageError(f"{self.path} is a file. Name a new folder with --out.")
         names = {child.name for child in self.path.iterdir()} if self.path.exists() else set()
-        if names and not (_LOCK in names and names <= {_LOCK, self.subject.name, BESIDE_FOLDER, ".plan.json.draft"}):
+        begun = {_LOCK, self.subject.name, BESIDE_FOLDER, SECRETS_FILE, ".plan.json.draft"}
+        if names and not (_LOCK in names and names <= begun):
             raise UsageError(f"{self.path} is not empty and is not a run. Name a new folder with --out.")
 
     @contextmanager
@@ -117,11 +123,15 @@ class RunFolder:
         shutil.copytree(subject, self.subject)
         if plan.beside:
             shutil.copytree(subject.with_name(BESIDE_FOLDER), self.path / BESIDE_FOLDER)
+        if secrets := plan.secrets:
+            self.secrets_file.touch(mode=0o600)
+            self.secrets_file.write_text(SecretsFile(secrets=secrets).model_dump_json(indent=1) + "\n", "utf-8")
         write_atomically(self.plan_file, plan.as_file().model_dump_json(indent=1) + "\n")
 
     def discard(self) -> None:
         """Takes back `create`."""
         self.plan_file.unlink(missing_ok=True)
+        self.secrets_file.unlink(missing_ok=True)
         for folder in (self.subject, self.path / BESIDE_FOLDER):
             shutil.rmtree(folder, ignore_errors=True)
 

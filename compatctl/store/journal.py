@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from compatctl.errors import CutShort, UsageError
 from compatctl.judge.group import GroupJudge
+from compatctl.masking.record import masked_record
 from compatctl.plan.plan import FIRST_RULES, Plan
 from compatctl.plan.specs import comparisons_of
 from compatctl.plan.trials import Group
@@ -97,7 +98,14 @@ class Journal:
         return [line for _, line in self._read(group)]
 
     def records(self, group: str) -> list[GroupRecord]:
-        return [parse_line(line, f"{self.path}:{number}") for number, line in self._read(group)]
+        return [self._masked(parse_line(line, f"{self.path}:{number}")) for number, line in self._read(group)]
+
+    def _masked(self, record: GroupRecord) -> GroupRecord:
+        """The first release stored secrets as they came."""
+        if self.plan.rules > FIRST_RULES or not isinstance(record, TrialRecord):
+            return record
+        planned = next(filter(None, map(self.plan.scenarios.get, record.id.split("/")[2:3])), None)
+        return masked_record(record, planned.definition) if planned else record
 
     def judge(self, group: Group) -> GroupJudge:
         return GroupJudge(comparisons_of(self.plan, group), self.records(group.id), self.server_import)

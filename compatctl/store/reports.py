@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from compatctl.errors import UsageError
 from compatctl.judge.diff import diff_runs
 from compatctl.judge.results import GroupResult, group_result
 from compatctl.judge.summary import summarise
+from compatctl.masking.masker import Masker
 from compatctl.plan.shards import planned_groups
 from compatctl.records.section import Section
 from compatctl.records.summary import Evidence, Summary
@@ -31,11 +33,21 @@ def read_notes(path: Path) -> dict[str, str]:
     return notes
 
 
+def read_sections(folder: Path) -> tuple[Section, ...]:
+    paths = sorted(folder.glob(f"{SECTIONS_FOLDER}/*.json"))
+    return tuple(parse_stored(read_json(path), Section, path) for path in paths)
+
+
 def summary_text(summary: Summary) -> str:
     """One line for each cell and each other key: short, and a useful diff in git."""
     text = summary.model_dump_json(exclude={"cells"}, indent=1)
     cells = ",\n".join(f"  {cell.model_dump_json(exclude_defaults=True)}" for cell in summary.cells)
     return re.sub(r"\n\}$", lambda _: f',\n "cells": [\n{cells}\n ]\n}}\n', text)
+
+
+def _with_masks(summary: dict[str, Any]) -> dict[str, Any]:
+    masker = Masker(str(summary.get("plan")))
+    return summary | {key: masker.json(summary[key]) for key in ("cells", "boot", "determinism") if key in summary}
 
 
 def _require_all_records(folder: RunFolder, summary: Summary) -> None:
@@ -75,7 +87,9 @@ class Reports:
             _require_all_records(folder, summary)
             return summary
         file = folder.summary_file if path.is_dir() else path
-        data = read_json(file)
+        data: Any = read_json(file)
+        if isinstance(data, dict) and data.get("format") == 1:  # It was stored with its secrets.
+            data = _with_masks(data)
         return self.extension.read_results(data, str(file)) or parse_stored(data, Summary, file)
 
     def write(self, folder: RunFolder, summary: Summary, source: RunFolder | None = None) -> None:
@@ -89,12 +103,12 @@ class Reports:
             return made.get((evidence.control, evidence.attempt)), made.get((evidence.trial, evidence.attempt))
 
         notes = read_notes(folder.path / NOTES_FILE) if (folder.path / NOTES_FILE).exists() else {}
-        baseline, sections = folder.path / BASELINE_FILE, sorted(folder.path.glob(f"{SECTIONS_FOLDER}/*.json"))
+        baseline = folder.path / BASELINE_FILE
         context = ReportContext(
             notes=notes,
             baseline=diff_runs(self.load(baseline), summary) if baseline.exists() else None,
             records=records,
-            sections=tuple(parse_stored(read_json(path), Section, path) for path in sections),
+            sections=read_sections(folder.path),
             facts=self.extension.facts(summary),
             chapters=self.extension.chapters(summary, notes),
         )

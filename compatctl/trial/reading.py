@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from compatctl.browser.scripts import script_call
 from compatctl.browser.tab import PageLog, ScriptFailed, Tab, ask, ask_of_subject
 from compatctl.errors import first_problem
-from compatctl.records.trial import COOKIE_HOURS, PageError, Readiness
+from compatctl.records.trial import COOKIE_HOURS, SESSION_COOKIE, PageError, Readiness
 from compatctl.values import hash_value, host_of, storable
 
 MOST_STORED_CHARACTERS = 1000
@@ -45,9 +45,7 @@ async def read_storage(tab: Tab, *, with_caches: bool) -> dict[str, dict[str, st
         await tab.finish(script_call("storage", "readStorage", with_caches))
     )
     cookies = {cookie["name"] + cookie["path"].rstrip("/"): cookie for cookie in await tab.cookies()}
-    storage["cookie"] = {
-        name: c["value"] + "; until the browser closes" * (c["expires"] < 0) for name, c in cookies.items()
-    }
+    storage["cookie"] = {name: c["value"] + SESSION_COOKIE * (c["expires"] < 0) for name, c in cookies.items()}
     storage[COOKIE_HOURS] = {
         name: f"{(c['expires'] - time.time()) / 3600:.0f}" for name, c in cookies.items() if c["expires"] >= 0
     }

@@ -15,6 +15,7 @@ from compatctl.browser.installed import BrowserMissing
 from compatctl.browser.tab import BrowserGone, Tab
 from compatctl.definitions.axes import Conditions
 from compatctl.errors import UsageError
+from compatctl.masking.record import masked_record
 from compatctl.plan.spec import Order, TrialSpec
 from compatctl.records.trial import Ending, TrialRecord
 from compatctl.trial.instruments import INSTRUMENTS
@@ -47,7 +48,9 @@ class TrialRunner:
         started, fields = time.time(), await self._outcome(order)
         timing = {"started": round(started, 3), "seconds": round(time.time() - started, 3)}
         identity = {"id": order.spec.name.id, "group": order.group, "attempt": order.attempt, "clock": order.spec.clock}
-        return TrialRecord.model_validate(fields | timing | identity | {"detail": storable(fields["detail"])})
+        passwords, spec = fields.pop("passwords", ()), order.spec
+        record = TrialRecord.model_validate(fields | timing | identity | {"detail": storable(fields["detail"])})
+        return masked_record(record, spec.backend.scenario, passwords, keeps_originals=spec.keeps_originals)
 
     async def _outcome(self, order: Order) -> dict[str, Any]:
         spec, resources = order.spec, self._resources
@@ -136,4 +139,4 @@ class TrialRunner:
             await visit.stop()
         if backend.failures:
             raise backend.failures[0]
-        return visit.fields() | {"ending": ending, "detail": detail}
+        return visit.fields() | {"ending": ending, "detail": detail, "passwords": visit.user.passwords}

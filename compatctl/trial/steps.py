@@ -7,6 +7,7 @@ from compatctl.backend.transports import Transports
 from compatctl.browser.clock import TrialClock
 from compatctl.browser.tab import Tab, ask
 from compatctl.definitions.scenario import Step
+from compatctl.masking.record import TYPING
 from compatctl.records.trial import CheckResult
 from compatctl.trial.page_code import run_checks
 
@@ -22,6 +23,7 @@ class MissedStep(Exception):
 class User:
     def __init__(self, tab: Tab, clock: TrialClock, transports: Transports) -> None:
         self.checks: list[CheckResult] = []
+        self.passwords: list[str] = []
         self.declined_checks: list[str] = []
         self.cpu_meter: Callable[[], Awaitable[float]] | None = None
         self.input_cpu_ms: int | None = None
@@ -51,8 +53,10 @@ class User:
             if step.into is not None:
                 await self._act(f"click {step.into}", partial(tab.click, *await self._locate(step.into)))
                 await self._pause(step.every_ms)
+            if await ask(tab, "takesPassword"):
+                self.passwords += step.type.splitlines()
             keys = ["Enter" if letter == "\n" else letter for letter in step.type * step.times]
-            await self._repeat(step, [(f"type {key}", partial(tab.press, key)) for key in keys])
+            await self._repeat(step, [(TYPING + key, partial(tab.press, key)) for key in keys])
         elif step.press is not None:
             await self._repeat(step, [(f"press {step.press}", partial(tab.press, step.press))] * step.times)
         elif step.offline is not None:

@@ -61,6 +61,8 @@ jobs:
         uses: actions/upload-artifact@v7
         with:
           name: compat-report
-          path: compat-report
+          path: |
+            compat-report
+            !compat-report/secrets.json
           include-hidden-files: true
           overwrite: true

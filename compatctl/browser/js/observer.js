@@ -5,7 +5,7 @@ import { json } from "./json.js";
 import { rendered } from "./rendered.js";
 import { watchScreens } from "./screens.js";
 import { outside, pageFacts, snapshot } from "./snapshot.js";
-import { MOST_ELEMENTS, closedRoots, isControl, isVisible, ownText, places, reachablePoint } from "./tree.js";
+import { MOST_ELEMENTS, closedRoots, focusedElement, isControl, isVisible, ownText, places, reachablePoint } from "./tree.js";
 
 const MOST_VIOLATIONS = 1000;
 
@@ -100,6 +100,7 @@ export function observe(options) {
       const [element] = visibleElements(selector);
       return element && !element.matches(":disabled") ? reachablePoint(element) : null;
     },
+    takesPassword: () => Boolean(focusedElement()?.matches("[type=password i], [autocomplete$=password i], [autocomplete=one-time-code i]")),
     /** Why the element cannot be clicked. @param {string} selector */
     obstacle(selector) {
       const [element] = visibleElements(selector);

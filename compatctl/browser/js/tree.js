@@ -88,9 +88,14 @@ export function places(root) {
 }
 
 /** The focused element, however deep. */
-export function focused() {
+export function focusedElement() {
   let element = document.activeElement;
   for (let inner; element && (inner = (element.shadowRoot ?? closedRoots.get(element))?.activeElement); ) element = inner;
+  return element;
+}
+
+export function focused() {
+  const element = focusedElement();
   const name = element?.getAttribute("data-testid") ?? element?.getAttribute("name") ?? element?.getAttribute("id")?.replace(/\d+/g, "");
   return element && element !== document.body ? `${element.localName} ${name ?? element.textContent?.trim().slice(0, 40)}` : "nothing";
 }

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from compatctl.judge.differences import difference
-from compatctl.judge.normalise import mask_origin
+from compatctl.masking.varying import mask_origin
 from compatctl.records.summary import Difference
 from compatctl.records.trial import Rendered, TrialRecord
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from compatctl.judge.differences import difference
-from compatctl.judge.normalise import mask_origin
+from compatctl.masking.varying import mask_origin
 from compatctl.records.summary import Difference
 from compatctl.records.trial import TrialRecord
 

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from compatctl.judge import normalise
 from compatctl.judge.differences import difference
 from compatctl.judge.facets.schedule import compared_events
+from compatctl.masking.varying import mask_origin
 from compatctl.records.summary import Difference
 from compatctl.records.trial import ApiCall, TrialRecord
 from compatctl.values import Promise, host_of
@@ -31,9 +32,9 @@ def content_of(call: ApiCall) -> ApiCall:
 
 
 def _signature(call: ApiCall) -> _Signature:
-    query = urlencode([(name, normalise.mask_origin(value)) for name, value in call.query])
+    query = urlencode([(name, mask_origin(value)) for name, value in call.query])
     body = "" if call.body is None else f" {normalise.canonical(call.body)}"
-    text = normalise.mask_origin(f"{call.method} {call.path}{'?' * bool(query)}{query}{body}")
+    text = mask_origin(f"{call.method} {call.path}{'?' * bool(query)}{query}{body}")
     return _Signature(call.route or "unrouted", text)
 
 

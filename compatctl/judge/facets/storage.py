@@ -1,15 +1,14 @@
 """What the app stored, and what was there before it loaded. The subject's own keys are listed, not compared."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from compatctl.judge.differences import difference
-from compatctl.judge.normalise import mask_origin
+from compatctl.masking.masker import MASK
+from compatctl.masking.varying import mask_moments, mask_origin
 from compatctl.records.summary import Difference
 from compatctl.records.trial import COOKIE_HOURS, TrialRecord
 
 SLACK_HOURS = 6
-_A_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+|(?<![\d.])[12]\d{9}(?:\d{3})?(?:\.\d+)?(?!\d)")
 
 
 def storage_differences(controls: Sequence[TrialRecord], subject: TrialRecord) -> Iterator[Difference]:
@@ -38,7 +37,7 @@ def added_keys(control: TrialRecord, subject: TrialRecord) -> set[str]:
 
 def _held(record: TrialRecord) -> dict[tuple[str, str], str]:
     def masked(text: str) -> str:
-        return _A_MOMENT.sub("TIME", mask_origin(text))
+        return text if MASK.match(text) else mask_moments(mask_origin(text))
 
     return {
         (kind, masked(key)): masked(value)
