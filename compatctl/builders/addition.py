@@ -19,6 +19,8 @@ from compatctl.definitions.catalog import AppSource
 
 FOLDER = "compat-subject"
 _NEIGHBOUR_FOLDER = "compat-neighbour"
+_SCRIPT_FLAGS = ("--format=iife", "--minify", "--keep-names", "--loader:.css=empty")
+_MAP_FLAGS = ("--sourcemap=external", "--sources-content=false")
 _DROP_SHARED_PEERS = """folder=$1; shift; for name; do
   if [ -e "node_modules/$name/package.json" ]; then rm -rf "$folder/node_modules/$name" || exit; fi
 done"""
@@ -41,7 +43,7 @@ class Addition:
 
     def inputs(self) -> object:
         """All that enters the build, for its key."""
-        inputs = self._script_tag or [self._entry, hash_files(self._files), ESBUILD_VERSION]
+        inputs = self._script_tag or [self._entry, hash_files(self._files), ESBUILD_VERSION, _MAP_FLAGS]
         return [self._folder, inputs] if self._is_neighbour else inputs
 
     def add(self, workspace: Workspace, staged: Path, on_log: OnLog) -> None:
@@ -62,7 +64,8 @@ class Addition:
     def complete(self, built: Path, on_log: OnLog) -> None:
         """A bundler leaves a classic script's tag in the page, but does not copy its file."""
         if is_html(self._app.entry) and not self._script_tag and self._app.static:
-            copy_files({self._script: self._classic_script(on_log)}, built / self._app.static)
+            made = self._classic_script(on_log).parent
+            copy_files({file.name: file for file in made.glob(f"{self._script}*")}, built / self._app.static)
 
     def _edit_entry(self, workspace: Workspace, staged: Path, edit: Callable[[str], str]) -> None:
         for name in dict.fromkeys(map(posixpath.normpath, (self._app.entry, *self._app.pages))):
@@ -91,14 +94,15 @@ class Addition:
         def fill(into: Path) -> None:
             with self._builder.workspace() as workspace:
                 self._put_folder(workspace, on_log)
-                flags = ["--format=iife", "--minify", "--keep-names", "--loader:.css=empty"]
+                flags = [*_SCRIPT_FLAGS, *_MAP_FLAGS]
                 esbuild = put_esbuild(workspace, self._builder)
                 command = [esbuild, f"{self._folder}/entry.js", *BUNDLE_FLAGS, *flags, f"--outfile={self._script}"]
                 finished = workspace.run(command, on_log=on_log)
                 if not finished.ok:
                     error = BuilderError if machine_trouble(finished) else BuildFailedError
                     raise error(describe_failure("Bundling the subject as a classic script", finished, workspace.root))
-                workspace.take(self._script, into / self._script)
+                for name in (self._script, f"{self._script}.map"):
+                    workspace.take(name, into / name)
 
         key = cache_key(self.inputs(), builder_identity(self._builder))
         return cached("script", key, fill, self._builder.stopped) / self._script

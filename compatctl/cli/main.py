@@ -36,6 +36,7 @@ app.command()(matrix_commands.build)
 app.command()(report_commands.report)
 app.command()(report_commands.merge)
 app.command()(report_commands.diff)
+app.command()(report_commands.compare)
 for command in (study_commands.known, study_commands.replay, study_commands.explore, study_commands.bisect):
     app.command()(command)
 app.add_typer(measure_commands.app, name="measure")

@@ -1,4 +1,4 @@
-"""report, merge and diff, which need no browser, Node or engine."""
+"""report, merge, diff and compare, which need no browser, Node or engine."""
 
 from pathlib import Path
 from typing import Annotated
@@ -89,3 +89,12 @@ def diff(
     else:
         out.print(terminal_diff(changed))
     raise typer.Exit(changed.exit_code)
+
+
+def compare(runs: Annotated[list[Path], typer.Argument(help="Runs' folders, or their summary.json.")]) -> None:
+    """Print a Markdown page that sets several subjects side by side: causes, footprint, size and cost."""
+    from compatctl.assembly import REPORTS
+    from compatctl.report.side_by_side import Run, side_by_side
+    from compatctl.store.reports import read_sections
+
+    show(side_by_side([Run(REPORTS.load(run), read_sections(run if run.is_dir() else run.parent)) for run in runs]))

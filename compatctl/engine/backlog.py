@@ -86,6 +86,7 @@ class Backlog:
         record = yield from tracing(self._journal.judge(group), group, trial, names)
         self._journal.append(record)
         self.results[group.id].traced |= record.members
+        self.results[group.id].source_lines |= record.lines
 
     def keep(self, record: TrialRecord) -> None:
         self._journal.append(record)

@@ -1,7 +1,7 @@
 """Runs a failed pair's trial again with patched members put back, to find which of them make its differences."""
 
 from collections.abc import Iterable, Iterator
-from typing import cast
+from typing import Any
 
 from compatctl.engine.scheduler import Task
 from compatctl.judge.exercising import programs_showing
@@ -31,7 +31,7 @@ def pairs_to_trace(results: Iterable[GroupResult]) -> Iterator[tuple[Group, Tria
 def tracing(judge: GroupJudge, group: Group, trial: Trial, names: set[str]) -> Task[CauseRecord]:
     comparison = judge.as_run(next(each for each in judge.comparisons if each.name == trial))
     resolution, spec = judge.resolution(comparison), comparison.candidate
-    patched, made = list[str](), 0
+    patched, lines, made = list[str](), dict[str, str](), 0
     if not (resolution.attempt and resolution.subject and resolution.subject.ending in _REPEATABLE):
         return CauseRecord(group=group.id, members=dict.fromkeys(sorted(names), ()))
     controls = judge.controls_up_to(comparison, resolution.attempt)
@@ -43,7 +43,9 @@ def tracing(judge: GroupJudge, group: Group, trial: Trial, names: set[str]) -> T
         nonlocal patched, made
         settings = {"members": list(members), "skipped_checks": skipped}
         (record,) = yield [Order(spec=spec.but(instruments={"restore": settings}), group=group.id)]
-        patched, made = patched or cast("list[str]", record.measured.get("restore", {}).get("patched", [])), made + 1
+        reading: dict[str, Any] = record.measured.get("restore", {})
+        patched, made = patched or reading.get("patched", []), made + 1
+        lines.update(reading.get("lines", {}))
         # A trial that was cut short shows nothing, and so clears no member.
         return names & judge.names_in(comparison, controls, record) if record.ending == "completed" else names
 
@@ -57,4 +59,5 @@ def tracing(judge: GroupJudge, group: Group, trial: Trial, names: set[str]) -> T
                 members = search.send((yield from left_with(members)) if len(members) < len(patched) else names - ended)
         except StopIteration as done:
             traced = done.value
-    return CauseRecord(group=group.id, members={name: traced.get(name, ()) for name in sorted(names)}, trials=made)
+    found = {name: traced.get(name, ()) for name in sorted(names)}
+    return CauseRecord(group=group.id, members=found, lines=lines, trials=made)

@@ -33,6 +33,7 @@ class GroupJudge:
         self.records: dict[tuple[str, int], TrialRecord] = {}
         self.retries: list[RetryRecord] = []
         self.traced: dict[str, tuple[str, ...]] = {}
+        self.source_lines: dict[str, str] = {}
         self._on_real_clock: dict[Comparison, Comparison] = {}
         self._compared: dict[tuple[str, int, str, int], tuple[Difference, ...]] = {}
         self._facts: dict[tuple[Comparison, int], Facts] = {}
@@ -42,6 +43,7 @@ class GroupJudge:
     def add(self, record: GroupRecord) -> None:
         if isinstance(record, CauseRecord):
             self.traced |= record.members
+            self.source_lines |= record.lines
             return
         if isinstance(record, RetryRecord):
             self.retries.append(record)

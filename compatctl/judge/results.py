@@ -66,13 +66,14 @@ class GroupResult:
     """By trial id: right, wrong, or how it was cut short."""
     traced: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By a difference's name: the members that make it, or none if they were looked for in vain."""
+    source_lines: dict[str, str] = field(default_factory=dict)
     seen: frozenset[tuple[str, str]] = frozenset()
     """Kinds and names: browsers, replaced APIs, added headers and nodes, refused addresses, collector hits."""
 
 
 def group_result(group: Group, judge: GroupJudge) -> GroupResult:
     records, result = [record for record in judge.records.values() if record.attempt > 0], GroupResult(group)
-    result.traced = dict(judge.traced)
+    result.traced, result.source_lines = dict(judge.traced), dict(judge.source_lines)
     result.completed = len({record.id for record in records} & {trial.id for trial in group.trials})
     result.reruns = len(records) - result.completed
     if records:

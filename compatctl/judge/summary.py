@@ -115,7 +115,12 @@ def _causes(
         for found, impact in pair.findings
     ]
     sightings += [Sighting(package_difference(c), "app", f"{plan.package_app}/{c.name}", "") for c in failed_checks]
-    return causes_of(sightings, {name: own for each in results for name, own in each.traced.items()}, plan.fail_on)
+    traced = {name: own for each in results for name, own in each.traced.items()}
+    lines = {member: line for each in results for member, line in each.source_lines.items()}
+    return tuple(
+        cause.model_copy(update={"source": tuple(dict.fromkeys(filter(None, map(lines.get, cause.members))))})
+        for cause in causes_of(sightings, traced, plan.fail_on)
+    )
 
 
 def _names(pair: PairResult) -> tuple[str, ...]:

@@ -64,6 +64,8 @@ class Cause(Stored):
     """The patched members that make it."""
     is_traced: bool = False
     """Putting those members back ended it."""
+    source: tuple[str, ...] = ()
+    """`file:line` of each patch, where a source map tells."""
     code: str = ""
     differences: tuple[str, ...]
     cells: tuple[str, ...]

@@ -1,6 +1,6 @@
 """The answer: a few causes, the gravest first, each with what shows it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from compatctl.records.summary import Cause, Summary
 from compatctl.report.blocks import Block, Chapter, Code, Folded, Heading, Listing, Paragraph, Table, Text, codes
@@ -24,13 +24,17 @@ def cause_row(cause: Cause) -> list[Text]:
     return [cause.impact, clip(cause.title) + ("" if cause.fails else " (does not fail the run)"), Code(cause.id)]
 
 
+def legend(impacts: Iterable[Impact]) -> str:
+    return " ".join(f"{each}: {_MEANINGS[each]}." for each in dict.fromkeys(impacts))
+
+
 def answer_blocks(summary: Summary) -> Iterator[Block]:
     """What follows the verdict."""
     if shown := summary.causes[:MOST_IN_THE_ANSWER]:
         yield Table(CAUSE_COLUMNS, [cause_row(cause) for cause in shown])
         rest = len(summary.causes) - len(shown)
-        legend = " ".join(f"{each}: {_MEANINGS[each]}." for each in dict.fromkeys(cause.impact for cause in shown))
-        yield Paragraph(f"{counted(rest, 'more cause')} in the chapter Causes. " * bool(rest) + legend)
+        meanings = legend(cause.impact for cause in shown)
+        yield Paragraph(f"{counted(rest, 'more cause')} in the chapter Causes. " * bool(rest) + meanings)
     if against := summary.against:
         shared, other = counted(len(against.shared), "difference"), subject_name(against.subject)
         mended = (" Mended: ", *codes([clip(name) for name in against.mended], 6), ".") if against.mended else ()
@@ -47,9 +51,9 @@ def causes_chapter(summary: Summary) -> list[Chapter]:
 def _cause_blocks(summary: Summary, cause: Cause) -> Iterator[Block]:
     yield Heading(clip(cause.title))
     evidence = (" It ends when the browser's own ", *codes(cause.members), " is put back.") if cause.is_traced else ()
-    yield Paragraph(
-        (f"Impact {cause.impact}, id ", Code(cause.id), ". Seen in ", *codes(cause.cells, 3), ".", *evidence)
-    )
+    source = (" The patch is at ", *codes([clip(line) for line in cause.source]), ".") if cause.source else ()
+    seen = (". Seen in ", *codes(cause.cells, 3), ".")
+    yield Paragraph((f"Impact {cause.impact}, id ", Code(cause.id), *seen, *evidence, *source))
     yield Table(("Difference", "Without the subject", "With it"), [difference_row(each) for each in cause.examples])
     if cause.code:
         yield Listing(cause.code.split("\n"), "js")

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from tabulate import tabulate
 
 from compatctl.judge.facets.schedule import compared_events
-from compatctl.judge.normalise import canonical, mask_origin
+from compatctl.judge.normalise import canonical
+from compatctl.masking.varying import mask_origin
 from compatctl.records.summary import Difference
 from compatctl.records.trial import TrialRecord
 from compatctl.values import clip, first_unequal

@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from aiohttp import web
@@ -87,6 +88,7 @@ class Visit:
         self._virtual_clock = partial(virtual_clock, self.spec, tab, origin, resources.timers[self.spec.name.row])
         self.clock: TrialClock = RealClock() if self.spec.clock == "real" else self._virtual_clock()
         self._first_clock = self.clock
+        self._materials = resources.materials
         self._has_probe = any(each.definition.probe for each in self.spec.subjects)
         self.backend = make_backend(self.spec, self.clock, app, resources.materials)
         self.backend.listeners = [instrument.on_response for instrument in instruments.values()]
@@ -136,6 +138,12 @@ class Visit:
         self.clock.stop()
         self.backend.transports.drop_connections()
         await self.backend.lab.close()
+
+    @property
+    def served_folders(self) -> list[Path]:
+        """The app's static files, and the subject's at a CDN."""
+        built, static = self._materials.build(self.spec.build).folder, self.spec.app.static
+        return [*([built / static] if built and static else []), *(mount.folder for mount in self._materials.mounts)]
 
     def fields(self) -> dict[str, Any]:
         """Those of the trial's record that the visit knows."""

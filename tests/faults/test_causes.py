@@ -39,6 +39,21 @@ def test_independent_faults_are_a_cause_each_and_a_faithful_patch_is_none(ran):
     assert ".toggle(" in causes["DOMTokenList.prototype.toggle",]["code"]
 
 
+def test_a_cause_names_the_line_of_its_patch(ran):
+    assert sorted(each["source"] for each in ran.summary["causes"]) == [[], ["init.js:2"], ["init.js:5"]]
+    assert "The patch is at `init.js:5`" in (ran.folder / "RESULTS.md").read_text()
+
+
+def test_subjects_are_set_side_by_side(ran, tmp_path):
+    other = json.dumps(ran.summary | {"causes": ran.summary["causes"][-1:], "verdict": "pass"})
+    table = {"title": "an app", "columns": ["figure", "control", "added"], "rows": [["size", "1", "+7 KB"]]}
+    cost = json.dumps({"title": "Cost", "lead": "", "tables": [table]})
+    write_files(tmp_path, {"summary.json": other, "sections/cost.json": cost})
+    page = compatctl("compare", ran.folder, tmp_path).stdout.splitlines()
+    rows = ["Verdict | **FAIL** | pass", "Causes of impact app | 2 | 0", "Causes of impact api | 1 | 1"]
+    assert {f"| {row} |" for row in (*rows, "size | not measured | +7 KB")} <= set(page), page
+
+
 def test_every_report_leads_with_them_and_is_the_same_when_made_again(ran):
     texts = {name: (ran.folder / name).read_text() for name in ("RESULTS.md", "report.html", "job-summary.md")}
     for cause in ran.summary["causes"]:
