@@ -21,5 +21,7 @@ def test_the_exit_code_is_right(case, tmp_path):
         tmp_path / "run", "--subject", HERE / "cases" / case["case"], *case["flags"].split(), "--fail-fast", env=env
     )
     assert str(ran.code) in case["right_exit"].split(" or "), ran.output
+    if ran.code == 1:
+        assert {cause["impact"] for cause in ran.summary["causes"]} == {"app"}
     if case["case"] == "service-worker-reads":
         assert ran.summary["coverage"]["moved_to_real_clock"] == 1
