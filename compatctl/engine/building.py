@@ -1,6 +1,5 @@
 """Builds what trials run on."""
 
-import os
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +12,7 @@ from compatctl.builders.materials import BuiltApp, Materials, Mount, SubjectFile
 from compatctl.builders.package_checks import check_packages
 from compatctl.builders.snapshot import PackedSubject
 from compatctl.builders.subject import empty_subject
+from compatctl.engine.capacity import usable_cores
 from compatctl.engine.planning import Prepared
 from compatctl.plan.spec import EMPTY_SUBJECT, BuildSpec
 
@@ -51,7 +51,7 @@ def build_materials(
         record = built.record.model_copy(update={**told, **imported, **checked})
         return BuiltApp(spec=spec, record=record, folder=built.folder)
 
-    with ThreadPoolExecutor(min(MOST_PARALLEL_BUILDS, os.cpu_count() or 1)) as pool:
+    with ThreadPoolExecutor(min(MOST_PARALLEL_BUILDS, usable_cores())) as pool:
         try:
             builds = tuple(pool.map(build, specs))
         except BaseException:

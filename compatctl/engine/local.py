@@ -1,11 +1,9 @@
 """This machine: a worker process for each core."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
-import psutil
-
+from compatctl.engine.capacity import usable_bytes, usable_cores
 from compatctl.engine.messages import Job
 from compatctl.engine.worker_process import WorkerProcess, stop_all
 from compatctl.plan.plan import Plan
@@ -16,10 +14,9 @@ BYTES_MORE_FOR_OTHER_BROWSER = 1 << 30
 
 
 def default_workers(plan: Plan | None = None) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     needed = BYTES_PER_WORKER_WITH_MODEL if plan and plan.model else BYTES_PER_WORKER
     needed += BYTES_MORE_FOR_OTHER_BROWSER * bool(plan and plan.selection.browsers != {"chromium"})
-    return max(1, min(cores, int(psutil.virtual_memory().available) // needed))
+    return max(1, min(usable_cores(), usable_bytes() // needed))
 
 
 class ThisMachine:
