@@ -182,6 +182,15 @@ def test_junit_is_green_only_for_a_pass():
     assert red(summary(cell()), sections=(COST,)) == [1, 0]
 
 
+def test_junit_suits_readers_that_need_a_time_or_show_only_the_text():
+    run = summary(BROKEN, cell("shop/state/a/heal"))
+    root = ElementTree.fromstring(render_all(run, context_of(run))["junit.xml"])
+    assert {each.get("time") for each in root.iter() if each.tag.startswith("test")} == {"0"}
+    assert "skipped" not in root.attrib
+    (failure,) = root.iter("failure")
+    assert failure.text.strip().splitlines()[0] == failure.get("message")
+
+
 def test_a_baseline_is_a_section_and_a_diff_names_a_stand_in():
     diff = diff_runs(summary(cell()), summary(BROKEN, subject=STAND_IN))
     row = "| `shop/state/f/heal` | pass | **FAIL** | 2 | `dom:counter` |"
