@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 from onnx import TensorProto, helper
 
 from compatctl.errors import UsageError
+from compatctl.genclass.model.graph import load_graph
 from compatctl.genclass.model.inputs import MARKERS, QUESTION_TOKENS, Vocabulary, seeded_feeds
 from compatctl.genclass.model.manifest import quick_check
 from compatctl.genclass.model.settings import calibration_faults, gate_faults
@@ -19,6 +21,14 @@ def edit(path, **changes):
 def test_the_hash_follows_the_content_not_the_place(folder, tmp_path):
     assert quick_check(folder) == quick_check(make_test_model(tmp_path / "same"))
     assert quick_check(folder).hash != quick_check(make_test_model(tmp_path / "other", seed=1)).hash
+
+
+def test_without_onnxruntime_only_loading_a_graph_is_refused(folder, monkeypatch):
+    with_it = quick_check(folder)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    assert quick_check(folder) == with_it
+    with pytest.raises(UsageError, match="needs onnxruntime"):
+        load_graph(folder / GRAPH_FILE)
 
 
 def test_the_test_model_has_an_8_bit_matmul():

@@ -1,5 +1,6 @@
 """An ONNX graph in Python's onnxruntime, and the signature that GenClass expects of it."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +23,13 @@ class InferenceError(Exception):
     """A graph could not be run, in Python or in the browser."""
 
 
+def can_load_graphs() -> bool:
+    return find_spec("onnxruntime") is not None
+
+
 def load_graph(path: Path) -> "InferenceSession":
+    if not can_load_graphs():
+        raise UsageError(f"{path}: loading it needs onnxruntime, which is not installed. Use Python 3.11 to 3.13.")
     import onnxruntime  # slow to import, and most commands never need it
 
     options = onnxruntime.SessionOptions()

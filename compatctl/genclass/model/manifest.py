@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from compatctl.errors import UsageError
-from compatctl.genclass.model.graph import load_graph, signature_faults
+from compatctl.genclass.model.graph import can_load_graphs, load_graph, signature_faults
 from compatctl.genclass.model.settings import calibration_faults, gate_faults
 from compatctl.records.provenance import ModelInfo
 
@@ -34,7 +34,8 @@ def quick_check(folder: Path) -> ModelInfo:
     model = read_folder(folder)
     _require_none(gate_faults(model.meta), model.files["meta"])
     _require_none(calibration_faults(model.calibration), model.files["calibration"])
-    _require_none(signature_faults(load_graph(model.graph)), model.graph)
+    if can_load_graphs():
+        _require_none(signature_faults(load_graph(model.graph)), model.graph)
     return model.info
 
 
