@@ -4,6 +4,7 @@ import queue
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from docker import DockerClient
 from docker.errors import APIError, DockerException, NotFound
@@ -40,7 +41,7 @@ def obtain_image(client: DockerClient, name: str, first_answer_s: float, say: Ca
 
 def _pull(client: DockerClient, name: str, first_answer_s: float) -> None:
     """In a thread, because the SDK puts no deadline on a pull."""
-    events: queue.Queue[dict[str, object] | None] = queue.Queue()
+    events: queue.Queue[dict[str, Any] | None] = queue.Queue()
 
     def read() -> None:
         try:
@@ -56,8 +57,9 @@ def _pull(client: DockerClient, name: str, first_answer_s: float) -> None:
     patience = first_answer_s
     try:
         while (event := events.get(timeout=patience)) is not None:
-            if "error" in event:
-                raise _unavailable(name, str(event["error"]))
+            # Newer engines send only `errorDetail`.
+            if error := event.get("error") or event.get("errorDetail", {}).get("message"):
+                raise _unavailable(name, str(error))
             patience = STALLED_PULL_S
     except queue.Empty:
         raise _unavailable(name, f"its registry sent nothing for {patience:g} s") from None

@@ -19,7 +19,8 @@ from compatctl.errors import Exit, UsageError
 # Angular's range, the narrowest among the built-in apps.
 OLDEST_NODE_BY_MAJOR = {22: (22, 22, 3), 24: (24, 15, 0)}
 ANY_NODE_FROM = (26, 0, 0)
-OLDEST_NPM = (11, 0, 0)
+NPM_MAJOR = 11
+"""As in the container. npm 12 skips install scripts and refuses git dependencies, so its builds would differ."""
 OWN_NPM = "npm@11.19.1"
 
 
@@ -57,13 +58,13 @@ def host_npm() -> Path:
     candidates = [Path(found).resolve().parent.parent, beside_node] if found else [beside_node]
     for folder in candidates:
         manifest = read_json_object(folder / "package.json")
-        if manifest.get("name") == "npm" and _numbers(manifest.get("version", "")) >= OLDEST_NPM:
+        if manifest.get("name") == "npm" and _numbers(manifest.get("version", ""))[0] == NPM_MAJOR:
             return folder
     if not found and not beside_node.is_dir():
         install = "brew install node" if sys.platform == "darwin" else "sudo apt-get install -y npm"
         raise UsageError(f"npm was not found. Install it: {install}")
-    old_npm = found or str(beside_node / "bin" / "npm-cli.js")
-    return cached("npm", cache_key(OWN_NPM), lambda into: _install_npm(old_npm, into)) / "node_modules" / "npm"
+    other_npm = found or str(beside_node / "bin" / "npm-cli.js")
+    return cached("npm", cache_key(OWN_NPM), lambda into: _install_npm(other_npm, into)) / "node_modules" / "npm"
 
 
 def tools_folder() -> Path:
@@ -97,13 +98,15 @@ def _is_new_enough(version: tuple[int, ...]) -> bool:
     return version >= OLDEST_NODE_BY_MAJOR.get(version[0], ANY_NODE_FROM)
 
 
-def _install_npm(old_npm: str, into: Path) -> None:
+def _install_npm(other_npm: str, into: Path) -> None:
     path = f"{os.environ.get('PATH', os.defpath)}{os.pathsep}{host_node().parent}"
-    command = [old_npm, "install", "--prefix", str(into), "--ignore-scripts", "--no-package-lock", OWN_NPM]
+    command = [other_npm, "install", "--prefix", str(into), "--ignore-scripts", "--no-package-lock", OWN_NPM]
     finished = Processes().run(command, into, {**os.environ, **QUIET_TOOLS, "PATH": path}, NPM_TIMEOUT_S)
     if not finished.ok:
         advice = "Install it yourself: npm install --global npm@11"
-        raise BuilderError(describe_failure(f"npm is too old, and installing {OWN_NPM}", finished, str(into), advice))
+        raise BuilderError(
+            describe_failure(f"npm is not version {NPM_MAJOR}, and installing {OWN_NPM}", finished, str(into), advice)
+        )
 
 
 if __name__ == "__main__":

@@ -31,8 +31,9 @@ def test_no_npm_at_all_gets_the_install_line(old_node, monkeypatch):
         host_environment()
 
 
-def test_an_old_npm_installs_a_new_one(tmp_path, local, monkeypatch):
-    (tmp_path / "npm").symlink_to(fetch_package("npm@9.9.4", local) / "bin/npm-cli.js")
+@pytest.mark.parametrize("version", ["9.9.4", "12.2.3"])
+def test_another_npm_installs_npm_11(tmp_path, local, monkeypatch, version):
+    (tmp_path / "npm").symlink_to(fetch_package(f"npm@{version}", local) / "bin/npm-cli.js")
     monkeypatch.setenv("PATH", str(tmp_path))
     env = host_environment()
     assert version_of("npm", env).startswith("11.")
