@@ -1,7 +1,11 @@
 # For a library's own repository: copy to .github/workflows/compat.yml and set the three values under `env`.
 name: Compatibility
 
-on: pull_request
+# A pull request can read the default branch's cache, but not that of another pull request.
+on:
+  pull_request:
+  push:
+    branches: [main]
 
 permissions:
   contents: read
@@ -28,7 +32,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v6
+      - id: node
+        uses: actions/setup-node@v6
         with:
           node-version: 24
       - uses: actions/setup-python@v6
@@ -39,10 +44,12 @@ jobs:
           python -m pip install "$COMPATCTL_SOURCE"
           python -m playwright install --with-deps --only-shell chromium
       # The controls and every app's dependencies are the same from one pull request to the next.
-      - uses: actions/cache@v5
+      - id: cache
+        uses: actions/cache/restore@v5
         with:
           path: ~/.cache/compatctl/entries
-          key: compatctl-${{ runner.os }}-${{ env.COMPATCTL_SOURCE }}
+          key: compatctl-${{ runner.os }}-${{ steps.node.outputs.node-version }}-${{ env.COMPATCTL_SOURCE }}
+      # With pnpm or Yarn, use its own install and pack here.
       - name: Build and pack the library
         run: |
           npm ci
@@ -54,6 +61,11 @@ jobs:
           tarballs=("$RUNNER_TEMP"/packed/*.tgz)
           exec compatctl run --preset pr --fail-on api --subject "$SUBJECT" --package "$PACKAGE=${tarballs[0]}" \
             --out compat-report
+      - if: ${{ !cancelled() && github.event_name == 'push' && steps.cache.outputs.cache-hit != 'true' }}
+        uses: actions/cache/save@v5
+        with:
+          path: ~/.cache/compatctl/entries
+          key: ${{ steps.cache.outputs.cache-primary-key }}
       - name: Summarise
         if: ${{ !cancelled() && hashFiles('compat-report/job-summary.md') != '' }}
         run: cat compat-report/job-summary.md >> "$GITHUB_STEP_SUMMARY"
