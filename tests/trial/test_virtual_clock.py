@@ -1,3 +1,14 @@
+import asyncio
+
+from compatctl.assembly import open_session
+from compatctl.browser.devtools import virtual_clock
+from compatctl.engine.running import plan_from_options
+from compatctl.judge.facts import is_sound
+from compatctl.plan.spec import Order
+from compatctl.plan.specs import spec_of
+from compatctl.plan.trials import all_groups
+from compatctl.trial.resources import Resources
+from compatctl.trial.runner import TrialRunner
 from tests.trial.pages import events, run_page, trial
 
 
@@ -86,3 +97,21 @@ def test_controls_that_differ_are_reported_by_their_first_differing_event(tmp_pa
     first = ran.summary["determinism"]["differing"][0]["differences"][0]
     assert first["name"] == "schedule:request"
     assert first["control"].startswith("90 ms request any name=")
+
+
+def test_a_trial_whose_page_fell_behind_our_time_is_no_evidence(monkeypatch):
+    def half_spent(tab, microseconds, grant=virtual_clock._grant):
+        return grant(tab, max(1, microseconds // 2))
+
+    async def both(materials, spec):
+        async with Resources(materials) as resources, TrialRunner(resources) as runner:
+            usual = await runner.run(Order(spec=spec))
+            monkeypatch.setattr(virtual_clock, "_grant", half_spent)
+            return usual, await runner.run(Order(spec=spec))
+
+    with open_session({"apps": ["plain-html"], "layers": ["fetch"], "scenarios": ["d"], "seeds": 1}) as session:
+        plan = plan_from_options(session)
+        spec = spec_of(plan, all_groups(plan)[0].trials[0])
+        usual, behind = asyncio.run(both(session.build([spec.build]), spec))
+    assert (usual.slip_ms, is_sound(usual)) == (0, True)
+    assert (behind.ending, is_sound(behind)) == ("completed", False)

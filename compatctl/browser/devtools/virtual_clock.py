@@ -89,11 +89,13 @@ class VirtualClock:
         tab = self._tab
         await self._pause()
         await go()
+        slip_ms = self.slip_ms
         await self.acted()
         while not tab.traffic.is_parsed:
             await tab.wait_until(lambda: tab.traffic.is_parsed or tab.traffic.unread, _REAL_WAIT_S)
             await self.acted()
-        self._zero_us = await tab.time_us() - self._page_us
+        # Another document may have another renderer, whose clock says nothing of ours.
+        self._zero_us, self.slip_ms = await tab.time_us() - self._page_us, slip_ms
 
     async def take_over(self, now_ms: float) -> None:
         """From the real clock, in a page that is quiet. Chromium cannot go back."""
@@ -199,7 +201,9 @@ class VirtualClock:
     async def _follow_the_page(self) -> None:
         """Paused or not, Chromium moves time on by up to 10 ms for each load, and for some other work."""
         if self._zero_us is not None:
-            self._page_us = await self._tab.time_us() - self._zero_us
+            granted_us, self._page_us = self._page_us, await self._tab.time_us() - self._zero_us
+            # Rarely a budget is said to be spent before it is. What we then sent came too early, which is our fault.
+            self.slip_ms = max(self.slip_ms, (granted_us - self._page_us) / 1000)
             self._now_ms = max(self._now_ms, round((self._page_us - self._drift_us) / 1000))
 
     def _too_far(self, request: Wire, sent_ms: int) -> JumpedTooFar:
