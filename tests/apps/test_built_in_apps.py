@@ -21,6 +21,11 @@ def test_every_cell_and_boot_check_passes_with_identical_controls(ran):
     assert (ran.summary["determinism"]["identical"], ran.summary["determinism"]["pairs"]) == (124, 124)
 
 
+def test_what_a_page_shows_at_first_is_recorded_from_the_very_start(ran):
+    screens = [trial["screens"] for trial in ran.trials if "screens" in trial]
+    assert {min(slot["values"][0][0] for slot in each["slots"]) - each["since_ms"] for each in screens} == {0}
+
+
 def test_a_sample_is_repeated_on_the_real_clock(ran):
     repeated = {trial["id"] for trial in ran.trials if trial["clock"] == "real" and "/heal" in trial["id"]}
     assert len(repeated) == ran.summary["clock_sample"]["planned"] == 3

@@ -42,8 +42,9 @@ function stateOf(element) {
 export function watchScreens(rootSelector, now, later) {
   /** @type {Map<string, Slot>} */
   let slots = new Map();
-  let [since, changes, gap, isDue] = [now(), 0, 0, false];
+  let [changes, gap, isDue] = [0, 0, false];
 
+  /** Gives the time that it noted. */
   function sample() {
     const [at, root, all] = [Math.round(now()), document.querySelector(rootSelector), places(document.querySelector(rootSelector))];
     const absent = new Set(slots.values());
@@ -69,6 +70,7 @@ export function watchScreens(rootSelector, now, later) {
       note({ path: name, kind: name, locator: name, facet: "page" }, (slot) => heldLook(slot, value));
     for (const slot of absent) change(slot, at, null);
     [gap, isDue] = [Math.max(gap, Math.floor(all.length / ELEMENTS_PER_MS / 10) * 10), false];
+    return at;
   }
 
   /** @param {Slot} slot @param {number} at @param {string | null} value */
@@ -85,13 +87,14 @@ export function watchScreens(rootSelector, now, later) {
   const whileIdle = () => later(() => (sampleSoon(), whileIdle()), IDLE_SAMPLE_MS);
   whileIdle();
   for (const type of ["input", "click", "focusin", "focusout"]) addEventListener(type, sampleSoon, true);
-  sample();
+  // The very time of the first sample: a part that began a millisecond later would count as one that changes.
+  let since = sample();
   return {
     sampleSoon,
     /** Forgets how the page loaded. */
     restart() {
-      [slots, since, changes] = [new Map(), now(), 0];
-      sample();
+      [slots, changes] = [new Map(), 0];
+      since = sample();
     },
     /** @param {number} zero The time that the others are told from. */
     read(zero) {
