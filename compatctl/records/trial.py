@@ -26,7 +26,7 @@ COOKIE_HOURS = "cookie-hours"
 """The kind of storage that has the time left to each lasting cookie."""
 SESSION_COOKIE = "; until the browser closes"
 """Follows the value of a cookie that does not last."""
-CONSOLE_FLOOD = "10,000 lines logged"
+CONSOLE_FLOOD = "a flood of logged lines"
 """Passing so many on is our work, so a page that runs out of time after it has not hung."""
 
 

@@ -46,7 +46,7 @@ SUBJECT_TIMEOUT_MS = 30_000
 ANSWERS_TIMEOUT_MS = 5000
 AWAITED_TIMEOUT_MS = 5000
 BEACONS_TIMEOUT_MS = 500
-MOST_LINES = 10_000
+MOST_LINES_PER_S = 150
 
 
 class Unfinished(Exception):
@@ -152,7 +152,7 @@ class Visit:
         limits = {
             *log.limits,
             *[f"{MOST_CALLS} calls"] * api.is_flooded,
-            *[CONSOLE_FLOOD] * (log.lines > MOST_LINES and not self._read),
+            *[CONSOLE_FLOOD] * (log.lines > MOST_LINES_PER_S * self.spec.timeout_s and not self._read),
         }
         return {
             "page": (self._page and self._page | page_events(log, self.origin + BLANK_PATH)) or None,
