@@ -11,6 +11,7 @@ from compatctl.judge.table import Rule
 from compatctl.plan.plan import Plan
 from compatctl.plan.spec import Comparison
 from compatctl.plan.trials import Trial, all_groups
+from compatctl.records.summary import Difference
 from compatctl.store.journal import Journal
 
 Sighting = tuple[Trial, str]
@@ -22,6 +23,7 @@ class Observed:
     confirmed: frozenset[Sighting] = frozenset()
     doubts: dict[Trial, str] = field(default_factory=dict)
     """By cell: why a difference could have gone unseen there."""
+    by_name: dict[str, Difference] = field(default_factory=dict)
 
     def mark(self, sought: Collection[Sighting]) -> tuple[Mark, str]:
         if found := sorted({name for _, name in self.confirmed.intersection(sought)}):
@@ -37,15 +39,16 @@ def sought_between(good: Observed, bad: Observed) -> set[Sighting]:
 
 def observe(plan: Plan, journal: Journal) -> Observed:
     confirmed: set[Sighting] = set()
-    doubts = {}
+    doubts, by_name = {}, dict[str, Difference]()
     for judge in (journal.judge(group) for group in all_groups(plan) if group.kind != "sample"):
         for comparison in judge.comparisons:
             resolution, cell = judge.resolution(comparison), replace(comparison.name, seed=0)
             if resolution.verdict == "fail":
                 confirmed |= {(cell, found.name) for found in resolution.differences}
+                by_name |= {found.name: found for found in resolution.differences}
             if doubt := _doubt(judge, comparison, resolution):
                 doubts[cell] = doubt
-    return Observed(frozenset(confirmed), doubts)
+    return Observed(frozenset(confirmed), doubts, by_name)
 
 
 def _doubt(judge: GroupJudge, comparison: Comparison, resolution: Resolution) -> str | None:

@@ -11,9 +11,10 @@ from compatctl.builders.registry import published_versions, resolve_version
 from compatctl.engine.planning import load_definitions, replacements
 from compatctl.engine.session import Session
 from compatctl.errors import Exit, UsageError, require_known
+from compatctl.judge.cause_titles import title_of
 from compatctl.plan.plan import Row, Selection
 from compatctl.records.plan import Sources
-from compatctl.records.summary import Summary
+from compatctl.records.summary import Cause, Summary
 from compatctl.report.wording import counted
 from compatctl.store.folder import RunFolder, default_folder, require_empty, write_atomically
 from compatctl.store.journal import Journal
@@ -91,12 +92,8 @@ def _search(
     if not sought:
         return _without_a_difference(versions, good, bad, names)
 
-    def causes_in(observed: Observed) -> list[str]:
-        shown = {name for _, name in observed.confirmed & sought}
-        causes = (each for each in releases.summaries[versions[-1]].causes if shown.intersection(each.differences))
-        return [f"  {each.impact:<4}  {clip(each.title)} ({each.id})" for each in causes]
-
-    releases.session.say("\n".join(["Looking for:", *causes_in(bad)]))
+    causes = releases.summaries[versions[-1]].causes
+    releases.session.say("\n".join(["Looking for:", *_described(causes, bad, sought)]))
     seen = {versions[-1]: bad}
     marks = {versions[0]: good.mark(sought), versions[-1]: bad.mark(sought)}
 
@@ -112,9 +109,20 @@ def _search(
     boundary = search(versions, judge)
     ascending = reversed(versions) if finds_fix else versions
     tried = [f"{version:<16} {'  '.join(marks[version])}".rstrip() for version in ascending if version in marks]
-    causes = ["It mends:" if finds_fix else "It brings:", *causes_in(seen[boundary.bad])]
+    changed = ["It mends:" if finds_fix else "It brings:", *_described(causes, seen[boundary.bad], sought)]
     conclusion = _conclusion(releases.packages[0], boundary, finds_fix)
-    return Exit.INCONCLUSIVE if boundary.skipped else Exit.PASSED, [*tried, "", *conclusion, *causes]
+    return Exit.INCONCLUSIVE if boundary.skipped else Exit.PASSED, [*tried, "", *conclusion, *changed]
+
+
+def _described(causes: Sequence[Cause], observed: Observed, sought: Collection[Sighting]) -> Iterator[str]:
+    shown = {name for _, name in observed.confirmed.intersection(sought)}
+    for cause in causes:
+        if own := shown.intersection(cause.differences):
+            # Its title may tell of a difference that the good end has too.
+            title = (
+                cause.title if cause.examples[0].name in own else title_of(observed.by_name[min(own)], cause.members)
+            )
+            yield f"  {cause.impact:<4}  {clip(title)} ({cause.id})"
 
 
 def _narrowed(selection: Selection, sought: Collection[Sighting]) -> Selection:

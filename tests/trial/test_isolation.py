@@ -6,7 +6,7 @@ from tests.trial.pages import run_page, trial
 
 LEAVES_TRACES = """
 const found = {
-  local: localStorage.length, session: sessionStorage.length, cookie: document.cookie, name: window.name,
+  local: localStorage.length, session: sessionStorage.length, jar: document.cookie, name: window.name,
   history: history.length, caches: await caches.keys(),
   workers: (await navigator.serviceWorker.getRegistrations()).length,
   database: await new Promise((resolve) => {
@@ -39,7 +39,7 @@ def test_a_reused_tab_keeps_nothing_of_the_trial_before(tmp_path, clock):
     assert {record["ending"] for record in first_attempts} == {"completed"}
     assert len({record["origin"] for record in first_attempts}) == 3
     assert {text for record in first_attempts for text in record["screen"]["shown"]} == {
-        '{"local":1,"session":1,"cookie":"compatctl-choice=a%20b=c","name":"","history":2,"caches":[],"workers":0,"database":"new",'
+        '{"local":1,"session":1,"jar":"compatctl-choice=a%20b=c","name":"","history":2,"caches":[],"workers":0,"database":"new",'
         '"files":[],"online":true}'
     }
     assert [record.get("requests") for record in first_attempts] == [None] * len(first_attempts)
