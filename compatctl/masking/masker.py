@@ -16,10 +16,9 @@ MASK = re.compile(r"masked-[0-9a-f]{12}")
 SHORTEST_PASSWORD, SHORTEST_TOKEN, LONGEST_WORD = 4, 8, 16
 _HASH_ROUNDS = 2000
 _SCHEME = re.compile(r"(?:Bearer|Basic|Token) +", re.IGNORECASE)
-_PAIR = re.compile(
-    r"""(?<![\w.-])(?P<name>[\w.-]+)(?:\\*"\s*:\s*\\*"(?=(?P<quoted>(?:[^"\\]|\\+[^"\\])+))"""
-    r"""|(?:\]|%5D)?=(?=(?P<bare>[^\s&;#"'<>=\\][^\s&;#"'<>\\]*)))"""
-)
+_NAME = re.compile(r"""(?<![\w.-])(?P<name>[\w.-]+)(?:(?P<quoted>\\*"\s*:\s*\\*")|(?:\]|%5D)?=)""")
+_QUOTED_VALUE = re.compile(r"""(?:[^"\\]|\\+[^"\\])+""")
+_BARE_VALUE = re.compile(r"""[^\s&;#"'<>=\\][^\s&;#"'<>\\]*""")
 _BY_ITS_FORM = re.compile(
     r"(?<![\w-])eyJ[\w-]{5,}\.[\w-]{5,}\.[\w-]*|(?<=\bBearer )[\w.~+/=-]{8,}|(?<=://)[^\s/:@]+:[^\s/@]+(?=@)"
 )
@@ -73,20 +72,17 @@ class Masker:
             self.found.add(secret)
 
     def json(self, value: JsonValue, name: str = "") -> JsonValue:
-        if isinstance(value, dict):
-            return {key: self.json(each, key) for key, each in value.items()}
-        if isinstance(value, list):
-            return [self.json(each, name) for each in value]
-        return self.named(name, value) if isinstance(value, str) else value
+        return _with_texts(value, self.named, name)
 
     def _pairs(self, text: str) -> str:
         """As in a query, a form or JSON text."""
         parts, done = [], 0
-        for match in _PAIR.finditer(text):
-            if match.start() >= done and names_a_secret(match["name"]):
-                value = match["quoted"] or match["bare"]
-                parts += [text[done : match.end()], self.named(match["name"], value)]
-                done = match.end() + len(value)
+        for match in _NAME.finditer(text):
+            if match.start() < done or not names_a_secret(match["name"]):
+                continue
+            if value := (_QUOTED_VALUE if match["quoted"] else _BARE_VALUE).match(text, match.end()):
+                parts += [text[done : match.end()], self.named(match["name"], value[0])]
+                done = value.end()
         return "".join([*parts, text[done:]])
 
 
@@ -101,18 +97,19 @@ def _as_a_word(text: str) -> str:
     return re.escape(text) if len(text) >= SHORTEST_TOKEN else rf"(?<![A-Za-z0-9]){re.escape(text)}(?![A-Za-z0-9])"
 
 
-def _with_texts(value: JsonValue, change: Callable[[str], str]) -> JsonValue:
+def _with_texts(value: JsonValue, change: Callable[[str, str], str], name: str = "") -> JsonValue:
+    """`change` is given each text after the key that it stands under."""
     if isinstance(value, dict):
-        return {key: _with_texts(each, change) for key, each in value.items()}
+        return {key: _with_texts(each, change, key) for key, each in value.items()}
     if isinstance(value, list):
-        return [_with_texts(each, change) for each in value]
-    return change(value) if isinstance(value, str) else value
+        return [_with_texts(each, change, name) for each in value]
+    return change(name, value) if isinstance(value, str) else value
 
 
 def unmasked(value: JsonValue, originals: Mapping[str, str]) -> JsonValue:
     # An original may hold a mask itself, where one secret was part of another.
     once = partial(MASK.sub, lambda match: originals.get(match[0], match[0]))
-    return _with_texts(value, lambda text: once(once(text)))
+    return _with_texts(value, lambda _, text: once(once(text)))
 
 
 def stands_for(masked: str, plain: str, salt: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from compatctl.judge.impact import GRAVEST_FIRST
+from compatctl.plan.plan import FIRST_RULES
 from compatctl.records.section import Section
 from compatctl.records.summary import Summary
 from compatctl.report.blocks import Block, Chapter, Code, Headline, Mark, Paragraph, Table, Text
@@ -45,7 +46,7 @@ def _overview(summaries: Sequence[Summary]) -> Iterator[list[Text]]:
 
     def causes(impact: str) -> Callable[[Summary], int | None]:
         # The first release found no causes.
-        return lambda run: sum(each.impact == impact for each in run.causes) if run.rules > 1 else None
+        return lambda run: sum(each.impact == impact for each in run.causes) if run.rules > FIRST_RULES else None
 
     yield row("Verdict", lambda run: Mark(run.verdict))
     yield from (row(f"Causes of impact {impact}", causes(impact)) for impact in GRAVEST_FIRST)

@@ -202,7 +202,7 @@ class VirtualClock:
         """Paused or not, Chromium moves time on by up to 10 ms for each load, and for some other work."""
         if self._zero_us is not None:
             granted_us, self._page_us = self._page_us, await self._tab.time_us() - self._zero_us
-            # Rarely a budget is said to be spent before it is. What we then sent came too early, which is our fault.
+            # Rarely the page is behind the time that we granted. What we then sent came too early, which is our fault.
             self.slip_ms = max(self.slip_ms, (granted_us - self._page_us) / 1000)
             self._now_ms = max(self._now_ms, round((self._page_us - self._drift_us) / 1000))
 
