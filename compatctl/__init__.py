@@ -14,30 +14,19 @@ from compatctl.version import __version__
 if TYPE_CHECKING:
     from compatctl.records.summary import Summary
 
-__all__ = ["RunFlags", "UsageError", "__version__", "open_run", "run"]
+__all__ = ["CheckFlags", "RunFlags", "UsageError", "__version__", "check", "open_run", "run"]
 
 
-class RunFlags(TypedDict, total=False):
-    """The flags of `compatctl run`, with lists where a flag has commas or is repeated."""
-
+class _SharedFlags(TypedDict, total=False):
     subject: str | PathLike[str]
     package: Sequence[str]
     runtime: str
     model: str | PathLike[str]
     matrix: str | PathLike[str]
     known: str | PathLike[str]
-    beside: Sequence[str | PathLike[str]]
     against: str | PathLike[str]
     fail_on: Literal["app", "api", "edge"]
-    preset: str
-    apps: Sequence[str]
-    layers: Sequence[str]
-    scenarios: Sequence[str]
     modes: Sequence[str]
-    seeds: int
-    seed_start: int
-    axis: Sequence[str]
-    boot_only: bool
     clock: Literal["virtual", "real"]
     browser: Literal["chromium", "firefox", "webkit"]
     trial_timeout: float
@@ -45,13 +34,42 @@ class RunFlags(TypedDict, total=False):
     image: str
     verbose: bool
     workers: int
-    cluster: str
     out: str | PathLike[str]
+    fail_fast: bool
+
+
+class RunFlags(_SharedFlags, total=False):
+    """The flags of `compatctl run`, with lists where a flag has commas or is repeated."""
+
+    beside: Sequence[str | PathLike[str]]
+    preset: str
+    apps: Sequence[str]
+    layers: Sequence[str]
+    scenarios: Sequence[str]
+    seeds: int
+    seed_start: int
+    axis: Sequence[str]
+    boot_only: bool
+    cluster: str
     plan: str | PathLike[str]
     shard: str
     resume: bool
     retry_inconclusive: bool
-    fail_fast: bool
+
+
+class CheckFlags(_SharedFlags, total=False):
+    """The flags of `compatctl check`, with lists where a flag has commas or is repeated."""
+
+    base: str | PathLike[str]
+    start: str
+    reset: str
+    origin: Sequence[str]
+    har: str | PathLike[str]
+    flow: Sequence[str | PathLike[str]]
+    playwright: str | PathLike[str]
+    mask: Sequence[str]
+    allow_writes: bool
+    seed: int
 
 
 def run(**flags: Unpack[RunFlags]) -> "Summary":
@@ -64,7 +82,21 @@ def run(**flags: Unpack[RunFlags]) -> "Summary":
     from compatctl.engine.running import run_matrix
 
     with open_session(flags) as session:
-        summary, cut_short = run_matrix(session)
+        return _unless_interrupted(*run_matrix(session))
+
+
+def check(target: str | PathLike[str], **flags: Unpack[CheckFlags]) -> "Summary":
+    """Does what `compatctl check` does, and returns the summary as `run` does."""
+    from compatctl.appcheck import command
+    from compatctl.appcheck.options import CheckOptions
+    from compatctl.assembly import open_session
+
+    own, shared = CheckOptions.split({**flags, "target": target})
+    with open_session(shared) as session:
+        return _unless_interrupted(*command.check(session, own))
+
+
+def _unless_interrupted(summary: "Summary", cut_short: BaseException | None) -> "Summary":
     if cut_short and not isinstance(cut_short, Exception):
         raise cut_short
     return summary

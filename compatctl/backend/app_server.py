@@ -18,12 +18,17 @@ START_TIMEOUT_S = 60
 LOG_LINES = 15
 
 _PER_CONNECTION = frozenset(
-    ("connection", "keep-alive", "transfer-encoding", "upgrade", "content-length", "accept-encoding", "date")
+    {"connection", "proxy-connection", "keep-alive", "transfer-encoding", "upgrade"}
+    | {"content-length", "accept-encoding", "date"}
 )
 
 
+def is_passed_on(header: str) -> bool:
+    return header.lower() not in _PER_CONNECTION
+
+
 def passed_on(headers: Mapping[str, str]) -> list[tuple[str, str]]:
-    return [(name, value) for name, value in headers.items() if name.lower() not in _PER_CONNECTION]
+    return [(name, value) for name, value in headers.items() if is_passed_on(name)]
 
 
 class AppServerError(Exception):

@@ -10,13 +10,8 @@ import aiohttp
 from aiohttp import web
 
 from compatctl.backend.app_server import AppServer, passed_on
+from compatctl.backend.sockets import asks_for_a_socket, connect, relay_socket
 from compatctl.builders.cache import scratch_folder
-
-Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
-
-
-def asks_for_a_socket(request: web.Request) -> bool:
-    return request.headers.get("Upgrade", "").lower() == "websocket"
 
 
 class DevServer(AppServer):
@@ -42,7 +37,10 @@ class DevServer(AppServer):
         self.is_warm = False
 
     async def forward(self, request: web.Request) -> web.StreamResponse:
-        return await (self._relay_socket(request) if asks_for_a_socket(request) else super().forward(request))
+        if not asks_for_a_socket(request):
+            return await super().forward(request)
+        server = await connect(self._client, self._address(request), request)
+        return await relay_socket(request, server) if server else web.Response(status=502)
 
     async def _start(self) -> None:
         self._folder = self._copy.enter_context(scratch_folder()) / "app"
@@ -58,28 +56,3 @@ class DevServer(AppServer):
             async for chunk in answer.content.iter_any():
                 await response.write(chunk)
         return response
-
-    async def _relay_socket(self, request: web.Request) -> web.StreamResponse:
-        protocols = [name.strip() for name in request.headers.get("Sec-WebSocket-Protocol", "").split(",") if name]
-        headers = [each for each in passed_on(request.headers) if not each[0].lower().startswith("sec-websocket")]
-        try:
-            server = await self._client.ws_connect(
-                self._address(request), protocols=protocols, headers=headers, max_msg_size=0
-            )
-        except aiohttp.ClientError:
-            return web.Response(status=502)
-        async with server:
-            page = web.WebSocketResponse(protocols=[server.protocol] if server.protocol else (), max_msg_size=0)
-            await page.prepare(request)
-            await asyncio.gather(_copy_messages(page, server), _copy_messages(server, page))
-        return page
-
-
-async def _copy_messages(source: Socket, target: Socket) -> None:
-    with suppress(ConnectionResetError):
-        async for message in source:
-            if isinstance(message.data, str):
-                await target.send_str(message.data)
-            elif isinstance(message.data, bytes):
-                await target.send_bytes(message.data)
-    await target.close()

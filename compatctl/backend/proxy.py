@@ -1,7 +1,7 @@
-"""The browser's proxy: it refuses and records every outside address, but for the CDN hosts that we answer for."""
+"""The browser's proxy: it refuses and records every outside address, but for those that we answer for."""
 
 import asyncio
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from compatctl.backend.relay import relay
@@ -10,9 +10,9 @@ MOST_ADDRESS_CHARACTERS = 300
 
 
 class RefusingProxy:
-    def __init__(self, tunnels: Mapping[str, int], on_refused: Callable[[str], None]) -> None:
-        """`tunnels` maps host:port, as the browser asks for it, to a loopback port."""
-        self._tunnels, self._on_refused = tunnels, on_refused
+    def __init__(self, port_for: Callable[[str], int | None], on_refused: Callable[[str], None]) -> None:
+        """`port_for` gives the loopback port that answers for an http address, or for a tunnel's host:port."""
+        self._port_for, self._on_refused = port_for, on_refused
         self._writers: set[asyncio.StreamWriter] = set()
         self.port = 0
 
@@ -29,14 +29,18 @@ class RefusingProxy:
         self._writers.add(writer)
         try:
             with suppress(OSError, ValueError, asyncio.IncompleteReadError, asyncio.LimitOverrunError):
-                method, target, _ = (await reader.readuntil(b"\r\n\r\n")).decode("latin-1").split(" ", 2)
-                if method != "CONNECT" or target not in self._tunnels:
+                head = await reader.readuntil(b"\r\n\r\n")
+                method, target, _ = head.decode("latin-1").split(" ", 2)
+                if (port := self._port_for(target)) is None:
                     # No answer at all: to a no-cors fetch even a 403 looks like success.
                     self._on_refused(target[:MOST_ADDRESS_CHARACTERS])
                     return
-                inner_reader, inner_writer = await asyncio.open_connection("127.0.0.1", self._tunnels[target])
+                inner_reader, inner_writer = await asyncio.open_connection("127.0.0.1", port)
                 writers.append(inner_writer)
-                writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
+                if method == "CONNECT":
+                    writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
+                else:
+                    inner_writer.write(head)
                 await relay((reader, writer), (inner_reader, inner_writer))
         except asyncio.CancelledError:
             pass  # asyncio's server logs a handler that ends cancelled as an error.

@@ -11,12 +11,15 @@ from pathlib import Path
 
 from aiohttp import web
 from aiohttp.http_exceptions import BadHttpMessage
+from yarl import URL
 
 from compatctl.backend.cdn import cdn_response
-from compatctl.backend.dev_server import asks_for_a_socket
 from compatctl.backend.files import file_response
 from compatctl.backend.lab import Lab
 from compatctl.backend.proxy import RefusingProxy
+from compatctl.backend.site.front import Site
+from compatctl.backend.site.messages import origin_of
+from compatctl.backend.sockets import asks_for_a_socket
 from compatctl.backend.transports import Transports, is_api_call, received_call
 from compatctl.builders.materials import Mount
 from compatctl.definitions.scenario import Scenario
@@ -45,6 +48,8 @@ class Backend:
     files: Mapping[str, str]
     transports: Transports
     app: Handler
+    site: Site | None = None
+    """In place of the app and its scripted API."""
     collector_path: str | None = None
     other_collector_path: str | None = None
     """That of a library beside the subject."""
@@ -79,8 +84,8 @@ class TabServer:
             application, access_log=None, logger=_LOG, handler_cancellation=True, shutdown_timeout=0.1
         )
         await self._runner.setup()
-        self.port, tls_port = await self._listen(None), await self._listen(self._tls)
-        self.proxy = RefusingProxy({f"{mount.host}:443": tls_port for mount in self._mounts}, self._refuse)
+        self.port, self._tls_port = await self._listen(None), await self._listen(self._tls)
+        self.proxy = RefusingProxy(self._port_for, self._refuse)
         await self.proxy.start()
 
     async def stop(self) -> None:
@@ -96,6 +101,16 @@ class TabServer:
         listener = socket.create_server(("127.0.0.1", 0))
         await web.SockSite(self._runner, listener, ssl_context=tls).start()
         return int(listener.getsockname()[1])
+
+    def _port_for(self, target: str) -> int | None:
+        site = self.backend and self.backend.site
+        served = [*(f"https://{mount.host}" for mount in self._mounts), *(site.origins if site else ())]
+        for origin in map(URL, served):
+            if target == f"{origin.host_subcomponent}:{origin.port}":
+                return self._tls_port if origin.scheme == "https" else self.port
+            if origin.scheme == "http" and target.startswith(f"{origin}/"):
+                return self.port
+        return None
 
     def _refuse(self, address: str) -> None:
         backend = self.backend
@@ -132,15 +147,19 @@ class TabServer:
             return web.Response(status=502)
 
     async def _route(self, backend: Backend, request: web.Request) -> web.StreamResponse:
-        if request.secure:
-            address = f"https://{request.host}{request.path}"
+        site = backend.site
+        # A browser also sends other hosts' requests over a connection that the proxy has let through.
+        if origin_of(request) not in site.origins if site else request.secure:
+            address = f"{request.scheme}://{request.host}{request.path}"
             if (response := cdn_response(self._mounts, address)) is not None:
                 return response
             self._refuse(address)
             if request.transport:
                 request.transport.abort()
             return web.Response(status=403)
-        if backend.document is None:
+        if site:
+            backend.document = b""
+        elif backend.document is None:
             backend.document = b""
             page = await backend.app(request)
             backend.document = page.body if isinstance(page, web.Response) and isinstance(page.body, bytes) else b""
@@ -153,6 +172,8 @@ class TabServer:
             body = reply.read_bytes() if reply else b"{}"
             is_script = request.headers.get("Sec-Fetch-Dest") == "script"
             return web.Response(body=body, content_type="text/javascript" if is_script else "application/json")
+        if site:
+            return await site.handle(request)
         has_lab = backend.scenario.files or backend.scenario.generates_calls
         if has_lab and (response := _check_module(backend, request.path)) is not None:
             return response

@@ -1,6 +1,7 @@
 """A tab driven by Playwright, good for one trial: for other browsers than Chromium, for traces and for a window."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, cast
@@ -107,6 +108,9 @@ class PlaywrightTab:
             self._once = await self.page.add_init_script(scripts.once)
             self._script = await self.page.add_init_script(f"{logged};\n{scripts.observer};\n{scripts.page}")
 
+    async def date_ms(self, blank_url: str) -> float:
+        return time.time() * 1000
+
     async def leave(self, blank_url: str) -> None:
         with self._translated():
             await self._script.dispose()
@@ -137,9 +141,11 @@ class PlaywrightTab:
 
     observe = finish = evaluate
 
-    async def click(self, x: float, y: float) -> None:
+    async def click(self, x: float, y: float, count: int = 1) -> None:
         with self._translated():
-            await self.page.mouse.click(x, y)
+            await self.page.mouse.move(x, y)
+            await self.page.mouse.down(click_count=count)
+            await self.page.mouse.up(click_count=count)
 
     async def hover(self, x: float, y: float) -> None:
         with self._translated():

@@ -51,6 +51,8 @@ class PageLog:
     """By kind: dialogs, pop-ups, downloads, page loads and the prompt on leaving."""
     called: set[str] = field(default_factory=set)
     """The addresses of scripts' calls that failed."""
+    worker_calls: list[tuple[str, str, str]] = field(default_factory=list)
+    """The method, address and body of each call that the page's service worker answered."""
     limits: set[str] = field(default_factory=set)
     _kinds: set[tuple[str, str]] = field(default_factory=set)
 
@@ -87,6 +89,9 @@ class Tab(Protocol):
     async def prepare(self, blank_url: str, scripts: FirstScripts, cookies: list[Cookie]) -> None:
         """Forgets all that the previous page stored, and sets up the next."""
 
+    async def date_ms(self, blank_url: str) -> float:
+        """Before `prepare`. Virtual time has moved a used tab's date on."""
+
     async def leave(self, blank_url: str) -> None:
         """For a page of the same origin, on which none of the scripts runs."""
 
@@ -104,7 +109,10 @@ class Tab(Protocol):
     async def reveal_closed_roots(self) -> None: ...
     async def cookies(self) -> list[Cookie]: ...
     async def reload(self) -> None: ...
-    async def click(self, x: float, y: float) -> None: ...
+
+    async def click(self, x: float, y: float, count: int = 1) -> None:
+        """`count` is 2 for the second click of a double click."""
+
     async def hover(self, x: float, y: float) -> None: ...
 
     async def hold_mouse(self, x: float, y: float, is_held: bool) -> None:

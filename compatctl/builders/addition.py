@@ -18,6 +18,7 @@ from compatctl.builders.snapshot import PackedSubject, entry_files, install_file
 from compatctl.definitions.catalog import AppSource
 
 FOLDER = "compat-subject"
+SUBJECT_SCRIPT = f"{FOLDER}.js"
 _NEIGHBOUR_FOLDER = "compat-neighbour"
 _SCRIPT_FLAGS = ("--format=iife", "--minify", "--keep-names", "--loader:.css=empty")
 _MAP_FLAGS = ("--sourcemap=external", "--sources-content=false")
@@ -53,7 +54,7 @@ class Addition:
             address = self._script_tag
             self._edit_entry(workspace, staged, lambda page: with_script_tag(page, address))
         elif is_html(entry):
-            workspace.put(self._classic_script(on_log), posixpath.join(posixpath.dirname(entry), self._script))
+            workspace.put(self.classic_script(on_log), posixpath.join(posixpath.dirname(entry), self._script))
             self._edit_entry(workspace, staged, lambda page: with_script_tag(page, f"/{self._script}"))
         else:
             self._put_folder(workspace, on_log)
@@ -64,7 +65,7 @@ class Addition:
     def complete(self, built: Path, on_log: OnLog) -> None:
         """A bundler leaves a classic script's tag in the page, but does not copy its file."""
         if is_html(self._app.entry) and not self._script_tag and self._app.static:
-            made = self._classic_script(on_log).parent
+            made = self.classic_script(on_log).parent
             copy_files({file.name: file for file in made.glob(f"{self._script}*")}, built / self._app.static)
 
     def _edit_entry(self, workspace: Workspace, staged: Path, edit: Callable[[str], str]) -> None:
@@ -90,7 +91,7 @@ class Addition:
             if not finished.ok:
                 raise BuilderError(describe_failure("Sharing the app's packages", finished, workspace.root))
 
-    def _classic_script(self, on_log: OnLog) -> Path:
+    def classic_script(self, on_log: OnLog) -> Path:
         def fill(into: Path) -> None:
             with self._builder.workspace() as workspace:
                 self._put_folder(workspace, on_log)

@@ -94,8 +94,25 @@ def build_app(
     try:
         return Build(record, cached("build", key, fill, builder.stopped) / "app", was_cached)
     except UsageError as error:
-        failure = "build" if isinstance(error, BuildFailedError) else "environment"
-        return Build(record.model_copy(update={"failure": failure, "log": scrub(str(error))}), None, False)
+        return _failed(record, error)
+
+
+def build_script(app: AppSource, packed: PackedSubject | None, builder: Builder, on_log: OnLog) -> Build:
+    """For an app that is checked as it is: only the subject is built, as a script for its pages."""
+    addition = packed and Addition(app, packed, builder)
+    key = cache_key(addition and addition.inputs(), builder_identity(builder))
+    record = BuildRecord(app=app.id, with_subject=packed is not None, key=key, builder=builder.info)
+    if not (addition and packed and not packed.definition.script_tag):
+        return Build(record, cached("script", key, lambda _: None), True)
+    try:
+        return Build(record, addition.classic_script(on_log).parent, True)
+    except UsageError as error:
+        return _failed(record, error)
+
+
+def _failed(record: BuildRecord, error: UsageError) -> Build:
+    failure = "build" if isinstance(error, BuildFailedError) else "environment"
+    return Build(record.model_copy(update={"failure": failure, "log": scrub(str(error))}), None, False)
 
 
 def _build(

@@ -38,8 +38,9 @@ def with_import(source: str, specifier: str) -> str:
     return f"{above}{line_break}import {json.dumps(specifier)};\n{source[position:]}"
 
 
-def with_script_tag(page: str, address: str) -> str:
+def with_script_tag(page: str, address: str, nonce: str = "") -> str:
     """First in <head>. Where that tag is left out, the browser opens a head for the script."""
     opening = _HTML_OPENING.match(page)
     assert opening
-    return f'{page[: opening.end()]}<script src="{html.escape(address)}"></script>{page[opening.end() :]}'
+    attributes = f'src="{html.escape(address)}"' + f' nonce="{nonce}"' * bool(nonce)
+    return f"{page[: opening.end()]}<script {attributes}></script>{page[opening.end() :]}"

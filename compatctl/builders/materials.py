@@ -37,10 +37,25 @@ class SubjectFiles(BaseModel, frozen=True):
     """Its packages at a CDN's addresses, and then its model."""
 
 
+class SiteFiles(BaseModel, frozen=True):
+    """What a check needs of this machine."""
+
+    recording: Path
+    folders: dict[str, Path] = {}
+    """By origin."""
+    suite: Path | None = None
+    reset: str | None = None
+
+    def taken(self, flow: str) -> Path:
+        """Where a worker leaves one flow's recording."""
+        return self.recording.with_name(f"taken-{flow}.json")
+
+
 class Materials(BaseModel, frozen=True):
     builds: tuple[BuiltApp, ...] = ()
     subjects: dict[str, SubjectFiles] = {}
     """By hash."""
+    site: SiteFiles | None = None
 
     def build(self, spec: BuildSpec) -> BuiltApp:
         return next(build for build in self.builds if build.spec == spec)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from compatctl.cli import (
+    check_command,
     machine_commands,
     matrix_commands,
     measure_commands,
@@ -29,6 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(check_command.check)
 app.command()(matrix_commands.run)
 app.command()(matrix_commands.plan)
 app.command("list")(matrix_commands.list_definitions)

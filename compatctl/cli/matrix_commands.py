@@ -6,27 +6,31 @@ from typing import Annotated
 
 import typer
 
-from compatctl.cli.options import PLANNING, Flags, OutFlag, WorkersFlag, flag, session_for, with_flags
+from compatctl.cli.options import (
+    PLANNING,
+    FailOnFlag,
+    Flags,
+    OutFlag,
+    VerdictFlags,
+    WorkersFlag,
+    flag,
+    session_for,
+    with_flags,
+)
 from compatctl.cli.output import say, show
 from compatctl.cli.verdicts import announce
 from compatctl.errors import EXITS, Exit, Stopped
 
 
 @dataclass(frozen=True)
-class JudgingFlags:
+class BesideFlag:
     beside: Annotated[
         list[str] | None, flag("Subject", "NAME|FILE", "Also run with this library on both sides, first and last.")
-    ] = None
-    fail_on: Annotated[
-        str | None, flag("Subject", "app|api|edge", "The least impact that fails. Default: edge, any difference.")
     ] = None
 
 
 @dataclass(frozen=True)
 class RunningFlags:
-    against: Annotated[
-        str | None, flag("Subject", "SPEC|SUBJECT", "Fail only on what is new since this version or subject.")
-    ] = None
     plan: Annotated[Path | None, flag("Running", "DIR", "Run what `compatctl plan` wrote.")] = None
     shard: Annotated[str | None, flag("Running", "I/N", "Run only this slice of the plan.")] = None
     cluster: Annotated[str | None, flag("Running", "ADDRESS", "Run the trials on a Dask cluster.")] = None
@@ -34,10 +38,9 @@ class RunningFlags:
     retry_inconclusive: Annotated[
         bool, flag("Running", None, "Give its inconclusive pairs new attempts.", "--retry-inconclusive")
     ] = False
-    fail_fast: Annotated[bool, flag("Running", None, "Stop at the first confirmed failure.", "--fail-fast")] = False
 
 
-@with_flags(*PLANNING, JudgingFlags, WorkersFlag, OutFlag, RunningFlags)
+@with_flags(*PLANNING, BesideFlag, VerdictFlags, WorkersFlag, OutFlag, RunningFlags)
 def run(flags: Flags) -> None:
     """Build the apps, run each scenario with and without the subject, and write RESULTS.md."""
     from compatctl.engine.running import resume_command, run_matrix
@@ -55,7 +58,7 @@ def run(flags: Flags) -> None:
     raise typer.Exit(cut_short.exit_code if isinstance(cut_short, Stopped) else code)
 
 
-@with_flags(*PLANNING, JudgingFlags, WorkersFlag, OutFlag)
+@with_flags(*PLANNING, BesideFlag, FailOnFlag, WorkersFlag, OutFlag)
 def plan(flags: Flags) -> None:
     """Resolve and pack the subject once, and say how many trials there are and how long they take."""
     from compatctl.engine.running import write_plan

@@ -68,11 +68,15 @@ class SelectionFlags:
     apps: Annotated[list[str] | None, flag("Selection", "A,B", "Only these apps.")] = None
     layers: Annotated[list[str] | None, flag("Selection", "A,B", "Only these layers.")] = None
     scenarios: Annotated[list[str] | None, flag("Selection", "A,B", "Only these scenarios.")] = None
-    modes: Annotated[list[str] | None, flag("Selection", "A,B", "Only these modes. The controls always run.")] = None
     seeds: Annotated[int | None, flag("Selection", "N", "How many seeds.", min=1, max=10_000)] = None
     seed_start: Annotated[int | None, flag("Selection", "N", "The first seed. Default: 1.", min=0, max=2**52)] = None
     axis: Annotated[list[str] | None, flag("Selection", "NAME[=A,B]", "Also run under an axis's values.")] = None
     boot_only: Annotated[bool, flag("Selection", None, "Only the boot checks.", "--boot-only")] = False
+
+
+@dataclass(frozen=True)
+class BrowserFlags:
+    modes: Annotated[list[str] | None, flag("Selection", "A,B", "Only these modes. The controls always run.")] = None
     clock: Annotated[str | None, flag("Selection", "virtual|real", "Default: the subject's, else virtual.")] = None
     browser: Annotated[str | None, flag("Selection", "NAME", "chromium (the default), firefox or webkit.")] = None
     trial_timeout: Annotated[
@@ -104,4 +108,19 @@ class OutFlag:
     )
 
 
-PLANNING = (SubjectFlags, SelectionFlags, BuildFlags)
+@dataclass(frozen=True)
+class FailOnFlag:
+    fail_on: Annotated[
+        str | None, flag("Subject", "app|api|edge", "The least impact that fails. Default: edge, any difference.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class VerdictFlags(FailOnFlag):
+    against: Annotated[
+        str | None, flag("Subject", "SPEC|SUBJECT", "Fail only on what is new since this version or subject.")
+    ] = None
+    fail_fast: Annotated[bool, flag("Running", None, "Stop at the first confirmed failure.", "--fail-fast")] = False
+
+
+PLANNING = (SubjectFlags, SelectionFlags, BrowserFlags, BuildFlags)

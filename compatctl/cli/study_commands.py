@@ -41,11 +41,12 @@ def replay(
     out: Annotated[Path | None, flag("Replay", "DIR", "For screenshots and traces. Default: in RUN/replays/.")] = None,
     matrix: Annotated[Path | None, flag("Replay", "FILE", "The run's matrix.yaml, if it is not found.")] = None,
     model: Annotated[Path | None, flag("Replay", "DIR", "The run's model, if it is not found.")] = None,
+    reset: Annotated[str | None, flag("Replay", "CMD", "For a check of a live backend: its --reset.")] = None,
 ) -> None:
     """Repeat a trial beside its control, from the recorded schedule."""
     from compatctl.replay import command
 
-    with session_for(flags, out=out, matrix=matrix, model=model) as session:
+    with session_for(flags, out=out, matrix=matrix, model=model, reset=reset) as session:
         code, text = command.replay(session, run, trial, emit_test, difference or (), headed=headed)
     show(text)
     raise typer.Exit(code)

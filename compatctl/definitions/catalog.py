@@ -1,5 +1,6 @@
 """Finds every definition: the built-in ones, then those beside the user's matrix.yaml."""
 
+import base64
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from compatctl.errors import UsageError, require_known
 
 YAML_SUFFIXES = (".yaml", ".yml")
 ONLY_LAYER = "default"
+MOST_UPLOAD_BYTES = 2_000_000
 
 
 def builtin_root() -> Path:
@@ -51,7 +53,7 @@ class AppSource:
 class ScenarioSource:
     definition: Scenario
     files: dict[str, str]
-    """The text of its schema and modules, by the names it gives them."""
+    """The text of its schema and modules, and its uploads in base64, by the names it gives them."""
     is_own: bool = False
 
 
@@ -225,7 +227,17 @@ def _load_scenario(path: Path, apps: dict[str, AppSource], *, is_own: bool) -> S
         file = builtin if builtin.is_file() and not (path.parent / name).exists() else path.parent / name
         require_path(file, document.where("graphql" if name == scenario.graphql else "files"), is_folder=False)
         files[name] = read_text(file)
-    return ScenarioSource(scenario, files, is_own)
+    return ScenarioSource(scenario, files | read_uploads(scenario, document), is_own)
+
+
+def read_uploads(scenario: Scenario, document: Document) -> dict[str, str]:
+    uploads = {}
+    for name in scenario.uploads:
+        require_path(file := document.path.parent / name, document.where("steps"), is_folder=False)
+        if file.stat().st_size > MOST_UPLOAD_BYTES:
+            raise UsageError(f"{file}: larger than the limit of {MOST_UPLOAD_BYTES:,} bytes. Upload a smaller file.")
+        uploads[name] = base64.b64encode(file.read_bytes()).decode()
+    return uploads
 
 
 def require_path(path: Path, where: str, *, is_folder: bool) -> None:

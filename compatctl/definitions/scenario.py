@@ -7,73 +7,16 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 
 from compatctl.definitions.base import Definition, InnerPath, MillisecondRange, Milliseconds, Name, UrlPath
 from compatctl.definitions.selectors import Selector
+from compatctl.definitions.step import Step
 from compatctl.errors import suggest
 from compatctl.values import ClockName, JsonObject
 
 # Chromium charges every load 10 ms of virtual time, so no answer can be modelled as quicker.
 LEAST_LATENCY_MS = 10
 REQUEST_PATTERN = r"(GET|HEAD|POST|PUT|PATCH|DELETE) /\S*"
-ACTIONS = ("click", "type", "press", "hover", "drag", "offline", "wait", "wait_for", "check", "run_checks", "exercise")
-NAMED_KEYS = {
-    "Enter": 13,
-    "Tab": 9,
-    "Escape": 27,
-    "Backspace": 8,
-    "Delete": 46,
-    "Home": 36,
-    "End": 35,
-    "ArrowLeft": 37,
-    "ArrowUp": 38,
-    "ArrowRight": 39,
-    "ArrowDown": 40,
-}
 
 Effect = Literal["get", "find", "search", "append", "update", "remove", "increment"]
 WRITING_EFFECTS = ("append", "update", "remove", "increment")
-
-
-class Step(Definition):
-    """One action of the user. Selectors are CSS."""
-
-    click: Selector | None = None
-    type: str | None = Field(default=None, max_length=1000)
-    into: Selector | None = None
-    """With `type`: the field to click first."""
-    press: str | None = None
-    hover: Selector | None = None
-    drag: Selector | None = None
-    """With the mouse, as libraries that follow the pointer expect."""
-    to: Selector | None = None
-    """With `drag`: where it is let go."""
-    offline: bool | None = None
-    wait: Milliseconds | None = None
-    wait_for: Selector | None = None
-    check: Name | None = None
-    """Records the address, the history's length and the text of `read` under this name."""
-    read: Selector | None = None
-    run_checks: InnerPath | None = None
-    """A module among `files` whose named checks run in the page."""
-    exercise: Literal["footprint"] | None = None
-    """Runs generated calls to whatever the subject has patched. It must be the only step."""
-    after_ms: Milliseconds = 50
-    """The pause since the step before."""
-    times: int = Field(default=1, ge=1, le=1000)
-    every_ms: Milliseconds = 50
-    """The pause between repeats, or between typed letters."""
-
-    @model_validator(mode="after")
-    def _does_one_thing(self) -> Self:
-        if sum(getattr(self, action) is not None for action in ACTIONS) != 1:
-            raise ValueError(f"a step needs exactly one of: {', '.join(ACTIONS)}")
-        if self.into is not None and self.type is None:
-            raise ValueError("`into` goes with `type`")
-        if (self.drag is None) != (self.to is None):
-            raise ValueError("`drag` and `to` go together")
-        if self.read is not None and self.check is None:
-            raise ValueError("`read` goes with `check`")
-        if self.press is not None and len(self.press) != 1 and self.press not in NAMED_KEYS:
-            raise ValueError(f"unknown key {self.press!r}. {suggest(self.press, NAMED_KEYS)}")
-        return self
 
 
 def _check_latency(latency: tuple[int, int] | None) -> tuple[int, int] | None:
@@ -242,6 +185,10 @@ class Scenario(Definition):
     def runs_code(self) -> bool:
         """Its steps call the platform themselves, far more than an app does, and wrongly on purpose."""
         return any(step.run_checks or step.exercise for step in self.steps)
+
+    @property
+    def uploads(self) -> list[str]:
+        return [step.upload for step in self.steps if step.upload]
 
     @property
     def least_latency_ms(self) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 
 from compatctl.definitions.app import App, Layer
 from compatctl.definitions.base import Definition
+from compatctl.definitions.flow import Flow
 from compatctl.definitions.known import KnownFile
 from compatctl.definitions.matrix_file import MatrixFile
 from compatctl.definitions.scenario import Scenario
@@ -19,6 +20,7 @@ KINDS: dict[str, type[Definition]] = {
     "app": App,
     "layer": Layer,
     "scenario": Scenario,
+    "flow": Flow,
     "subject": Subject,
     "known": KnownFile,
 }

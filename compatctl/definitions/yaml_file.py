@@ -23,7 +23,20 @@ _TOO_DEEP = f"nested deeper than the limit of {MOST_DEPTH} levels. Flatten it."
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})")
 _FLOAT = re.compile(r"[-+]?([0-9]{0,17}\.[0-9]{1,17})([eE][-+]?[0-9]{1,2})?")
-_SELECTOR_KEYS = ("root", "ready", "click", "into", "hover", "wait_for", "read", "selector")
+_SELECTOR_KEYS = (
+    "root",
+    "ready",
+    "click",
+    "double_click",
+    "drag",
+    "to",
+    "css",
+    "into",
+    "hover",
+    "wait_for",
+    "read",
+    "selector",
+)
 _ID_READ_AS_COMMENT = re.compile(r"[ \t]{1,80}(#[A-Za-z_][\w-]{0,80})")
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 

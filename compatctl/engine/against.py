@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from compatctl.definitions.catalog import YAML_SUFFIXES, Catalog
+from compatctl.definitions.catalog import YAML_SUFFIXES, Catalog, ScenarioSource
 from compatctl.engine.planning import Definitions, load_definitions
 from compatctl.engine.session import Session
 from compatctl.errors import UsageError
@@ -19,7 +19,14 @@ def with_other_version(session: Session, plan: Plan) -> Plan:
     options = session.options.but(against=None, fail_fast=False, fail_on=None)
     other = _other_definitions(load_definitions(options.sources), str(session.options.against))
     shared = tuple(mode for mode in plan.selection.modes if mode in other.definition.modes)
-    selection = options.but(modes=shared or None, clock=plan.selection.clock).select(other.catalog, other.definition)
+    if plan.target:
+        flows = {name: ScenarioSource(each.definition, each.files, True) for name, each in plan.scenarios.items()}
+        catalog = replace(other.catalog, scenarios=flows)
+        other = replace(other, catalog=catalog, target=plan.target, site=session.prepared.site)
+        selection = plan.selection.model_copy(update={"modes": shared or tuple(other.definition.modes)})
+    else:
+        chosen = options.but(modes=shared or None, clock=plan.selection.clock)
+        selection = chosen.select(other.catalog, other.definition)
     with session.beside_it(options) as (own, scratch):
         folder, its_plan = RunFolder(scratch), own.plan(other, selection)
         with folder.claimed():

@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from compatctl.builders.apps import Neighbour, build_app
+from compatctl.builders.apps import Neighbour, build_app, build_script
 from compatctl.builders.builder import Builder, ignore_log
 from compatctl.builders.installed import install_subject
 from compatctl.builders.materials import BuiltApp, Materials, Mount, SubjectFiles
 from compatctl.builders.package_checks import check_packages
 from compatctl.builders.snapshot import PackedSubject
 from compatctl.builders.subject import empty_subject
+from compatctl.definitions.catalog import AppSource
 from compatctl.engine.capacity import usable_cores
 from compatctl.engine.planning import Prepared
 from compatctl.plan.spec import EMPTY_SUBJECT, BuildSpec
+from compatctl.plan.target import SERVED_APP
 
 MOST_PARALLEL_BUILDS = 4
 
@@ -39,7 +41,11 @@ def build_materials(
         on_log = (lambda line: say(f"{label}: {line}")) if verbose else ignore_log
         subject = packed if not is_control else empty_subject(builder) if is_second else None
         beside = Neighbour(neighbour, spec.subjects[0] == neighbour.info.hash) if neighbour else None
-        built = build_app(prepared.catalog.apps[spec.app], prepared.apps[spec.app], subject, builder, on_log, beside)
+        if prepared.site:
+            built = build_script(AppSource(spec.app, SERVED_APP, Path()), subject, builder, on_log)
+        else:
+            app = prepared.catalog.apps[spec.app]
+            built = build_app(app, prepared.apps[spec.app], subject, builder, on_log, beside)
         if built.record.failure and not builder.stopped.is_set():
             say(f"{label} did not build. {built.record.log}")
         elif built.folder and not built.cached:
@@ -61,7 +67,7 @@ def build_materials(
     subjects = {key: _files(each, install_subject(each, builder).node_modules) for key, each in neighbours.items()}
     if installed:
         subjects[packed.info.hash] = _files(packed, installed.node_modules, prepared.model)
-    return Materials(builds=builds, subjects=subjects)
+    return Materials(builds=builds, subjects=subjects, site=prepared.site)
 
 
 def _files(packed: PackedSubject, modules: Path | None, model: Path | None = None) -> SubjectFiles:

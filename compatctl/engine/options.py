@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self, get_args
+from typing import Annotated, Any, Self, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
@@ -23,6 +23,8 @@ CLOCK_SAMPLE_VARIABLE = "COMPATCTL_CLOCK_SAMPLE"
 TRACING_VARIABLE = "COMPATCTL_TRACE_CAUSES"
 MOST_SHARDS = 10_000
 
+Model = TypeVar("Model", bound=BaseModel)
+
 
 def _listed(given: object) -> object:
     if isinstance(given, list | tuple):
@@ -36,6 +38,14 @@ def split_names(lists: Iterable[str]) -> tuple[str, ...]:
 
 Repeated = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 Names = Annotated[Repeated, AfterValidator(split_names)]
+
+
+def validated(model: type[Model], flags: Mapping[str, object]) -> Model:
+    try:
+        return model.model_validate({name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        place, _, cause = first_problem(error).partition(": ")
+        raise UsageError(f"--{place.partition('.')[0].replace('_', '-')}: {cause}. Correct the value.") from None
 
 
 class Choice(BaseModel, frozen=True, extra="forbid", defer_build=True):
@@ -75,16 +85,13 @@ class Options(Choice, frozen=True):
     resume: bool = False
     retry_inconclusive: bool = False
     fail_fast: bool = False
+    reset: str | None = None
 
     @staticmethod
     def of(flags: Mapping[str, object]) -> "Options":
         for name in flags:
             require_known(name, Options.model_fields, "option", "compatctl")
-        try:
-            return Options.model_validate({name: value for name, value in flags.items() if value is not None})
-        except ValidationError as error:
-            place, _, cause = first_problem(error).partition(": ")
-            raise UsageError(f"--{place.partition('.')[0].replace('_', '-')}: {cause}. Correct the value.") from None
+        return validated(Options, flags)
 
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,15 +11,18 @@ from compatctl.builders.apps import resolve_app
 from compatctl.builders.builder import Builder
 from compatctl.builders.files import list_files
 from compatctl.builders.hashing import hash_files
+from compatctl.builders.materials import SiteFiles
 from compatctl.builders.registry import fetch_package
 from compatctl.builders.snapshot import PackedSubject
 from compatctl.builders.subject import pack_subject
-from compatctl.definitions.catalog import Catalog, SubjectSource, load_catalog, require_path
+from compatctl.definitions.app import Layer
+from compatctl.definitions.catalog import ONLY_LAYER, Catalog, SubjectSource, load_catalog, require_path
 from compatctl.definitions.known import read_known
 from compatctl.definitions.subject import KnownDifference, Subject
 from compatctl.errors import UsageError
 from compatctl.plan.latencies import Latencies
 from compatctl.plan.plan import RULES, Neighbour, Plan, PlannedApp, PlannedScenario, Selection
+from compatctl.plan.target import SERVED_APP, Target
 from compatctl.records.plan import Sources
 from compatctl.records.provenance import AppInfo, ModelInfo, SubjectInfo
 from compatctl.store.extension import Extension
@@ -40,6 +43,8 @@ class Definitions:
     """None where only controls are to run."""
     known: tuple[KnownDifference, ...]
     fail_on: Impact = "edge"
+    target: Target | None = None
+    site: SiteFiles | None = None
 
     @property
     def definition(self) -> Subject:
@@ -71,6 +76,7 @@ class Prepared:
     model: Path | None
     apps: dict[str, AppInfo]
     """As they are here. A built-in app may have changed since an earlier release planned it."""
+    site: SiteFiles | None = None
 
     @property
     def neighbours(self) -> list[PackedSubject]:
@@ -87,6 +93,9 @@ def make_plan(
     packed = PackedSubject(definitions.definition, SubjectInfo(name="none", version=None, hash=""), snapshot)
     if definitions.subject:
         packed = pack_subject(definitions.subject, replacements(sources), snapshot, builder)
+    elif definitions.target:
+        snapshot.mkdir(exist_ok=True)
+        packed = replace(packed, info=SubjectInfo(name=definitions.target.own.given, version=None, hash=""))
     folder, model = find_model(packed, sources.model, builder, extension)
     plan = Plan(
         compatctl=__version__,
@@ -96,13 +105,16 @@ def make_plan(
         subject_info=packed.info,
         beside=_pack_neighbours(definitions, selection, packed, builder),
         model=model,
-        apps={name: _app(catalog, name, builder) for name in dict.fromkeys(row.app for row in rows)},
+        apps={name: _app(definitions, name, builder) for name in dict.fromkeys(row.app for row in rows)},
         scenarios=scenarios,
         known=definitions.known,
         fail_on=definitions.fail_on,
+        target=definitions.target,
         sources=relative(sources),
     )
-    return Prepared(plan, catalog, packed, folder, {name: app.info for name, app in plan.apps.items()})
+    return Prepared(
+        plan, catalog, packed, folder, {name: app.info for name, app in plan.apps.items()}, definitions.site
+    )
 
 
 def _pack_neighbours(
@@ -178,8 +190,12 @@ def find_model(
     return folder.resolve(), info
 
 
-def _app(catalog: Catalog, name: str, builder: Builder) -> PlannedApp:
-    app = defined(catalog.apps, name, "app")
+def _app(definitions: Definitions, name: str, builder: Builder) -> PlannedApp:
+    if target := definitions.target:
+        app_of_target = SERVED_APP.model_copy(update={"title": target.own.given})
+        info = AppInfo(hash=target.own.folder_hash or "")
+        return PlannedApp(definition=app_of_target, layers={ONLY_LAYER: Layer(primary=True)}, info=info)
+    app = defined(definitions.catalog.apps, name, "app")
     layers = {key: layer.definition for key, layer in app.layers.items()}
     return PlannedApp(definition=app.definition, layers=layers, info=resolve_app(app, builder))
 

@@ -73,6 +73,8 @@ def _earlier_plan(options: Options) -> Plan | None:
     if continues and (folder.plan_file.exists() or not (options.resume and (options.selects or options.plan))):
         if (plan := folder.read_plan()).measurement:
             raise UsageError(f"{options.out} holds a measurement, which cannot be continued. Measure again.")
+        if plan.target:
+            raise UsageError(f"{options.out} holds a check, which cannot be continued. Run `compatctl check` again.")
         return plan
     folder.require_unused()
     return None

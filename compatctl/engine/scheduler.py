@@ -59,7 +59,10 @@ class Load(Enum):
         if all(spec.clock == "virtual" for spec in specs):
             return Load.VIRTUAL
         is_heavy = any(
-            spec.driver != "devtools" or spec.app.is_dev_server or any(each.model for each in spec.subjects)
+            spec.driver != "devtools"
+            or spec.app.is_dev_server
+            or any(each.model for each in spec.subjects)
+            or (spec.site and spec.site.target.is_live)
             for spec in specs
         )
         return Load.HEAVY if is_heavy else Load.REAL

@@ -65,30 +65,33 @@ class Session:
     @cached_property
     def machines(self) -> Machines:
         if self.options.cluster is None:
-            return ThisMachine(self.options.workers or default_workers(self.prepared.plan), self._folder)
+            plan = self.prepared.plan
+            # A live backend has one state, and a suite's projects share files such as a signed-in user's.
+            takes_turns = plan.target and (plan.target.is_live or plan.target.suite)
+            return ThisMachine(1 if takes_turns else self.options.workers or default_workers(plan), self.scratch)
         from compatctl.engine.cluster import open_cluster
 
         return self._resources.enter_context(
-            open_cluster(self.options.cluster, self.say, self.prepared.plan, self._folder)
+            open_cluster(self.options.cluster, self.say, self.prepared.plan, self.scratch)
         )
 
     @contextmanager
     def beside_it(self, options: Options) -> Iterator[tuple["Session", Path]]:
         """Another session, for a run that is not kept, and a folder for that run."""
         with Session(options, self.reports.extension, self.progress) as other:
-            yield other, other._folder / "run"
+            yield other, other.scratch / "run"
 
     def plan(self, definitions: Definitions, selection: Selection, *, needs_browser: bool = True) -> Plan:
         """Resolves the apps and packs the subject."""
         browsers = browser_versions(selection, self.say) if needs_browser and self.options.cluster is None else {}
-        builder, snapshot = self.builder, self._folder / "subject"
+        builder, snapshot = self.builder, self.scratch / "subject"
         self.prepared = make_plan(definitions, selection, snapshot, builder, self.reports.extension)
         return self.prepared.plan.model_copy(update={"browsers": browsers})
 
     def reopen(self, folder: RunFolder, sources: Sources) -> Plan:
         selection = folder.read_plan().selection
         browsers = browser_versions(selection, self.say) if self.options.cluster is None else {}
-        self.prepared = open_plan(folder, sources, self.builder, self.reports.extension)
+        self.prepared = open_plan(folder, sources, self.builder, self.reports.extension, self.options.reset)
         return self.prepared.plan.model_copy(update={"browsers": browsers})
 
     def build(self, builds: Iterable[BuildSpec], journal: Journal | None = None) -> Materials:
@@ -186,7 +189,7 @@ class Session:
             raise
 
     @cached_property
-    def _folder(self) -> Path:
+    def scratch(self) -> Path:
         return self._resources.enter_context(session_folder())
 
     def _require_builds(self, specs: Iterable[TrialSpec]) -> None:

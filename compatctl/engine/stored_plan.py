@@ -7,6 +7,7 @@ from compatctl.builders.builder import Builder
 from compatctl.builders.snapshot import PackedSubject, snapshot_hash
 from compatctl.definitions.catalog import Catalog, load_catalog
 from compatctl.engine.planning import Prepared, defined, find_model
+from compatctl.engine.site_files import stored_site_files
 from compatctl.errors import UsageError
 from compatctl.masking.scenario import has_masks, masked_scenario
 from compatctl.plan.plan import Plan
@@ -16,13 +17,13 @@ from compatctl.store.folder import BESIDE_FOLDER, RunFolder
 from compatctl.version import __version__
 
 
-def open_plan(folder: RunFolder, given: Sources, builder: Builder, extension: Extension) -> Prepared:
+def open_plan(folder: RunFolder, given: Sources, builder: Builder, extension: Extension, reset: str | None) -> Prepared:
     """The subject and the scenarios come from the folder; the apps and the model must be found again."""
     plan = folder.read_plan()
     sources, packed = given.over(plan.sources), PackedSubject(plan.subject, plan.subject_info, folder.subject)
     require_planned_subject(folder, plan)
     catalog, found = load_catalog(sources.matrix), {}
-    for name, planned in plan.apps.items():
+    for name, planned in () if plan.target else plan.apps.items():
         app = defined(catalog.apps, name, "app")
         # A tag may have moved since; the plan's versions stand.
         info = resolve_app(
@@ -36,7 +37,8 @@ def open_plan(folder: RunFolder, given: Sources, builder: Builder, extension: Ex
         raise UsageError(
             f"{folder.path} was planned with the model {plan.model.hash[:12]}. Give its folder with --model."
         )
-    return Prepared(with_secrets(folder, plan, catalog), catalog, packed, model, found)
+    site = stored_site_files(plan.target, folder, reset) if plan.target else None
+    return Prepared(with_secrets(folder, plan, catalog), catalog, packed, model, found, site)
 
 
 def with_secrets(folder: RunFolder, plan: Plan, catalog: Catalog) -> Plan:
@@ -56,5 +58,5 @@ def with_secrets(folder: RunFolder, plan: Plan, catalog: Catalog) -> Plan:
 def require_planned_subject(folder: RunFolder, plan: Plan) -> None:
     beside = {folder.path / BESIDE_FOLDER / name: each.info for name, each in plan.beside.items()}
     for packed, info in ({folder.subject: plan.subject_info} | beside).items():
-        if snapshot_hash(packed) != info.hash:
+        if info.hash and snapshot_hash(packed) != info.hash:
             raise UsageError(f"{packed} is not the subject that was planned. Copy the whole folder, or plan again.")

@@ -32,7 +32,8 @@ def tracing(judge: GroupJudge, group: Group, trial: Trial, names: set[str]) -> T
     comparison = judge.as_run(next(each for each in judge.comparisons if each.name == trial))
     resolution, spec = judge.resolution(comparison), comparison.candidate
     patched, lines, made = list[str](), dict[str, str](), 0
-    if not (resolution.attempt and resolution.subject and resolution.subject.ending in _REPEATABLE):
+    is_open = spec.subject and spec.driver != "suite"  # A suite leaves no moment before its steps.
+    if not (resolution.attempt and resolution.subject and resolution.subject.ending in _REPEATABLE) or not is_open:
         return CauseRecord(group=group.id, members=dict.fromkeys(sorted(names), ()))
     controls = judge.controls_up_to(comparison, resolution.attempt)
     spec = spec.but(programs=programs_showing(names, controls, resolution.subject))

@@ -1,5 +1,6 @@
 """A plain sentence for a cause, from its most telling difference."""
 
+import re
 from collections.abc import Sequence
 
 from compatctl.judge.facets.calls import REFUSED
@@ -7,6 +8,7 @@ from compatctl.programs.generate import GESTURE
 from compatctl.records.calls import FRAME, ORDINARY
 from compatctl.records.summary import Difference
 
+_COUNTED = re.compile(r"(\d+) x (\S+ [^\s?]+)")
 _FAILURES = ("throws ", "rejects with ")
 _ERRORS = {
     "build": "the app no longer builds",
@@ -52,11 +54,22 @@ def title_of(found: Difference, members: Sequence[str]) -> str:
         effect = _of_check(found)
     elif found.facet == "error":
         effect = _ERRORS.get(found.locator, "the page's errors change")
+    elif found.after:
+        effect = f"the page shows something else after {found.after}"
+    elif (
+        found.facet == "request" and (usual := _COUNTED.match(found.control)) and (now := _COUNTED.match(found.subject))
+    ):
+        effect = f"{usual[2]} is sent {_times(now[1])}" + (f" instead of {_times(usual[1])}" if usual[1] != "0" else "")
+        effect = f"{usual[2]} is no longer sent as it was" if now[1] == "0" else effect
     else:
         effect = _FACETS.get(found.facet, "{} differs").format(found.locator)
     if patch:
         return f"Through its patch of {patch}, {effect}"
     return effect[0].upper() + effect[1:]
+
+
+def _times(count: str) -> str:
+    return {"1": "once", "2": "twice"}.get(count, f"{count} times")
 
 
 def _words(name: str) -> str:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from compatctl.definitions.scenario import Scenario
+from compatctl.definitions.step import INPUTS
 from compatctl.judge.differences import difference
 from compatctl.judge.facets.errors import new_errors
+from compatctl.judge.facets.glances import has_had_effect
 from compatctl.judge.facets.requests import outside_calls
 from compatctl.judge.oracle import what_is_wrong
-from compatctl.judge.promises import Terms, broken
+from compatctl.judge.promises import Terms, before_a_missed_step, broken
 from compatctl.judge.table import Facts
 from compatctl.plan.latencies import LEAST_GAP_MS
 from compatctl.plan.plan import FIRST_RULES
@@ -50,6 +51,11 @@ def pair_facts(
         comparison.promise, comparison.scenario, comparison.rules, comparison.delay_ms, comparison.check == "devtools"
     )
     found = broken(terms, controls, subject) if subject.ending == "completed" else ()
+    found = (
+        before_a_missed_step(controls, subject)
+        if comparison.candidate.site and subject.ending == "missed-step"
+        else found
+    )
     is_whole = not is_old and not comparison.scenario.generates_calls
     return Facts(
         breakage=breakage(comparison, controls, subject) + (outside_calls(controls, subject) if is_whole else ()),
@@ -57,15 +63,26 @@ def pair_facts(
         not_measured=bool(unmet) and not inactive,
         between_controls=between,
         broken_promise=found,
-        incomplete=None if is_old else slow or _why_incomplete(comparison.scenario, controls, subject),
+        incomplete=None if is_old else slow or _why_incomplete(comparison, controls, subject),
         is_told_from_noise=not is_old,
     )
 
 
-def _why_incomplete(scenario: Scenario, controls: Sequence[TrialRecord], subject: TrialRecord) -> str | None:
+def _why_unanswered(comparison: Comparison, control: TrialRecord) -> str | None:
     # Checks call addresses that fail on purpose.
-    if (refused := controls[0].refused_calls) and not scenario.runs_code:
-        return f"the app's own call to {refused[0]} was refused, so what depends on it was not compared"
+    if (refused := control.refused_calls) and not comparison.scenario.runs_code:
+        advice = "; name its origin with --origin" * bool(comparison.candidate.site)
+        return f"the app's own call to {refused[0]} was refused, so what depends on it was not compared{advice}"
+    return next(iter(control.unanswered), None)
+
+
+def _why_incomplete(comparison: Comparison, controls: Sequence[TrialRecord], subject: TrialRecord) -> str | None:
+    if unanswered := _why_unanswered(comparison, controls[0]):
+        return unanswered
+    is_a_flow = (site := comparison.candidate.site) and not (site.test or comparison.check)
+    if is_a_flow and not (any(s.action in INPUTS for s in comparison.scenario.steps) and has_had_effect(controls[0])):
+        outside = controls[0].refused and f" (it was refused {controls[0].refused[0]}; name that with --origin)"
+        return f"the page only loaded: no input had an effect{outside or ''}. Give a --flow that uses the app"
     if limit := next((limit for record in (subject, *controls) for limit in record.limits), None):
         return f"the page went past compatctl's limit of {limit}, so not all of it was compared"
     is_cut_short = any(check.status == "cut-short" for check in subject.checks)
@@ -87,7 +104,8 @@ def unsound_facts(
             return Facts(unsound=f"the harness slipped by {SLIP_MS} ms or more; is the machine busy?")
     for control in controls:
         if control.ending != "completed":
-            return Facts(unsound=f"a control did not complete: {control.detail}")
+            why = _why_unanswered(comparison, control)
+            return Facts(unsound=f"a control did not complete: {control.detail}" + f". Before that, {why}" * bool(why))
         if control.dom is None:
             return Facts(unsound="the control's page has no element that matches the app's `root`")
         if control.conditions_unmet:
@@ -125,6 +143,8 @@ def why_inactive(spec: TrialSpec, control: TrialRecord, subject: TrialRecord) ->
         return None
     definition, seen, probe = spec.subject.definition, subject.activity, subject.probe
     if not seen.loaded:
+        if spec.site:
+            return "the subject did not run in the last page; does a service worker or another origin serve it?"
         return "the subject's entry did not run in the page; is the app's `entry` the file that its page loads?"
     if definition.probe and (probe is None or probe.state != "ready"):
         state = f"{probe.state}{': ' * bool(probe.reason)}{probe.reason}" if probe else "its probe is silent"

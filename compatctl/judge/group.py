@@ -14,11 +14,20 @@ from compatctl.judge.facts import BREAKAGES, is_sound, pair_facts, why_inactive
 from compatctl.judge.known import with_known_apart
 from compatctl.judge.promises import between_controls
 from compatctl.judge.table import Facts
+from compatctl.judge.varying import without_varying
 from compatctl.plan.plan import FIRST_RULES
 from compatctl.plan.spec import Comparison, TrialSpec
 from compatctl.records.provenance import ServerImportResult
 from compatctl.records.summary import Difference
 from compatctl.records.trial import CauseRecord, GroupRecord, Noise, RetryRecord, TrialRecord
+
+
+def _needs_real_clock(comparison: Comparison, record: TrialRecord) -> bool:
+    """A wait on the clock within one task never ends in virtual time, and a step may wait on real frames."""
+    if record.ending in ("hung", "needs-real-clock"):
+        return record.id in (spec.name.id for spec in comparison.specs)
+    is_a_controls = record.id in (spec.name.id for spec in comparison.baselines)
+    return is_a_controls and record.ending in ("missed-step", "boot-failed") and comparison.candidate.site is not None
 
 
 class GroupJudge:
@@ -49,11 +58,9 @@ class GroupJudge:
             self.retries.append(record)
             return
         self.records.setdefault((record.id, record.attempt), record)
-        if record.clock == "virtual" and record.ending in ("hung", "needs-real-clock"):
-            # A wait on the clock within one task never ends in virtual time, and is no hang.
-            for each in self.comparisons:
-                if each.rules > FIRST_RULES and record.id in (spec.name.id for spec in each.specs):
-                    self._on_real_clock.setdefault(each, each.on_real_clock())
+        for each in self.comparisons if record.clock == "virtual" and record.ending != "completed" else ():
+            if each.rules > FIRST_RULES and _needs_real_clock(each, record):
+                self._on_real_clock.setdefault(each, each.on_real_clock())
 
     @property
     def last_attempt(self) -> int:
@@ -209,6 +216,8 @@ class GroupJudge:
         self, comparison: Comparison, attempt: int, controls: Sequence[TrialRecord], subject: TrialRecord
     ) -> Facts:
         between = self._between(*controls) if len(controls) == 2 and all(map(is_sound, controls)) else ()
+        if comparison.candidate.site:
+            *controls, subject = without_varying(controls, subject)
         if not comparison.check:
             return pair_facts(comparison, controls, subject, between)
         boots, imported = self._boots(attempt), self._server_import
@@ -224,5 +233,6 @@ class GroupJudge:
     def _between(self, first: TrialRecord, second: TrialRecord) -> tuple[Difference, ...]:
         key, comparison = (first.id, first.attempt, second.id, second.attempt), self.comparisons[0]
         if key not in self._compared:
+            first, second = without_varying([first, second]) if comparison.candidate.site else (first, second)
             self._compared[key] = between_controls(comparison.scenario, first, second, comparison.rules)
         return self._compared[key]

@@ -10,6 +10,7 @@ from compatctl.judge.facets.calls import differing_calls
 from compatctl.judge.facets.checks import check_differences
 from compatctl.judge.facets.dom import content_differences
 from compatctl.judge.facets.errors import lost_errors, new_errors
+from compatctl.judge.facets.glances import first_differing_step
 from compatctl.judge.facets.look import look_differences, pixel_differences
 from compatctl.judge.facets.page import page_differences
 from compatctl.judge.facets.requests import (
@@ -18,6 +19,7 @@ from compatctl.judge.facets.requests import (
     other_call_differences,
     repeated_writes,
     request_differences,
+    surplus_writes,
     unsent_reads,
 )
 from compatctl.judge.facets.schedule import first_differing_event
@@ -62,13 +64,19 @@ def broken(terms: Terms, controls: Sequence[TrialRecord], subject: TrialRecord) 
     return distinct(found)
 
 
+def before_a_missed_step(controls: Sequence[TrialRecord], subject: TrialRecord) -> tuple[Difference, ...]:
+    """What had already gone wrong in a checked app, which is often why the step could not be taken."""
+    steps = [list(first_differing_step(control, subject, is_in_step=False)) for control in controls]
+    return distinct(chain(steps[0] if all(steps) else (), surplus_writes(controls, subject)))
+
+
 def between_controls(
     scenario: Scenario, first: TrialRecord, second: TrialRecord, rules: int = RULES
 ) -> tuple[Difference, ...]:
     """On the virtual clock the first differing event comes first."""
     if scenario.generates_calls:
         return ()  # Some calls give another answer each time. What they are is learned from the controls.
-    events = first_differing_event(first, second) if first.clock == "virtual" else ()
+    events = first_differing_event(first, second) if first.clock == "virtual" and not first.glances else ()
     terms = Terms("transparent", scenario, rules)
     outcome = _against(terms, first, second)
     if outcome and rules > FIRST_RULES:
@@ -107,6 +115,7 @@ def _against(terms: Terms, control: TrialRecord, subject: TrialRecord) -> list[D
             *unsent_reads(control, subject),
             *changed_headers(control, subject),
         ]
+    found += first_differing_step(control, subject, is_in_step=is_transparent and control.clock == "virtual")
     found += page_differences(control, subject, with_gestures=not terms.may_show_itself)
     if not terms.may_show_itself:
         delay_ms = DELAYS_MS[terms.promise] if terms.delay_ms is None else terms.delay_ms

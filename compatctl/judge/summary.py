@@ -12,6 +12,7 @@ from compatctl.judge.known import covers
 from compatctl.judge.packages import package_difference, package_results
 from compatctl.judge.results import GroupResult, PairResult
 from compatctl.plan.plan import FIRST_RULES, Plan
+from compatctl.plan.target import Target
 from compatctl.programs.generate import GESTURE
 from compatctl.records import summary as stored
 from compatctl.records.calls import Footprint
@@ -90,6 +91,7 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         titles=_titles(plan),
         promises={mode: plan.subject.modes[mode].promise for mode in plan.selection.modes},
         subject_flags=(*plan.sources.flags, *("--fail-on", plan.fail_on) * (plan.fail_on != "edge")),
+        check=_check(plan, plan.target) if plan.target else None,
         build_failures=tuple(
             stored.BuildFailure(app=b.app, with_subject=b.with_subject, log=b.log) for b in builds if b.failure
         ),
@@ -102,6 +104,18 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         gestures=tuple(sorted({m.removeprefix(GESTURE) for p in pairs for m in p.exercised if m.startswith(GESTURE)})),
         known=tuple(stored.KnownEntry(**entry.model_dump()) for entry in plan.known),
         stale_known=tuple(stored.KnownEntry(**e.model_dump()) for e in plan.known if _is_stale(e, pairs + boot_pairs)),
+    )
+
+
+def _check(plan: Plan, target: Target) -> stored.Check:
+    return stored.Check(
+        target=target.own.given,
+        base=target.base.given if target.base else None,
+        backend="live" if target.is_live else "from a HAR file" if target.has_har else "recorded once and replayed",
+        steps=sum(len(each.definition.steps) for each in plan.scenarios.values()),
+        tests=len(target.tests),
+        masks=target.masks,
+        command=target.command,
     )
 
 
@@ -183,6 +197,8 @@ def _not_measured(plan: Plan) -> Iterator[str]:
         return
     if plan.selection.clock == "real":
         yield "time, on the real clock"
+    if plan.target:
+        yield "pages that no flow reaches; ids and times that differ between the controls; a slow backend"
     if plan.selection.browsers != {"chromium"}:
         yield "outside Chromium: closed shadow roots, gestures, going back, and late timers but in the boot check"
 
@@ -270,7 +286,7 @@ def _named(seen: set[tuple[str, str]], kind: str) -> tuple[str, ...]:
 
 def _activity(plan: Plan, seen: set[tuple[str, str]], *, has_compared: bool) -> stored.SubjectActivity:
     is_quiet = not any(kind in ("replaced", "collector", "refused", "header") for kind, _ in seen)
-    is_watched = plan.subject.active_when not in (None, ActiveWhen()) or plan.subject.probe is not None
+    is_watched = plan.subject.active_when not in (None, ActiveWhen()) or plan.subject.probe or not plan.has_subject
     return stored.SubjectActivity(
         replaced=_named(seen, "replaced"),
         added_headers=_named(seen, "header"),

@@ -60,6 +60,8 @@ def _masked(record: TrialRecord, masker: Masker) -> TrialRecord:
         schedule=tuple(_schedule(record.schedule, masker)),
         refused=tuple(map(text, record.refused)),
         refused_calls=tuple(map(text, record.refused_calls)),
+        unanswered=tuple(map(text, record.unanswered)),
+        glances=tuple(_but(g, after=text(g.after), address=text(g.address), text=text(g.text)) for g in record.glances),
         probe=probe and _but(probe, **account),
         measured={name: masker.json(reading) for name, reading in record.measured.items()},
     )

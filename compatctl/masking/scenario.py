@@ -3,6 +3,7 @@
 from typing import Any
 
 from compatctl.definitions.scenario import Scenario
+from compatctl.definitions.step import as_data
 from compatctl.masking.masker import MASK, Masker, unmasked
 from compatctl.masking.names import names_a_secret
 from compatctl.values import hash_value
@@ -10,7 +11,7 @@ from compatctl.values import hash_value
 
 def salt_of(scenario: Scenario) -> str:
     """The same in each shard and run, so that their masks can be compared. No secret is part of it."""
-    return hash_value([scenario.title, scenario.view, scenario.apps, [step.into for step in scenario.steps]])
+    return hash_value([scenario.title, scenario.view, scenario.apps, [as_data(step.into) for step in scenario.steps]])
 
 
 def typed_texts(scenario: Scenario) -> set[str]:
@@ -22,7 +23,7 @@ def declared_secrets(scenario: Scenario) -> set[str]:
     masker, field = Masker(salt_of(scenario)), ""
     _mask_data(scenario.model_dump(mode="json", include={"url", "state", "routes", "oracle"}), masker)
     for step in scenario.steps:
-        field = step.into or step.click or (field if step.press is None else "")
+        field = str(step.into or step.click or "") or (field if step.press is None else "")
         if step.type and names_a_secret(field):
             masker.found.update(step.type.splitlines())
     return masker.found

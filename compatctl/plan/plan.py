@@ -7,6 +7,7 @@ from compatctl.definitions.axes import Axes
 from compatctl.definitions.scenario import Scenario
 from compatctl.definitions.subject import KnownDifference, Subject
 from compatctl.masking.scenario import masked_scenario, unmasked_scenario
+from compatctl.plan.target import Target
 from compatctl.records.base import Stored
 from compatctl.records.plan import PlanFile, Shard, Sources
 from compatctl.records.provenance import AppInfo, ModelInfo, SubjectInfo
@@ -94,6 +95,7 @@ class Plan(Stored):
     known: tuple[KnownDifference, ...] = ()
     fail_on: Impact = "edge"
     against: OtherVersion | None = None
+    target: Target | None = None
     browsers: dict[str, str] = {}
     """Versions on the machine that began the run. Each trial records its own."""
     sources: Sources = Sources()
@@ -106,6 +108,10 @@ class Plan(Stored):
         content = self._masked.model_dump(mode="json", exclude=left_out, exclude_defaults=True)
         # The hash covers the packages' content; the commit that a folder was packed at changes nothing in it.
         return hash_value(content | {"subject_info": self.subject_info.hash})[:16]
+
+    @property
+    def has_subject(self) -> bool:
+        return bool(self.subject.entry)
 
     @property
     def excused(self) -> tuple[KnownDifference, ...]:

@@ -8,10 +8,12 @@ from pydantic import BaseModel
 from compatctl.definitions.app import App
 from compatctl.definitions.axes import Conditions
 from compatctl.definitions.base import merged
-from compatctl.definitions.scenario import Scenario, Step
+from compatctl.definitions.scenario import Scenario
+from compatctl.definitions.step import Step
 from compatctl.definitions.subject import KnownDifference, Subject
 from compatctl.plan.latencies import Delays
 from compatctl.plan.plan import RULES
+from compatctl.plan.target import Side, SuiteTest, Target
 from compatctl.plan.trials import BootCheck, Trial
 from compatctl.records.calls import Program
 from compatctl.values import BrowserName, ClockName, Impact, JsonObject, Promise, hash_value
@@ -52,6 +54,16 @@ class ScriptedBackend(Spec, frozen=True):
     delays: Delays = Delays()
 
 
+class SiteSpec(Spec, frozen=True):
+    """A checked app with its own backend, in place of a scripted one."""
+
+    target: Target
+    side: Side
+    source: Literal["recorded", "live", "recording"]
+    date_ms: int
+    test: SuiteTest | None = None
+
+
 class TrialSpec(Spec, frozen=True):
     name: Trial
     app: App
@@ -65,6 +77,7 @@ class TrialSpec(Spec, frozen=True):
     visit: Literal["usual", "first", "second"] = "usual"
     """A first visit has a cold cache and is tried with more gestures. A second is made twice, with a return between."""
     backend: ScriptedBackend
+    site: SiteSpec | None = None
     url: str
     steps: tuple[Step, ...]
     programs: tuple[Program, ...] = ()
@@ -81,7 +94,7 @@ class TrialSpec(Spec, frozen=True):
     conditions: Conditions = Conditions()
     clock: ClockName
     browser: BrowserName
-    driver: Literal["devtools", "playwright"]
+    driver: Literal["devtools", "playwright", "suite"]
     headed: bool = False
     seed: int
     warm_up_ms: int = 0

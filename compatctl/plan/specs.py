@@ -9,11 +9,14 @@ from compatctl.definitions.axes import Overlay
 from compatctl.definitions.base import merged
 from compatctl.definitions.subject import CONTROL_REPEAT
 from compatctl.plan.plan import FIRST_RULES, Neighbour, Plan, Selection
-from compatctl.plan.spec import BuildSpec, Comparison, LoadedSubject, ScriptedBackend, TrialSpec
+from compatctl.plan.spec import BuildSpec, Comparison, LoadedSubject, ScriptedBackend, SiteSpec, TrialSpec
+from compatctl.plan.target import Target
 from compatctl.plan.trials import CSP_CHECKS, BootCheck, Group, Trial
 from compatctl.values import ClockName, Promise
 
 LINK_QUERY = "utm_source=mail&gclid=abc&from=a%20b%26c"
+SECOND_CONTROL_LATER_MS = 1111
+"""A subject takes time to load. So whatever shows the time that finely must be seen to vary between the controls."""
 _PLAIN = Overlay()
 _VISITS: dict[BootCheck | None, Literal["usual", "first", "second"]] = {
     "boot": "first",
@@ -31,7 +34,8 @@ def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
         url = _with_query(url, subject.kill_switch.query)
     is_new = plan.rules > FIRST_RULES
     visit = _VISITS.get(trial.boot, "usual") if is_new else "usual"
-    if visit == "first":
+    site = _site(plan.target, trial) if plan.target else None
+    if visit == "first" and not site:
         # An app that routes by fragment takes "#/" for none.
         url = _with_query(url, LINK_QUERY) + "#/" * ("#" not in url)
     csp = None
@@ -42,12 +46,13 @@ def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
         name=trial,
         app=app.definition,
         app_hash=app.info.hash,
-        subjects=() if trial.is_control else (_loaded(plan, trial, overlay),),
+        subjects=() if trial.is_control or not plan.has_subject else (_loaded(plan, trial, overlay),),
         neighbour=neighbour,
         neighbour_loads_first=bool(overlay.beside and overlay.beside.loads_first),
-        has_empty_subject=is_new and trial.mode == CONTROL_REPEAT,
+        has_empty_subject=is_new and trial.mode == CONTROL_REPEAT and (plan.has_subject or not site),
         visit=visit,
         backend=ScriptedBackend(name=trial.row.scenario, scenario=scenario, files=planned.files),
+        site=site,
         url=url.replace("{view}", scenario.view or ""),
         steps=scenario.steps,
         ends="acted" if scenario.generates_calls else "quiet",
@@ -59,10 +64,20 @@ def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
         conditions=overlay.conditions,
         clock=_clock(plan, trial, overlay),
         browser=browser,
-        driver="devtools" if browser == "chromium" else "playwright",
+        driver="suite" if site and site.test else "devtools" if browser == "chromium" else "playwright",
         seed=trial.seed,
         warm_up_ms=max(subject.warm_up_ms, neighbour.definition.warm_up_ms if neighbour else 0),
         timeout_s=selection.trial_timeout_s * (2 if visit == "second" else 1),
+    )
+
+
+def _site(target: Target, trial: Trial) -> SiteSpec:
+    return SiteSpec(
+        target=target.model_copy(update={"tests": {}, "command": ()}),
+        side=target.base if target.base and trial.is_control else target.own,
+        source="live" if target.is_live else "recorded",
+        date_ms=target.date_ms + SECOND_CONTROL_LATER_MS * (trial.mode == CONTROL_REPEAT),
+        test=target.tests.get(trial.row.scenario),
     )
 
 

@@ -125,6 +125,7 @@ def _boot_group(plan: Plan, row: Row) -> Group:
         "devtools": subject.devtools,
         **dict.fromkeys(CSP_CHECKS, subject.csp),
     }
+    declared = {"boot": True} if plan.target else declared
     pairs = []
     for check in (check for check, applies in declared.items() if applies):
         # A check that changes the visit, the address or the policy has controls of its own.

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from compatctl.records.base import Stored, StoredFile
 from compatctl.records.provenance import ModelInfo, SubjectInfo
+from compatctl.records.recording import Recording
 from compatctl.values import Impact, JsonObject
 
 
@@ -38,6 +39,7 @@ class Shard(Stored):
 class SecretsFile(StoredFile):
     secrets: dict[str, str]
     """By the mask that plan.json has for each."""
+    recording: Recording | None = None
 
 
 class PlanFile(StoredFile):
@@ -56,6 +58,7 @@ class PlanFile(StoredFile):
     known: tuple[JsonObject, ...] = ()
     fail_on: Impact = "edge"
     against: JsonObject | None = None
+    target: JsonObject | None = None
     browsers: dict[str, str] = {}
     sources: Sources = Sources()
     subject_flags: tuple[str, ...] = ()

@@ -24,6 +24,8 @@ class Difference(Stored):
     """A hash of what changed, in full. The two values above are cut to be shown."""
     code: str = ""
     """Shows it in a console."""
+    after: str = ""
+    """The step after which it first showed."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -212,6 +214,18 @@ class Coverage(Stored):
     declared_unsupported: tuple[str, ...] = ()
 
 
+class Check(Stored):
+    """What `compatctl check` was run on."""
+
+    target: str
+    base: str | None = None
+    backend: str
+    steps: int
+    tests: int
+    masks: tuple[str, ...] = ()
+    command: tuple[str, ...]
+
+
 class BuildFailure(Stored):
     app: str
     with_subject: bool
@@ -250,6 +264,7 @@ class Summary(StoredFile, extra="allow"):
     """By app, by `app/layer`, and by `scenario:id`."""
     promises: dict[str, str] = {}
     subject_flags: tuple[str, ...] = ()
+    check: Check | None = None
     build_failures: tuple[BuildFailure, ...] = ()
     install_routes: tuple[str, ...] = ()
     """The run's apps, if one of them stands for a way to install."""

@@ -125,6 +125,17 @@ class Event(Stored):
     """The index in `requests` of the call it belongs to."""
 
 
+class Glance(Stored):
+    """What a checked app showed once it had settled after a step."""
+
+    after: str
+    address: str
+    text: str
+    loads: int
+    calls: int
+    """Pages loaded and calls made so far."""
+
+
 class Readiness(Stored, extra="allow"):
     """The subject's own account. It decides whether the subject was active, never whether the app was right.
 
@@ -197,6 +208,9 @@ class TrialRecord(JournalLine):
     """Outside addresses that the page tried to reach."""
     refused_calls: tuple[str, ...] = ()
     """Those among them that a script called, as against assets."""
+    unanswered: tuple[str, ...] = ()
+    """Why calls to a checked app's backend got no real answer."""
+    glances: tuple[Glance, ...] = ()
     server_rendered: bool | None = None
     conditions_unmet: tuple[str, ...] = ()
     activity: Activity = Activity()

@@ -83,6 +83,8 @@ def _keep_pictures(
         earlier.unlink(missing_ok=True)
     if record and record.screenshot:
         picture.write_bytes(base64.b64decode(record.screenshot))
+    if spec.driver == "suite":
+        return
     plain = spec.conditions.model_copy(update={"hidden": False, "cpu_slowdown": 1})
     tracing = {"trace": {"file": str(trace.resolve())}}
     traced = session.run(

@@ -53,6 +53,8 @@ def emit_test(file: Path, session: Session, comparison: Comparison, judged: Reso
         raise UsageError(
             "--emit-test: a test is one visit in Chromium under no special conditions. Choose such a trial."
         )
+    if spec.site:
+        raise UsageError("--emit-test: a test holds a scripted backend, which a check has not. Use its flow file.")
     if spec.app.is_dev_server:
         raise UsageError("--emit-test: a test holds built files, and no dev server. Repeat this with `compatctl run`.")
     sides = [unmasked_record(side) for side in (judged.control, judged.subject) if side and "answers" in side.measured]

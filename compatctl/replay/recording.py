@@ -30,6 +30,7 @@ def recording(
         "collector": subject.collector and subject.collector.model_dump(),
         "api": scenario.api,
         "steps": [step.model_dump(exclude_none=True) for step in scenario.steps],
+        "uploads": {name: spec.backend.files[name] for name in scenario.uploads},
         "checks": sorted({place["where"]["name"] for place in places}) if only_checks else None,
         "programs": [
             each.model_dump(include={"lines", "call"}) | {"key": each.key}

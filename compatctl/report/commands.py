@@ -14,6 +14,8 @@ def command_line(command: Sequence[str]) -> str:
 
 
 def _run(summary: Summary, *selection: str) -> Command:
+    if summary.check:
+        return ("compatctl", "check", *summary.check.command)
     names = {browser.split(" ")[0].lower() for browser in summary.browsers}
     chosen_elsewhere = "browser" in summary.coverage.axes or "--browser" in summary.subject_flags
     browser = ("--browser", *names) if names in ({"firefox"}, {"webkit"}) and not chosen_elsewhere else ()

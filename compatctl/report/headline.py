@@ -17,7 +17,7 @@ from compatctl.values import clip
 
 def headline(summary: Summary, context: ReportContext) -> Headline:
     return Headline(
-        title=f"Compatibility of {wording.subject_name(summary.subject)}",
+        title=_title(summary),
         state=summary.verdict,
         answer=_answer(summary),
         notices=[*notices(summary), *_other_verdicts(context)],
@@ -27,12 +27,22 @@ def headline(summary: Summary, context: ReportContext) -> Headline:
     )
 
 
+def _title(summary: Summary) -> str:
+    subject, check = wording.subject_name(summary.subject), summary.check
+    if check and check.base:
+        return clip(f"{check.target}{f' with {subject}' * bool(summary.subject.hash)} compared with {check.base}")
+    return f"Compatibility of {subject}" + (f" with {clip(check.target)}" if check else "")
+
+
 def is_unfinished(summary: Summary) -> bool:
     return summary.trials.completed < summary.trials.planned
 
 
 def _answer(summary: Summary) -> str:
-    kinds = (("cell", summary.cells), ("boot check", summary.boot))
+    kinds = (
+        ("flow" if summary.check and len(summary.promises) == 1 else "cell", summary.cells),
+        ("boot check", summary.boot),
+    )
 
     def having(verdict: str) -> str:
         counts = ((sum(each.verdict == verdict for each in results), len(results), noun) for noun, results in kinds)
@@ -44,7 +54,9 @@ def _answer(summary: Summary) -> str:
         why = f", from {counted(causes, 'cause')}" if causes else ""
         return f"{failed} failed{why}." + (f" No verdict on {undecided}." if undecided else "")
     if undecided:
-        return f"Nothing failed, but there is no verdict on {undecided}."
+        reasons = (each.evidence.reason for each in summary.cells if each.verdict != "pass" and each.evidence)
+        why = next(reasons, "") if summary.check else ""
+        return f"Nothing failed, but there is no verdict on {undecided}{f': {clip(why, 500)}' * bool(why)}."
     if not passed:
         return "Nothing was judged."
     return f"{passed} passed" + ("." if summary.verdict == "pass" else ", but the run as a whole did not.")
@@ -117,7 +129,7 @@ def _trust_facts(summary: Summary) -> Iterator[Fact]:
     if summary.coverage.not_measured:
         yield "Not measured", "; ".join(summary.coverage.not_measured)
     yield "Identical controls", share(summary.determinism.identical, summary.determinism.pairs, "pair")
-    if summary.clock == "virtual":
+    if summary.clock == "virtual" and not summary.check:
         yield "Real-clock sample", clock_sample(summary)
 
 
@@ -132,6 +144,11 @@ def clock_sample(summary: Summary) -> str:
 
 def coverage(summary: Summary) -> str:
     planned = summary.coverage
+    if check := summary.check:
+        flows = counted(len(planned.scenarios) - check.tests, "flow") + f" of {counted(check.steps, 'step')}"
+        parts = [flows] * (len(planned.scenarios) > check.tests) + [counted(check.tests, "test")] * bool(check.tests)
+        masked = f"; masked: {', '.join(check.masks)}" * bool(check.masks)
+        return clip(f"{' and '.join(parts)}; the backend was {check.backend}{masked}", 1000)
     if not summary.cells:
         return f"preset {planned.preset}: {counted(planned.apps, 'app')}, boot checks only"
     last = planned.seed_start + planned.seeds - 1

@@ -29,7 +29,13 @@ def document(head: Headline, chapters: Sequence[Chapter] = (), blocks: Sequence[
 
 
 def commands_hint(summary: Summary) -> list[Block]:
-    where = ("Use ", Code("run"), " where this run was started, and ", Code("replay"), " in the run's folder.")
+    where = (
+        "Use ",
+        Code("check" if summary.check else "run"),
+        " where this run was started, and ",
+        Code("replay"),
+        " in the run's folder.",
+    )
     return [] if summary.imported else [Paragraph(where)]
 
 

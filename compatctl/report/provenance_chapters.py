@@ -21,6 +21,11 @@ OWN_METHOD = (
     "A pair is inconclusive if the harness or a control broke, the controls differ or the subject was not active.",
     "A cell is all seeds of one app, layer, scenario and mode. It fails if one seed fails.",
 )
+CHECK_METHOD = (
+    "The subject is added to each page as it is served, and an empty script for the second control. "
+    "Each flow runs on each side against the same backend, with the same date and random numbers.",
+    *OWN_METHOD[1:3],
+)
 FIRST_METHOD = (
     "Two controls and each mode ran for each seed. The DOM under the app's root, the server's state, "
     "the API calls, errors and checks were compared. A fail needed the same difference in 2 of 3 attempts.",
@@ -64,7 +69,7 @@ def method(summary: Summary) -> Chapter:
     if summary.imported:
         steps = [f"The trials were run by {summary.harness}.", *summary.method]
     else:
-        steps = list(OWN_METHOD if summary.rules > FIRST_RULES else FIRST_METHOD)
+        steps = list(CHECK_METHOD if summary.check else OWN_METHOD if summary.rules > FIRST_RULES else FIRST_METHOD)
         if summary.clock == "virtual":
             steps.append("Time was virtual: one scheduler ordered the page's timers, the steps and the answers.")
     for promise, meaning in PROMISES.items():

@@ -18,6 +18,7 @@ from compatctl.plan.plan import Plan
 from compatctl.records.base import FORMAT, Stored
 from compatctl.records.migrations import migrated
 from compatctl.records.plan import PlanFile, SecretsFile
+from compatctl.records.recording import Recording
 
 RESULTS = Path("results")
 MOST_STORED_BYTES = 200_000_000
@@ -52,6 +53,11 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_secrets(path: Path, secrets: SecretsFile) -> None:
+    path.touch(mode=0o600)
+    path.write_text(secrets.model_dump_json(indent=1, exclude_none=True) + "\n", "utf-8")
 
 
 def read_json(path: Path) -> object:
@@ -116,16 +122,15 @@ class RunFolder:
         with lock:
             yield
 
-    def create(self, plan: Plan, subject: Path) -> None:
+    def create(self, plan: Plan, subject: Path, recording: Recording | None = None) -> None:
         """Call it while the folder is claimed."""
         self.require_unused()
         self.discard()
         shutil.copytree(subject, self.subject)
         if plan.beside:
             shutil.copytree(subject.with_name(BESIDE_FOLDER), self.path / BESIDE_FOLDER)
-        if secrets := plan.secrets:
-            self.secrets_file.touch(mode=0o600)
-            self.secrets_file.write_text(SecretsFile(secrets=secrets).model_dump_json(indent=1) + "\n", "utf-8")
+        if plan.secrets or recording:
+            write_secrets(self.secrets_file, SecretsFile(secrets=plan.secrets, recording=recording))
         write_atomically(self.plan_file, plan.as_file().model_dump_json(indent=1) + "\n")
 
     def discard(self) -> None:

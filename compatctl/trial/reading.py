@@ -2,15 +2,19 @@
 
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import ValidationError
 
+from compatctl.backend.bodies import parse_body
+from compatctl.backend.server import Backend, is_collector_call
+from compatctl.backend.site.messages import READS
 from compatctl.browser.scripts import script_call
 from compatctl.browser.tab import PageLog, ScriptFailed, Tab, ask, ask_of_subject
 from compatctl.errors import first_problem
-from compatctl.records.trial import COOKIE_HOURS, SESSION_COOKIE, PageError, Readiness
+from compatctl.records.trial import COOKIE_HOURS, SESSION_COOKIE, ApiCall, PageError, Readiness
 from compatctl.values import hash_value, host_of, storable
 
 MOST_STORED_CHARACTERS = 1000
@@ -60,6 +64,25 @@ def refused_calls(log: PageLog, refused: Iterable[str]) -> list[str]:
     """The proxy knows what it refused, but of https only the host; the browser knows which requests were calls."""
     hosts = {host_of(address).removesuffix(":443") for address in refused}
     return sorted({address.partition("?")[0] for address in log.called if host_of(address) in hosts})
+
+
+def calls_of_service_worker(log: PageLog, backend: Backend) -> Iterator[ApiCall]:
+    """A checked app's worker may answer in its backend's place, and then no server sees the call."""
+    for method, address, body in log.worker_calls if backend.site else ():
+        url = urlsplit(address)
+        if backend.site and not is_collector_call(backend.collector_path, url.path):
+            call = ApiCall(
+                method=method,
+                path=url.path,
+                query=tuple(parse_qsl(url.query, keep_blank_values=True)),
+                body=parse_body(storable(body).encode(), _multipart_type(body)),
+                writes=method not in READS,
+            )
+            yield backend.site.described(call, f"{url.scheme}://{url.netloc}")
+
+
+def _multipart_type(body: str) -> str:
+    return f"multipart/form-data; boundary={body.split()[0][2:]}" if body.startswith("--") else ""
 
 
 def _short(value: str) -> str:

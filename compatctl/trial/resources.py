@@ -16,9 +16,11 @@ from compatctl.backend.cdn import make_certificate
 from compatctl.backend.dev_server import DevServer
 from compatctl.backend.files import static_response
 from compatctl.backend.server import Handler
+from compatctl.backend.site.commands import run_reset
 from compatctl.browser.devtools.browser import DevtoolsBrowser
 from compatctl.browser.devtools.stops import KnownTimers
 from compatctl.browser.installed import find_browser
+from compatctl.browser.suite.tab import SuiteBrowser
 from compatctl.browser.tab import Tab
 from compatctl.builders.materials import Materials
 from compatctl.builders.node import host_environment
@@ -107,6 +109,9 @@ class Resources:
         installed = find_browser(driver.browser, headed=driver.headed)
         if driver.protocol == "devtools":
             return DevtoolsBrowser(installed, self.certificate.spki, caches_pages=driver.caches_pages)
+        if driver.protocol == "suite":
+            assert self.materials.site and self.materials.site.suite
+            return SuiteBrowser(self.materials.site.suite, installed, self.certificate.spki)
         # Imported late: a run that never needs Playwright's driver does not pay for it.
         from playwright.async_api import async_playwright
 
@@ -147,6 +152,10 @@ class Resources:
             yield server.forward
         finally:
             server.users -= 1
+
+    async def reset_backend(self) -> None:
+        assert self.materials.site and self.materials.site.reset
+        await asyncio.to_thread(run_reset, self.materials.site.reset)
 
     def dev_server(self, build: BuildSpec) -> DevServer | None:
         return server if isinstance(server := self._servers.get(build), DevServer) else None

@@ -1,6 +1,7 @@
 """A tab with a server of its own. Runs one trial at a time, under a deadline, and always gives a record."""
 
 import asyncio
+import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -27,6 +28,11 @@ TRIALS_PER_TAB = 150
 _HARNESS_FAULTS = (BrowserGone, CommandFailed, AppServerError, OSError, UsageError)
 
 
+def _as_at(record: TrialRecord, origin: str, other: str) -> TrialRecord:
+    """Another build's address is no difference."""
+    return TrialRecord.model_validate_json(re.sub(rf"{re.escape(origin)}(?!\d)", other, record.model_dump_json()))
+
+
 class TrialRunner:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
@@ -50,6 +56,8 @@ class TrialRunner:
         identity = {"id": order.spec.name.id, "group": order.group, "attempt": order.attempt, "clock": order.spec.clock}
         passwords, spec = fields.pop("passwords", ()), order.spec
         record = TrialRecord.model_validate(fields | timing | identity | {"detail": storable(fields["detail"])})
+        if spec.site and spec.site.side != spec.site.target.own:
+            record = _as_at(record, spec.site.side.origin, spec.site.target.own.origin)
         return masked_record(record, spec.backend.scenario, passwords, keeps_originals=spec.keeps_originals)
 
     async def _outcome(self, order: Order) -> dict[str, Any]:
@@ -60,12 +68,15 @@ class TrialRunner:
             return {"ending": ending, "detail": "the app did not build"}
         # Each build has its own host, so that the HTTP cache can stay on without mixing them up.
         origin = f"http://b{hash_value([build.record.key, spec.csp_everywhere])[:8]}.app.localhost:{self._server.port}"
+        origin = spec.site.side.origin if spec.site else origin
         is_reusable = spec.driver == "devtools" and spec.conditions == Conditions()
         try:
             async with resources.serve(spec.build, spec.app, build.folder) as app:
                 if (server := resources.dev_server(spec.build)) and not server.is_warm:
                     server.is_warm = True
                     await self._outcome(Order(spec=spec.but(steps=(), ends="acted", instruments={})))
+                if spec.site and spec.site.target.is_live:
+                    await resources.reset_backend()
                 while True:
                     async with resources.turn_to_load(spec.clock), self._watching_the_browser(spec.timeout_s):
                         tab = await self._ready_tab(spec, fresh=order.fresh or not is_reusable or spec.visit != "usual")

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Iterable
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from compatctl.backend.api import Api
 from compatctl.backend.server import Backend, Handler, is_collector_call
+from compatctl.backend.site.front import SCRIPTS_PATH, Site
 from compatctl.backend.transports import Transports, is_api_call
 from compatctl.browser.clock import TrialClock
 from compatctl.browser.devtools.stops import KnownTimers
@@ -14,10 +16,11 @@ from compatctl.browser.devtools.traffic import PageRequest
 from compatctl.browser.devtools.virtual_clock import Pace, VirtualClock
 from compatctl.browser.scripts import script_call
 from compatctl.browser.tab import Cookie, FirstScripts, Tab
+from compatctl.builders.addition import SUBJECT_SCRIPT
 from compatctl.builders.materials import Materials
 from compatctl.definitions.base import merged
 from compatctl.plan.latencies import Latencies, draw
-from compatctl.plan.spec import TrialSpec
+from compatctl.plan.spec import SiteSpec, TrialSpec
 from compatctl.values import JsonObject
 
 RUN_OUT_STEP_MS = 1000
@@ -31,10 +34,14 @@ def virtual_clock(spec: TrialSpec, tab: Tab, origin: str, timers: KnownTimers) -
 
     def is_the_apps(request: PageRequest) -> bool:
         path = urlsplit(request.wire.target).path
-        return request.host == host and not any(is_collector_call(each, path) for each in collectors)
+        return (request.host == host or spec.site is not None) and not any(
+            is_collector_call(each, path) for each in collectors
+        )
 
     def is_call(request: PageRequest) -> bool:
-        return is_the_apps(request) and is_api_call(scenario, request.wire.method, request.wire.target)
+        return (
+            not spec.site and is_the_apps(request) and is_api_call(scenario, request.wire.method, request.wire.target)
+        )
 
     bounds = subject.worker_ms if subject else None
     pace = Pace(scenario.least_latency_ms, timers, bounds and (lambda nth: draw(bounds, spec.seed, "worker", nth)))
@@ -51,6 +58,8 @@ def make_backend(spec: TrialSpec, clock: TrialClock, app: Handler, materials: Ma
         clock.on_worker_message = lambda: api.log("worker", "a worker's message")
     transports = Transports(api, scripted.files[scenario.graphql] if scenario.graphql else None)
     backend = Backend(scenario, scripted.files, transports, app, csp=spec.csp, csp_everywhere=spec.csp_everywhere)
+    if spec.site and materials.site:
+        backend.site = Site(spec.site, scripted.name, materials.site, api, _subject_script(spec, materials))
     backend.has_dev_server = spec.app.is_dev_server
     for library in spec.libraries:
         if collector := library.definition.collector:
@@ -64,18 +73,39 @@ def make_backend(spec: TrialSpec, clock: TrialClock, app: Handler, materials: Ma
     return backend
 
 
-def first_scripts(spec: TrialSpec, materials: Materials, more: Iterable[str] = ()) -> FirstScripts:
-    """What runs before the page's own. In its realm: the watch on the subject, then each config and probe."""
+def _subject_script(spec: TrialSpec, materials: Materials) -> Path | str | None:
+    if spec.subject and spec.subject.definition.script_tag:
+        return spec.subject.definition.script_tag
+    folder = materials.build(spec.build).folder
+    return folder / SUBJECT_SCRIPT if folder and spec.build.subjects else None
+
+
+def _seeding(spec: TrialSpec, site: SiteSpec, materials: Materials, browser_ms: float) -> str:
+    collectors = [each.definition.collector.path for each in spec.libraries if each.definition.collector]
+    others = [SCRIPTS_PATH, *(site.side.origin + path for path in collectors), *(m.url for m in materials.mounts)]
+    seed = draw((0, 2**31), spec.seed, spec.backend.name, site.target.date_ms)
+    return script_call("seeded", "seedPage", seed, round(site.date_ms - browser_ms), others)
+
+
+def first_scripts(
+    spec: TrialSpec, materials: Materials, more: Iterable[str] = (), browser_ms: float = 0
+) -> FirstScripts:
+    """What runs before the page's own. In its realm: the watch on the subject, then each config and probe.
+
+    `browser_ms` is the tab's own date, which a checked app's is set from.
+    """
     subject = spec.subject and spec.subject.definition
     options = {
         "root": spec.app.root,
         "varying": spec.app.varying_attributes,
+        "masks": spec.site.target.masks if spec.site else (),
         "screen": spec.backend.scenario.screen,
         "scriptTag": subject and subject.script_tag,
         "overlay": subject and subject.devtools and subject.devtools.selector,
     }
     parts = [
-        script_call("subject", "watchSubject", subject and subject.active_when and subject.active_when.global_name)
+        *([_seeding(spec, spec.site, materials, browser_ms)] if spec.site else []),
+        script_call("subject", "watchSubject", subject and subject.active_when and subject.active_when.global_name),
     ]
     runs_code = spec.backend.scenario.runs_code
     configs: dict[str, JsonObject] = {}

@@ -1,12 +1,15 @@
 """Performs a scenario's steps with trusted input."""
 
-from collections.abc import Awaitable, Callable, Sequence
+import mimetypes
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
+from pathlib import PurePosixPath
+from typing import Any
 
 from compatctl.backend.transports import Transports
-from compatctl.browser.clock import TrialClock
+from compatctl.browser.clock import TrialClock, holds
 from compatctl.browser.tab import Tab, ask
-from compatctl.definitions.scenario import Step
+from compatctl.definitions.step import Step, Where, as_data
 from compatctl.masking.record import TYPING
 from compatctl.records.trial import CheckResult
 from compatctl.trial.page_code import run_checks
@@ -21,13 +24,23 @@ class MissedStep(Exception):
 
 
 class User:
-    def __init__(self, tab: Tab, clock: TrialClock, transports: Transports) -> None:
+    def __init__(
+        self,
+        tab: Tab,
+        clock: TrialClock,
+        transports: Transports,
+        files: Mapping[str, str],
+        go_to: Callable[[str | None], Awaitable[None]],
+    ) -> None:
+        """`go_to` opens an address of the app, or with None the present one again."""
         self.checks: list[CheckResult] = []
         self.passwords: list[str] = []
         self.declined_checks: list[str] = []
         self.cpu_meter: Callable[[], Awaitable[float]] | None = None
         self.input_cpu_ms: int | None = None
+        self.after_step: Callable[[Step], Awaitable[None]] | None = None
         self._tab, self._clock, self._api, self._transports = tab, clock, transports.api, transports
+        self._files, self._go_to = files, go_to
         # Steps keep to the planned times, so that the usual cost of an input does not add up.
         self._planned_ms = clock.now()
 
@@ -36,29 +49,36 @@ class User:
         for step in steps:
             await self._pause(step.after_ms if step.wait is None else step.wait)
             await self._perform(step)
+            if self.after_step:
+                await self.after_step(step)
+                self._planned_ms = self._clock.now()
 
     async def _perform(self, step: Step) -> None:
         tab = self._tab
         if step.click is not None:
-            click = partial(tab.click, *await self._locate(step.click))
-            await self._repeat(step, [(f"click {step.click}", click)] * step.times)
+            click = partial(tab.click, *await self._await("locate", step.click))
+            await self._repeat(step, [(str(step), click)] * step.times)
+        elif step.double_click is not None:
+            x, y = await self._await("locate", step.double_click)
+            await self._repeat(step, [(str(step), partial(tab.click, x, y, count)) for count in (1, 2)])
         elif step.hover is not None:
-            await self._act(f"hover {step.hover}", partial(tab.hover, *await self._locate(step.hover)))
+            await self._act(str(step), partial(tab.hover, *await self._await("locate", step.hover)))
         elif step.drag is not None and step.to is not None:
-            (x, y), (to_x, to_y) = await self._locate(step.drag), await self._locate(step.to)
+            (x, y), (to_x, to_y) = await self._await("locate", step.drag), await self._await("locate", step.to)
             way = [partial(tab.hover, x + (to_x - x) * part, y + (to_y - y) * part) for part in DRAG_PARTS]
             moves = [partial(tab.hold_mouse, x, y, True), *way, partial(tab.hold_mouse, to_x, to_y, False)]
             await self._repeat(step, [(f"drag {step.drag}", move) for move in moves])
         elif step.type is not None:
-            if step.into is not None:
-                await self._act(f"click {step.into}", partial(tab.click, *await self._locate(step.into)))
-                await self._pause(step.every_ms)
-            if await ask(tab, "takesPassword"):
-                self.passwords += step.type.splitlines()
-            keys = ["Enter" if letter == "\n" else letter for letter in step.type * step.times]
-            await self._repeat(step, [(TYPING + key, partial(tab.press, key)) for key in keys])
+            await self._type(step, step.type)
+        elif step.select is not None and step.into is not None:
+            await self._act(str(step), partial(self._await, "choose", step.into, step.select))
+        elif step.upload is not None and step.into is not None:
+            file = PurePosixPath(step.upload).name, mimetypes.guess_type(step.upload)[0] or "", self._files[step.upload]
+            await self._act(str(step), partial(self._await, "attach", step.into, *file))
         elif step.press is not None:
-            await self._repeat(step, [(f"press {step.press}", partial(tab.press, step.press))] * step.times)
+            await self._repeat(step, [(str(step), partial(tab.press, step.press))] * step.times)
+        elif step.goto or step.reload:
+            await self._act(str(step), partial(self._go_to, step.goto))
         elif step.offline is not None:
             await self._act("go offline" if step.offline else "go online", partial(self._set_offline, step.offline))
         elif step.wait_for is not None:
@@ -70,6 +90,15 @@ class User:
             self.checks += await run_checks(tab, step.run_checks, self.declined_checks)
             self._planned_ms = self._clock.now()
 
+    async def _type(self, step: Step, text: str) -> None:
+        if step.into is not None:
+            await self._act(f"click {step.into}", partial(self._tab.click, *await self._await("locate", step.into)))
+            await self._pause(step.every_ms)
+        if await ask(self._tab, "takesPassword"):
+            self.passwords += text.splitlines()
+        keys = ["Enter" if letter == "\n" else letter for letter in text * step.times]
+        await self._repeat(step, [(TYPING + key, partial(self._tab.press, key)) for key in keys])
+
     async def _pause(self, ms: int) -> None:
         self._planned_ms += ms
         await self._clock.step_at(self._planned_ms)
@@ -80,7 +109,7 @@ class User:
                 await self._pause(step.every_ms)
             await self._act(label, send)
 
-    async def _act(self, label: str, send: Callable[[], Awaitable[None]]) -> None:
+    async def _act(self, label: str, send: Callable[[], Awaitable[object]]) -> None:
         self._api.log("step", label)
         before_ms = await self.cpu_meter() if self.cpu_meter else 0
         await send()
@@ -96,20 +125,28 @@ class User:
             self._transports.drop_connections()
             await self._clock.went_offline()
 
-    async def _locate(self, selector: str) -> list[float]:
-        point: list[float] = await self._await("locate", selector)  # type: ignore[assignment]
-        return point
-
-    async def _await(self, question: str, selector: str) -> object:
+    async def _await(self, question: str, where: Where, *more: str) -> Any:
         answers: list[object] = []
 
         async def answered() -> object:
-            answers.append(await ask(self._tab, question, selector))
+            if answers:
+                await finish_animations(self._tab)
+            answers.append(await ask(self._tab, question, as_data(where), *more))
             return answers[-1]
 
         if not await self._clock.poll(answered, ELEMENT_TIMEOUT_MS):
-            obstacle = await ask(self._tab, "obstacle", selector)
-            raise MissedStep(f"after {ELEMENT_TIMEOUT_MS} ms, {selector} {obstacle}")
+            obstacle = await ask(self._tab, "obstacle", as_data(where))
+            raise MissedStep(f"after {ELEMENT_TIMEOUT_MS} ms, {where} {obstacle}")
         if len(answers) > 1:
             self._planned_ms = self._clock.now()
         return answers[-1]
+
+
+async def next_frame(tab: Tab) -> None:
+    await holds(partial(tab.observe, "__compatObserver.quiet()"))
+
+
+async def finish_animations(tab: Tab) -> None:
+    """The page hears of their end in the next frame."""
+    if await holds(partial(ask, tab, "finishAnimations")):
+        await next_frame(tab)

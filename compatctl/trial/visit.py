@@ -2,6 +2,7 @@
 
 import base64
 import copy
+import json
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
@@ -19,6 +20,7 @@ from compatctl.browser.devtools.connection import CommandFailed
 from compatctl.browser.devtools.tab import DevtoolsTab
 from compatctl.browser.devtools.virtual_clock import VirtualClock
 from compatctl.browser.scripts import script_call
+from compatctl.browser.suite.tab import SuiteTab
 from compatctl.browser.tab import (
     NeedsRealClock,
     PageCrashed,
@@ -31,14 +33,23 @@ from compatctl.browser.tab import (
     ask_of_subject,
 )
 from compatctl.plan.spec import Order
+from compatctl.plan.target import SuiteTest
 from compatctl.records.calls import CallResult
 from compatctl.records.trial import CONSOLE_FLOOD, Ending
 from compatctl.trial.gestures import try_gestures
 from compatctl.trial.hot_edit import try_hot_edit
 from compatctl.trial.page_code import run_programs
-from compatctl.trial.reading import page_events, read_account, read_page, read_storage, refused_calls
+from compatctl.trial.reading import (
+    calls_of_service_worker,
+    page_events,
+    read_account,
+    read_page,
+    read_storage,
+    refused_calls,
+)
 from compatctl.trial.resources import Resources
 from compatctl.trial.setting import earlier_cookies, first_scripts, make_backend, virtual_clock
+from compatctl.trial.settling import Settling
 from compatctl.trial.steps import MissedStep, User
 
 READY_TIMEOUT_MS = 20_000
@@ -93,7 +104,9 @@ class Visit:
         self.backend = make_backend(self.spec, self.clock, app, resources.materials)
         self.backend.listeners = [instrument.on_response for instrument in instruments.values()]
         self.api = self.backend.transports.api
-        self.user = User(tab, self.clock, self.backend.transports)
+        self.user = User(tab, self.clock, self.backend.transports, self.spec.backend.files, self._go_to)
+        self._settling = Settling(tab, self.clock, self.backend, is_virtual=self.spec.clock == "virtual")
+        self.user.after_step = self._settling.after if self.spec.site else None
         self.user.declined_checks = [
             f"condition-{name}" for each in self.spec.libraries for name in each.definition.unsupported
         ]
@@ -138,6 +151,8 @@ class Visit:
         self.clock.stop()
         self.backend.transports.drop_connections()
         await self.backend.lab.close()
+        if self.backend.site:
+            await self.backend.site.close()
 
     @property
     def served_folders(self) -> list[Path]:
@@ -158,7 +173,9 @@ class Visit:
             "page": (self._page and self._page | page_events(log, self.origin + BLANK_PATH)) or None,
             "is_first_visit": self.spec.visit == "first",
             "input_cpu_ms": self.user.input_cpu_ms,
-            "other_calls": api.other_calls,
+            "other_calls": [*api.other_calls, *calls_of_service_worker(log, self.backend)],
+            "unanswered": self.backend.site.unanswered if self.backend.site else (),
+            "glances": self._settling.glances,
             "uncompared_requests": max(
                 0, self.backend.requests - sum(c.method != SOCKET_MESSAGE for c in (*api.requests(), *api.other_calls))
             ),
@@ -190,12 +207,25 @@ class Visit:
             raise Unfinished("boot-failed", f"{ready} did not appear in {READY_TIMEOUT_MS // 1000} s")
         await ask(self.tab, "forgetLoading")
 
+    async def _go_to(self, url: str | None) -> None:
+        if url is None:
+            await self.load(self.tab.reload)
+        elif (self.origin + url).partition("#")[0] == (await ask(self.tab, "place", None))["address"].partition("#")[0]:
+            await self.tab.observe(f"location.assign({json.dumps(url)})" if "#" in url else "0")
+            await (self.clock.acted() if "#" in url else self.load(self.tab.reload))
+        else:
+            await self.load(partial(self.tab.open, self.origin + url))
+        await self._await_subject()
+
     async def await_start(self) -> None:
         clock, conditions = self.clock, self.spec.conditions
         if not conditions.cold_start:
             await self._await_subject()
             await clock.sleep_until(clock.now() + self.spec.first_step_ms)
         await self._await_answers()
+        if self.spec.site:
+            await self._settling.after(None)
+            await holds(partial(ask, self.tab, "forgetLoading"))
         if conditions.hidden:
             await self.tab.hide()
             if not await clock.poll(partial(self.tab.evaluate, "document.hidden"), 2000, patient=True):
@@ -209,7 +239,8 @@ class Visit:
     async def await_quiet(self) -> None:
         clock, api = self.clock, self.api
         last_change = clock.now()
-        deadline = last_change + clock.longest_ending_ms
+        # Someone else's page may never rest, with a clock or a carousel on it.
+        deadline = last_change + (clock.quiet_ms if self.spec.site else clock.longest_ending_ms)
         while clock.now() < deadline:
             quiet_at = max(last_change, api.last_activity_ms) + clock.quiet_ms
             if clock.now() < quiet_at or api.open_calls:
@@ -221,8 +252,10 @@ class Visit:
             except PageReplaced:
                 unchanged_ms, is_busy = 0, False
             if unchanged_ms >= clock.quiet_ms - 1 and not is_busy:
-                return
+                return None
             last_change = clock.now() - (0 if is_busy else round(unchanged_ms))
+        if self.spec.site:
+            return await self._settling.settle()
         raise Unfinished("unsettled", f"the page or its requests kept changing for {clock.longest_ending_ms // 1000} s")
 
     async def _before_steps(self) -> None:
@@ -233,8 +266,12 @@ class Visit:
         spec, instruments = self.spec, self._instruments.values()
         async with self._resources.turn_to_load(spec.clock):
             self._started = time.monotonic()
-            scripts = first_scripts(spec, self._resources.materials, (each.first_script(self) for each in instruments))
+            date_ms = await self.tab.date_ms(self.origin + BLANK_PATH) if spec.site else 0
+            scripts = first_scripts(spec, self._materials, (each.first_script(self) for each in instruments), date_ms)
             await self.tab.prepare(self.origin + BLANK_PATH, scripts, earlier_cookies(self.origin))
+            if spec.site and spec.site.test:
+                await self._run_test(spec.site.test)
+                return
             if spec.visit != "usual" and spec.driver == "devtools":
                 await self.tab.finish(script_call("storage", "plantDatabases"))
             if spec.visit == "first" and isinstance(self.tab, DevtoolsTab):
@@ -272,6 +309,15 @@ class Visit:
                 await self._run_out_timers()
         if spec.programs:
             await self._run_programs()
+
+    async def _run_test(self, test: SuiteTest) -> None:
+        assert isinstance(self.tab, SuiteTab) and self.spec.site
+        self.backend.document = b""  # A test may call the backend before it opens a page.
+        if failure := await self.tab.run(test, self.origin, self.spec.site.target.date_ms):
+            raise MissedStep(failure)
+        await self._settling.settle()
+        await self._read_page(is_complete=True)
+        self._read["screens"] = None  # A test keeps to no times.
 
     async def _run_programs(self) -> None:
         async def load_again() -> None:

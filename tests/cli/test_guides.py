@@ -10,7 +10,8 @@ from compatctl.builders.choose import open_builder
 from compatctl.definitions.app import App, Layer
 from compatctl.definitions.axes import Conditions, Overlay
 from compatctl.definitions.matrix_file import MatrixFile
-from compatctl.definitions.scenario import Route, Scenario, Step
+from compatctl.definitions.scenario import Route, Scenario
+from compatctl.definitions.step import Step
 from compatctl.definitions.subject import Subject
 from compatctl.definitions.yaml_file import read_definition
 from compatctl.genclass.records import ProbeReport

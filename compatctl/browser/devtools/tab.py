@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from compatctl.browser.devtools.connection import CommandFailed, Connection, Params
+from compatctl.browser.devtools.keys import key_events
 from compatctl.browser.devtools.traffic import Traffic
 from compatctl.browser.tab import (
     VIEWPORT,
@@ -21,7 +22,6 @@ from compatctl.browser.tab import (
     PageReplaced,
     ScriptFailed,
 )
-from compatctl.definitions.scenario import NAMED_KEYS
 from compatctl.records.trial import PageError
 
 CLOSE_TIMEOUT_S = 10
@@ -35,7 +35,7 @@ class DevtoolsTab:
     def __init__(self, connection: Connection, browser: str) -> None:
         self.browser = browser
         self.log = PageLog()
-        self.traffic = Traffic(self.log.called)
+        self.traffic = Traffic(self.log)
         self.workers: list[str] = []
         """The sessions of the page's dedicated workers."""
         self.budgets_expired = 0
@@ -54,6 +54,7 @@ class DevtoolsTab:
         self._origin: str | None = None
         self._is_offline = False
         self._held_button = "none"
+        self._dragged: Params | None = None
 
     async def start(self, proxy_port: int, direct_hosts: str) -> None:
         send = self._connection.send
@@ -130,6 +131,11 @@ class DevtoolsTab:
         added = [answer["identifier"] for answer in answers[: len(adding)]]
         self._once, self._scripts, self.log = added[:1], added[1:], PageLog()
 
+    async def date_ms(self, blank_url: str) -> float:
+        if not self._is_blank:
+            await self.leave(blank_url)
+        return float(await self.evaluate("Date.now()"))
+
     async def leave(self, blank_url: str) -> None:
         self._remove(self._scripts)
         if self._is_offline:
@@ -176,7 +182,7 @@ class DevtoolsTab:
             self.log.limits.add("the depth to which closed shadow roots are found")
 
     async def open(self, url: str) -> None:
-        self.traffic = Traffic(self.log.called)
+        self.traffic = Traffic(self.log)
         self._is_blank = False
         if error := (await self.send("Page.navigate", url=url)).get("errorText"):
             raise ScriptFailed(f"the page did not load ({error})")
@@ -211,14 +217,17 @@ class DevtoolsTab:
             "", "Browser.grantPermissions", permissions=permissions, browserContextId=self._context
         )
 
-    async def click(self, x: float, y: float) -> None:
-        where = {"x": x, "y": y, "button": "left", "clickCount": 1}
+    async def click(self, x: float, y: float, count: int = 1) -> None:
+        where = {"x": x, "y": y, "button": "left", "clickCount": count}
         await asyncio.gather(
             self.send("Input.dispatchMouseEvent", type="mousePressed", buttons=1, **where),
             self.send("Input.dispatchMouseEvent", type="mouseReleased", **where),
         )
 
     async def hover(self, x: float, y: float) -> None:
+        if self._dragged:
+            await self._drag(x, y, "dragEnter", "dragOver")
+            return
         moved = self.send("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y, button=self._held_button)
         # A move waits for the next frame, which may never come while time stands still, or for other input behind it.
         # Giving the page the focus that it already has counts as such.
@@ -228,21 +237,20 @@ class DevtoolsTab:
 
     async def hold_mouse(self, x: float, y: float, is_held: bool) -> None:
         self._held_button, kind = ("left", "mousePressed") if is_held else ("none", "mouseReleased")
-        await self.send("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+        await self.send("Input.setInterceptDrags", enabled=is_held)
+        if self._dragged:
+            await self._drag(x, y, "dragEnter", "dragOver", "drop")
+            self._dragged = None
+        else:
+            await self.send("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
+    async def _drag(self, x: float, y: float, *kinds: str) -> None:
+        """The browser's own drag and drop needs a window system, so we carry its data."""
+        for kind in kinds:
+            await self.send("Input.dispatchDragEvent", type=kind, x=x, y=y, data=self._dragged)
 
     async def press(self, key: str) -> None:
-        text = "\r" if key == "Enter" else "" if key in NAMED_KEYS else key
-        plain = len(key) == 1 and key.isascii() and key.isalnum()
-        code = {True: f"Digit{key}", False: f"Key{key.upper()}"}[key.isdigit()] if plain else ""
-        described = {
-            "key": key,
-            "code": key if key in NAMED_KEYS else "Space" if key == " " else code,
-            "windowsVirtualKeyCode": NAMED_KEYS.get(key, ord(key[0].upper()[0]) if plain or key == " " else 0),
-        }
-        await asyncio.gather(
-            self.send("Input.dispatchKeyEvent", type="keyDown" if text else "rawKeyDown", text=text, **described),
-            self.send("Input.dispatchKeyEvent", type="keyUp", **described),
-        )
+        await asyncio.gather(*(self.send("Input.dispatchKeyEvent", **event) for event in key_events(key)))
 
     async def set_offline(self, offline: bool) -> None:
         self._is_offline = offline
@@ -264,7 +272,7 @@ class DevtoolsTab:
             await asyncio.wait_for(closing, CLOSE_TIMEOUT_S)
 
     async def _commit(self, method: str, **params: Any) -> None:
-        self.traffic = Traffic(self.log.called)
+        self.traffic = Traffic(self.log)
         await self.send(method, **params)
         await self._pumped(lambda: self.traffic.has_committed)
 
@@ -317,6 +325,8 @@ class DevtoolsTab:
                 self.traffic.is_parsed = params["type"] == "BackForwardCacheRestore"
             case "Page.backForwardCacheNotUsed":
                 self.log.note("not-cached", ", ".join(sorted({e["reason"] for e in params["notRestoredExplanations"]})))
+            case "Input.dragIntercepted":
+                self._dragged = params["data"]
             case "Page.windowOpen":
                 self.log.note("popups", params["url"])
             case "Browser.downloadWillBegin" if params["frameId"] == self._target:

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from compatctl.backend.clock import SOCKET_MESSAGE, Wire
 from compatctl.browser.devtools.connection import Params
-from compatctl.browser.tab import CALL_KINDS
+from compatctl.browser.tab import CALL_KINDS, PageLog
 
 _TEXT_FRAME, _BINARY_FRAME = 1, 2
 
@@ -26,10 +26,10 @@ class PageRequest:
 
 
 class Traffic:
-    def __init__(self, failed_calls: set[str]) -> None:
+    def __init__(self, log: PageLog) -> None:
         self.unread: list[PageRequest] = []
         """In the order sent. The clock takes them from here."""
-        self.failed_calls = failed_calls
+        self._log = log
         self.has_committed = self.is_parsed = False
         self.failures = 0
         self.is_loaded = False
@@ -69,6 +69,10 @@ class Traffic:
                     self.forget(key)
             case "Network.responseReceived" if request:
                 request.has_headers = True
+                if params["response"].get("fromServiceWorker") and request.kind.lower() in CALL_KINDS:
+                    self._log.worker_calls.append(
+                        (request.wire.method, params["response"]["url"], request.wire.body or "")
+                    )
             case "Network.eventSourceMessageReceived" if request:
                 request.events += 1
             case "Network.dataReceived":
@@ -76,7 +80,7 @@ class Traffic:
             case "Network.loadingFinished" | "Network.loadingFailed":
                 self.failures += method == "Network.loadingFailed"
                 if request and method == "Network.loadingFailed" and request.kind.lower() in CALL_KINDS:
-                    self.failed_calls.add(f"{request.host}{request.wire.target}")
+                    self._log.called.add(f"{request.host}{request.wire.target}")
                 self.forget(key)
             case _ if method.startswith("Network.webSocket"):
                 self._on_socket_event(method.removeprefix("Network.webSocket"), key, params)
@@ -92,7 +96,7 @@ class Traffic:
                 self.open_sockets.add(key)
             case "Closed" | "FrameError":
                 if key in self.connecting:
-                    self.failed_calls.add(self._socket_urls[key].partition("://")[2])
+                    self._log.called.add(self._socket_urls[key].partition("://")[2])
                 self.connecting.discard(key)
                 self.open_sockets.discard(key)
             case "FrameSent" if frame["opcode"] in (_TEXT_FRAME, _BINARY_FRAME) and key in self._socket_urls:

@@ -1,11 +1,13 @@
 // Runs before any script of the page and defines `__compatObserver`, through which the harness reads it.
 // In Chromium it has a world of its own, with the page's nodes but none of its scripts' objects or patches.
+import { aiming } from "./aiming.js";
 import { watchGestures } from "./gestures.js";
 import { json } from "./json.js";
+import { shownText } from "./locators.js";
 import { rendered } from "./rendered.js";
 import { watchScreens } from "./screens.js";
 import { outside, pageFacts, snapshot } from "./snapshot.js";
-import { MOST_ELEMENTS, closedRoots, focusedElement, isControl, isVisible, ownText, places, reachablePoint } from "./tree.js";
+import { MOST_ELEMENTS, closedRoots, isControl, isVisible, masking, ownText, places, reachablePoint } from "./tree.js";
 
 const MOST_VIOLATIONS = 1000;
 
@@ -18,18 +20,22 @@ const texts = (selector) =>
     (element instanceof HTMLInputElement ? element.value : (element.textContent ?? "")).replace(/\s+/g, " ").trim(),
   );
 
+/** @param {Animation} animation */
+const ends = (animation) => animation.effect?.getComputedTiming().endTime !== Infinity && animation.playbackRate !== 0;
+
 /** Leaves each animation where it would end, or else where it starts. */
 function settleAnimations() {
   for (const animation of document.getAnimations()) {
-    if (animation.effect?.getComputedTiming().endTime === Infinity || !animation.playbackRate) {
+    if (!ends(animation)) {
       animation.pause();
       animation.currentTime = 0;
     } else animation.finish();
   }
 }
 
-/** @param {{ root: string, varying: string[], screen: Record<string, string>, scriptTag: string | null, overlay: string | null }} options */
+/** @param {{ root: string, varying: string[], masks: string[], screen: Record<string, string>, scriptTag: string | null, overlay: string | null }} options */
 export function observe(options) {
+  masking.selector = options.masks.join(",");
   const now = performance.now.bind(performance);
   const nextFrame = requestAnimationFrame.bind(window);
   const later = /** @type {typeof setTimeout} */ (setTimeout.bind(window));
@@ -52,7 +58,8 @@ export function observe(options) {
 
   function watch() {
     if (screens) return screens;
-    new NativeObserver(() => {
+    new NativeObserver((changes) => {
+      if (changes.every(({ target }) => masking.covers(target))) return;
       const markup = root()?.outerHTML ?? "";
       if (markup !== lastMarkup) [lastMarkup, lastChange] = [markup, now()];
       screens?.sampleSoon();
@@ -65,6 +72,8 @@ export function observe(options) {
   function read(elapsedMs) {
     const [element, over] = [root(), watch().read(now() - elapsedMs)];
     settleAnimations();
+    // What is masked must not move its neighbours either.
+    for (const each of masking.selector ? document.querySelectorAll(masking.selector) : []) each.setAttribute("style", "display: none !important");
     const all = places(element);
     const limits = { [`${MOST_ELEMENTS} elements`]: all.length > MOST_ELEMENTS, "changes of the screen": over.is_cut };
     return {
@@ -93,26 +102,14 @@ export function observe(options) {
     forgetLoading: () => (screens ? screens.restart() : void watch()),
     /** @param {string} selector */
     exists: (selector) => document.readyState === "complete" && document.querySelector(selector) !== null,
-    /** @param {string} selector */
-    shows: (selector) => visibleElements(selector).length > 0,
-    /** Where to click the element, or null while `obstacle` has something to say. @param {string} selector */
-    locate(selector) {
-      const [element] = visibleElements(selector);
-      return element && !element.matches(":disabled") ? reachablePoint(element) : null;
+    ...aiming,
+    /** Their frames come in real time, which virtual time does not wait for. Gives whether there were any. */
+    finishAnimations() {
+      const running = document.getAnimations().filter((animation) => animation.playState === "running" && ends(animation));
+      for (const animation of running) animation.finish();
+      return running.length > 0;
     },
-    takesPassword: () => Boolean(focusedElement()?.matches("[type=password i], [autocomplete$=password i], [autocomplete=one-time-code i]")),
-    /** Why the element cannot be clicked. @param {string} selector */
-    obstacle(selector) {
-      const [element] = visibleElements(selector);
-      if (!element) return document.querySelector(selector) ? "is hidden" : "matches no element";
-      if (element.matches(":disabled")) return "is disabled";
-      const box = element.getClientRects()[0] ?? element.getBoundingClientRect();
-      if (!box.width || !box.height) return "has no size";
-      const hit = document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2);
-      if (!hit) return "is outside the window, or the page takes no input";
-      if (hit.contains(element)) return "lets clicks pass through it";
-      return `is covered by ${hit.localName}${hit.id && `#${hit.id}`}${[...hit.classList].slice(0, 2).map((name) => `.${name}`).join("")}`;
-    },
+    glance: () => ({ is_loaded: document.readyState === "complete", address: location.href, text: shownText(root() ?? document).replace(/\s+/g, " ").trim() }),
     /** A point on text that is no control, with the focus taken off any. */
     restOnText() {
       /** @type {HTMLElement | null} */ (document.activeElement)?.blur();

@@ -8,6 +8,13 @@ const DRAWS_ITSELF = new Set(["img", "svg", "canvas", "video", "audio", "iframe"
 /** Closed shadow roots, by host. Only the driver can find them. @type {WeakMap<Element, ShadowRoot>} */
 export const closedRoots = new WeakMap();
 
+/** The regions that are left out of every reading. */
+export const masking = {
+  selector: "",
+  /** @param {Node} node */
+  covers: (node) => Boolean(masking.selector && (isElement(node) ? node : node.parentElement)?.closest(masking.selector)),
+};
+
 /**
  * @typedef {object} Place
  * @property {Element} element
@@ -21,7 +28,8 @@ export const closedRoots = new WeakMap();
 /** @param {Element} element @returns {Node[]} */
 export function childrenOf(element) {
   const framed = element.localName === "iframe" && /** @type {HTMLIFrameElement} */ (element).contentDocument?.documentElement;
-  return framed ? [framed] : [...((element.shadowRoot ?? closedRoots.get(element))?.childNodes ?? []), ...element.childNodes];
+  const children = framed ? [framed] : [...((element.shadowRoot ?? closedRoots.get(element))?.childNodes ?? []), ...element.childNodes];
+  return masking.selector ? children.filter((child) => !isElement(child) || !child.matches(masking.selector)) : children;
 }
 
 /** A frame's nodes have classes of their own, so `instanceof` would miss them. @param {Node} node @returns {node is Element} */
@@ -90,7 +98,7 @@ export function places(root) {
 /** The focused element, however deep. */
 export function focusedElement() {
   let element = document.activeElement;
-  for (let inner; element && (inner = (element.shadowRoot ?? closedRoots.get(element))?.activeElement); ) element = inner;
+  for (let inner; element && (inner = (element.shadowRoot ?? closedRoots.get(element) ?? /** @type {HTMLIFrameElement} */ (element).contentDocument)?.activeElement); ) element = inner;
   return element;
 }
 

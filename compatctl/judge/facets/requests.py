@@ -24,6 +24,9 @@ class _Signature:
     text: str
 
 
+_Calls = dict[_Signature, list[ApiCall]]
+
+
 def content_of(call: ApiCall) -> ApiCall:
     """Without a socket message's id, which only pairs it with its reply."""
     if call.method == "MESSAGE" and isinstance(call.body, dict):
@@ -123,11 +126,32 @@ def other_call_differences(
             # A call that changes from one control to the next, such as by a build's id, shows nothing.
             if all(_of_path(each, calls[0]) == _of_path(usual[0], calls[0]) for each in usual):
                 yield _miscount(signature, counts[0], len(received))
+            elif is_write:
+                yield from _miscount_of_path(usual, theirs, signature.route, calls[0], may_be_fewer=not is_transparent)
         elif received and all(counts):
             changes = [
                 {d.key: d for d in _header_differences(signature, each[signature][0], received[0])} for each in usual
             ]
             yield from (found for key, found in changes[0].items() if all(own.get(key) == found for own in changes))
+
+
+def _miscount_of_path(
+    usual: Sequence[_Calls], theirs: _Calls, route: str, like: ApiCall, *, may_be_fewer: bool
+) -> Iterator[Difference]:
+    """Writes whose content varies by itself are still counted."""
+    *counts, sent = (sum(len(side[each]) for each in _of_path(side, like)) for side in (*usual, theirs))
+    if min(counts) and (sent > max(counts) or sent < (1 if may_be_fewer else min(counts))):
+        yield _miscount(_Signature(route, f"{like.method} {like.path}"), counts[0], sent)
+
+
+def surplus_writes(controls: Sequence[TrialRecord], subject: TrialRecord) -> Iterator[Difference]:
+    """In a trial that ended early, and so may lack any."""
+    *usual, sent = (
+        Counter(_signature(_placed(c)) for c in r.other_calls or () if c.writes) for r in (*controls, subject)
+    )
+    for signature, count in sent.items():
+        if count > max(each[signature] for each in usual) > 0:
+            yield _miscount(signature, usual[0][signature], count)
 
 
 def outside_calls(controls: Sequence[TrialRecord], subject: TrialRecord) -> tuple[Difference, ...]:
@@ -141,7 +165,7 @@ def _placed(call: ApiCall) -> ApiCall:
     return content_of(call).model_copy(update={"route": "on-leave" if call.on_leave else "app-server"})
 
 
-def _of_path(calls: dict[_Signature, list[ApiCall]], like: ApiCall) -> set[_Signature]:
+def _of_path(calls: _Calls, like: ApiCall) -> set[_Signature]:
     return {signature for signature, own in calls.items() if (own[0].method, own[0].path) == (like.method, like.path)}
 
 
@@ -152,8 +176,8 @@ def added_headers(control: TrialRecord, subject: TrialRecord) -> set[str]:
     return names(subject) - names(control)
 
 
-def _by_signature(calls: Sequence[ApiCall]) -> dict[_Signature, list[ApiCall]]:
-    grouped: dict[_Signature, list[ApiCall]] = defaultdict(list)
+def _by_signature(calls: Sequence[ApiCall]) -> _Calls:
+    grouped: _Calls = defaultdict(list)
     for call in calls:
         grouped[_signature(call)].append(call)
     return dict(grouped)

@@ -62,7 +62,11 @@ async function takeSteps(page, api, checks) {
   };
   for (const step of recording.steps) {
     await pause(step.wait ?? step.after_ms);
-    if (step.into) {
+    if (step.select !== undefined) await until("its option", () => ask(page, "choose", step.into, step.select));
+    if (step.upload) await until("its field", () => ask(page, "attach", step.into, step.upload.split("/").pop(), "", recording.uploads[step.upload]));
+    if (step.double_click) await page.mouse.dblclick(...(await find("locate", step.double_click)));
+    if (step.goto || step.reload) await (step.reload ? page.reload() : page.goto(new URL(step.goto, page.url()).href));
+    if (step.into && step.type !== undefined) {
       await page.mouse.click(...(await find("locate", step.into)));
       await pause(step.every_ms);
     }

@@ -6,7 +6,7 @@ from typing import Any
 
 from compatctl.browser.scripts import arguments, script_call
 from compatctl.browser.tab import ask_of_subject
-from compatctl.definitions.scenario import Step
+from compatctl.definitions.step import Step
 from compatctl.trial.visit import Instrument, Visit
 
 BETWEEN_CLICKS_MS = 2000

@@ -1,0 +1,1 @@
+"""`compatctl check`: any app, with its own backend."""

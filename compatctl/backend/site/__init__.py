@@ -1,0 +1,1 @@
+"""A checked app and its own backend: live, recorded or replayed."""

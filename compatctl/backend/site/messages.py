@@ -1,0 +1,60 @@
+"""A request and its reply, apart from where the reply comes from."""
+
+import json
+import re
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from compatctl.backend.bodies import parse_body
+from compatctl.records.recording import Headers
+
+SOCKET = "SOCKET"
+READS = ("GET", "HEAD", "OPTIONS", SOCKET)
+_CODE_TYPE = re.compile(r"javascript|css|font|wasm")
+_MEDIA_TYPE = re.compile(r"^(image|audio|video)/")
+
+
+@dataclass(frozen=True)
+class Asked:
+    method: str
+    address: str
+    """Without the origin, if that is the app's own."""
+    body: str = ""
+    purpose: str | None = None
+    """Sec-Fetch-Dest, or `document` for any navigation. Browsers tell only loopback and https."""
+
+    @property
+    def writes(self) -> bool:
+        return self.method not in READS
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: Headers = field(default_factory=list)
+    body: bytes = b""
+    rest: AsyncIterator[bytes] | None = None
+    """What a stream goes on to send."""
+
+    def header(self, name: str) -> str:
+        return next((value for key, value in self.headers if key.lower() == name), "")
+
+    def drop(self, *names: str) -> None:
+        self.headers = [each for each in self.headers if each[0].lower() not in names]
+
+
+def origin_of(request: web.Request) -> str:
+    return str(request.url.origin())
+
+
+def body_text(raw: bytes, content_type: str) -> str:
+    """The same for two bodies that mean the same."""
+    return json.dumps(parse_body(raw, content_type), sort_keys=True, ensure_ascii=False) if raw else ""
+
+
+def is_asset(asked: Asked, reply: Reply) -> bool:
+    kind = reply.header("content-type")
+    is_loaded = asked.purpose not in ("empty", "document") if asked.purpose else _MEDIA_TYPE.search(kind)
+    return not asked.writes and bool(is_loaded or _CODE_TYPE.search(kind) or asked.address == "/favicon.ico")

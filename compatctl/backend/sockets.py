@@ -1,0 +1,59 @@
+"""Passes a page's WebSocket on to a server."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+import aiohttp
+from aiohttp import web
+from yarl import URL
+
+from compatctl.backend.app_server import passed_on
+
+Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
+Watcher = Callable[[str | bytes], bool]
+"""Is shown each message, and says whether it may pass."""
+
+
+def asks_for_a_socket(request: web.Request) -> bool:
+    return request.headers.get("Upgrade", "").lower() == "websocket"
+
+
+def protocols_of(request: web.Request) -> list[str]:
+    return [name.strip() for name in request.headers.get("Sec-WebSocket-Protocol", "").split(",") if name]
+
+
+async def connect(
+    client: aiohttp.ClientSession, address: URL, request: web.Request, *, verifies: bool = True
+) -> aiohttp.ClientWebSocketResponse | None:
+    headers = [each for each in passed_on(request.headers) if not each[0].lower().startswith("sec-websocket")]
+    with suppress(aiohttp.ClientError):
+        return await client.ws_connect(
+            address, protocols=protocols_of(request), headers=headers, max_msg_size=0, ssl=verifies
+        )
+    return None
+
+
+async def relay_socket(
+    request: web.Request,
+    server: aiohttp.ClientWebSocketResponse,
+    from_page: Watcher = lambda _: True,
+    from_server: Watcher = lambda _: True,
+) -> web.StreamResponse:
+    async with server:
+        page = web.WebSocketResponse(protocols=[server.protocol] if server.protocol else (), max_msg_size=0)
+        await page.prepare(request)
+        await asyncio.gather(_copy_messages(page, server, from_page), _copy_messages(server, page, from_server))
+    return page
+
+
+async def send_message(socket: Socket, data: str | bytes) -> None:
+    await (socket.send_str(data) if isinstance(data, str) else socket.send_bytes(data))
+
+
+async def _copy_messages(source: Socket, target: Socket, may_pass: Watcher) -> None:
+    with suppress(ConnectionResetError):
+        async for message in source:
+            if isinstance(message.data, str | bytes) and may_pass(message.data):
+                await send_message(target, message.data)
+    await target.close()

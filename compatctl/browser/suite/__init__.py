@@ -1,0 +1,1 @@
+"""A user's own Playwright suite, as the driver of a trial."""

@@ -1,0 +1,103 @@
+// Loaded by the configuration that wraps a suite's own. It sends the suite's pages through the harness,
+// and lets the harness read the page of one test before Playwright closes it.
+const crypto = require("node:crypto");
+const { syncBuiltinESMExports } = require("node:module");
+const { connect } = require("node:net");
+const { resolve } = require("node:path");
+const { createInterface } = require("node:readline");
+
+/** @type {Record<string, any>} */
+let settings;
+
+/** Test data from faker and its like must be the same in every trial. Playwright's own ids stay random. */
+function seedTestData() {
+  let drawn = 0;
+  const bytes = (/** @type {number} */ size) => crypto.createHash("shake256", { outputLength: size }).update(`${settings.seed} ${drawn++}`).digest();
+  /** @param {any} holder @param {string} name @param {(native: any) => unknown} seeded */
+  function seedFor(holder, name, seeded) {
+    const native = holder[name];
+    holder[name] = function (/** @type {unknown[]} */ ...given) {
+      const [value, caller] = [native.apply(this, given), String(new Error().stack).split("\n")[2] ?? ""];
+      return value === undefined || /node:|node_modules.(@playwright|playwright)/.test(caller) ? value : seeded(value);
+    };
+  }
+  const refilled = (/** @type {Uint8Array} */ view) => (new Uint8Array(view.buffer, view.byteOffset, view.byteLength).set(bytes(view.byteLength)), view);
+  seedFor(Math, "random", () => bytes(6).readUIntBE(0, 6) / 2 ** 48);
+  for (const name of ["randomBytes", "randomFillSync"]) seedFor(crypto, name, refilled);
+  seedFor(globalThis.crypto, "getRandomValues", refilled);
+  for (const holder of [crypto, globalThis.crypto]) seedFor(holder, "randomUUID", () => "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => bytes(1).toString("hex")[0]));
+  syncBuiltinESMExports();
+}
+
+/** @param {any} context @param {unknown[][]} events */
+function watch(context, events) {
+  context.on("weberror", (/** @type {any} */ raised) => events.push(["uncaught", raised.error().name ?? "", raised.error().message ?? ""]));
+  context.on("console", (/** @type {any} */ line) => line.type() === "error" && line.args().length && events.push(["console", "", line.text()]));
+  context.on("requestfailed", (/** @type {any} */ request) => events.push(["failed", request.resourceType(), request.url()]));
+  context.on("response", (/** @type {any} */ answer) => {
+    const request = answer.request();
+    if (answer.fromServiceWorker()) events.push(["worker", request.resourceType(), request.method(), request.url(), request.postData() ?? ""]);
+  });
+}
+
+/** Answers the harness until it hangs up. @param {any} context @param {any} test @param {unknown[][]} events */
+async function beRead(context, test, events) {
+  const page = context.pages().findLast((/** @type {any} */ each) => each.url().startsWith(settings.origin));
+  if (!page) return;
+  const socket = connect(settings.socket);
+  const send = (/** @type {object} */ message) => socket.write(`${JSON.stringify({ ...message, events: events.splice(0) })}\n`);
+  /** @type {Record<string, (given: any) => Promise<unknown>>} */
+  const calls = {
+    evaluate: (expression) => page.evaluate(expression),
+    leave: async (address) => void (await page.goto(address)),
+    cookies: () => context.cookies(),
+    screenshot: async () => (await page.screenshot()).toString("base64"),
+  };
+  test.setTimeout(0);
+  send({ value: test.status === test.expectedStatus ? "" : (test.errors.at(-1)?.message ?? test.status), browser: context.browser().version() });
+  for await (const line of createInterface({ input: socket })) {
+    const [name, given] = JSON.parse(line);
+    await calls[name](given).then((value) => send({ value }), (error) => send({ error: error.message }));
+  }
+}
+
+/** @param {Record<string, any>} given */
+exports.install = (given) => {
+  settings = given;
+  if (!given.socket || process.env.TEST_WORKER_INDEX === undefined) return;
+  seedTestData();
+  const { chromium, test } = require(given.library);
+  const launch = chromium.launch.bind(chromium);
+  chromium.launch = async (/** @type {any} */ options) => {
+    const browser = await launch({ ...options, ...given.launch, channel: undefined, args: [...(options?.args ?? []), ...given.launch.args] });
+    const newContext = browser.newContext.bind(browser);
+    browser.newContext = async (/** @type {any} */ wanted) => {
+      const context = await newContext({ ...wanted, proxy: given.launch.proxy });
+      const close = context.close.bind(context);
+      /** @type {unknown[][]} */
+      const events = [];
+      watch(context, events);
+      await context.addInitScript(given.script);
+      context.close = async (/** @type {any} */ how) => {
+        if (test.info().testId === given.test) await beRead(context, test.info(), events);
+        return close(how);
+      };
+      return context;
+    };
+    return browser;
+  };
+};
+
+/** The suite's configuration, on the checked app, in Chromium alone. @param {Record<string, any>} own */
+exports.wrap = (own) => {
+  const placed = (/** @type {Record<string, any>} */ level) => {
+    const paths = ["testDir", "snapshotDir", "tsconfig", "globalSetup", "globalTeardown"].filter((key) => level[key]);
+    const absolute = paths.map((key) => [key, Array.isArray(level[key]) ? level[key].map((each) => resolve(settings.root, each)) : resolve(settings.root, level[key])]);
+    const baseURL = settings.origin + new URL(level.use?.baseURL ?? own.use?.baseURL ?? settings.origin).pathname.replace(/^\/$/, "");
+    const use = { ...level.use, baseURL, trace: "off", video: "off", screenshot: "off" };
+    return { ...level, ...Object.fromEntries(absolute), use, retries: 0, repeatEach: 1, outputDir: resolve(settings.scratch, "output") };
+  };
+  const browserOf = (/** @type {any} */ { use }) => use?.browserName ?? use?.defaultBrowserType ?? own.use?.browserName ?? "chromium";
+  const projects = own.projects?.filter((/** @type {any} */ each) => browserOf(each) === "chromium").map(placed);
+  return { ...placed({ testDir: ".", ...own }), projects, webServer: undefined, workers: 1, reporter: "line" };
+};
