@@ -2,6 +2,8 @@
 
 import base64
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -43,6 +45,13 @@ class AppSource:
     """The user wrote it, or one of its layers."""
     is_redefined: bool = False
     """The user wrote its app.yaml."""
+    mistake: str | None = None
+    """In one of its files. It stops only what needs this app."""
+
+    def sound(self) -> "AppSource":
+        if self.mistake:
+            raise UsageError(self.mistake)
+        return self
 
     @property
     def is_among_all(self) -> bool:
@@ -74,6 +83,11 @@ class Catalog:
     apps: dict[str, AppSource]
     scenarios: dict[str, ScenarioSource]
     subject_files: dict[str, Path]
+
+    def sound(self) -> "Catalog":
+        for app in self.apps.values():
+            app.sound()
+        return self
 
     def subject(self, name_or_file: str, where: str = "--subject", start: Path = Path()) -> SubjectSource:
         path = start / os.path.expanduser(name_or_file)
@@ -133,7 +147,8 @@ def load_catalog(matrix: Path | None = None) -> Catalog:
     for document in layer_files:
         # A built-in layer may offer a view whose scenario the user has replaced.
         if document.path.parents[3] != roots[0]:
-            _check_layer(document, scenarios)
+            with _keeping_mistake(apps, document.path.parents[1].name, document.path.parents[3]):
+                _check_layer(document, scenarios)
     subjects = {name: path for root in roots for name, path in _definitions(root / "subjects", "subject").items()}
     return Catalog(matrices, apps, scenarios, subjects)
 
@@ -141,39 +156,54 @@ def load_catalog(matrix: Path | None = None) -> Catalog:
 def _load_apps(roots: list[Path], layer_files: list[Document]) -> dict[str, AppSource]:
     apps: dict[str, AppSource] = {}
     for root in roots:
-        is_own = root != roots[0]
-        waiting = {name: read_document(path) for name, path in _definitions(root / "apps", "app").items()}
+        is_own, waiting = root != roots[0], dict[str, Document]()
+        defined = _definitions(root / "apps", "app")
+        for name, path in defined.items():
+            with _keeping_mistake(apps, name, root):
+                waiting[name] = read_document(path)
         for folder in _children(root / "layers"):
-            if _definitions(folder, "layer") and folder.name not in waiting:
-                require_known(folder.name, [*apps, *waiting], "app", str(folder))
-                apps[folder.name] = replace(_with_layers(apps[folder.name], root, layer_files), is_own=is_own)
+            if _definitions(folder, "layer") and folder.name not in defined:
+                require_known(folder.name, apps, "app", str(folder))
+                with _keeping_mistake(apps, folder.name, root):
+                    apps[folder.name] = replace(_with_layers(apps[folder.name], root, layer_files), is_own=is_own)
         while waiting:
             name = _next_app(waiting, apps)
-            apps[name] = replace(
-                _with_layers(_load_app(name, waiting.pop(name), apps), root, layer_files),
-                is_own=is_own,
-                is_redefined=is_own,
-            )
+            with _keeping_mistake(apps, name, root):
+                document = waiting.pop(name)
+                if document.data.get("extends") in (*waiting, *[name] * (name not in apps)):
+                    raise UsageError(f"{document.where('extends')}: `extends` leads in a circle. Name another app.")
+                app = _with_layers(_load_app(name, document, apps), root, layer_files)
+                apps[name] = replace(app, is_own=is_own, is_redefined=is_own)
     return {
         name: app if app.layers else replace(app, layers={ONLY_LAYER: LayerSource(Layer(primary=True), None)})
         for name, app in apps.items()
     }
 
 
+@contextmanager
+def _keeping_mistake(apps: dict[str, AppSource], name: str, root: Path) -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        named = [*(apps[name].layers if name in apps else ()), *_definitions(root / "layers" / name, "layer")]
+        layers, unread = dict.fromkeys(named, LayerSource(Layer(), None)), App(static=".", entry="index.html")
+        apps[name] = AppSource(name, unread, root, layers, is_own=True, is_redefined=True, mistake=str(error))
+
+
 def _next_app(waiting: dict[str, Document], loaded: dict[str, AppSource]) -> str:
-    """One whose parent is loaded. An app may extend the built-in app that it replaces."""
+    """One whose parent is loaded, if there is one. An app may extend the built-in app that it replaces."""
     for name, document in waiting.items():
         parent = str(document.data.get("extends"))
         if parent not in waiting or (parent == name and name in loaded):
-            return name
-    raise UsageError(f"{document.where('extends')}: `extends` leads in a circle. Name another app.")
+            break
+    return name
 
 
 def _load_app(name: str, document: Document, apps: dict[str, AppSource]) -> AppSource:
     parent, inherited = None, {}
     if isinstance(extends := document.data.get("extends"), str):
         require_known(extends, apps, "app", document.where("extends"))
-        parent = apps[extends]
+        parent = apps[extends].sound()
         serving = {"static", "start"}
         replaced = serving if any(document.data.get(key) for key in serving) else set()
         inherited = parent.definition.model_dump(exclude_unset=True, exclude=replaced)
@@ -217,7 +247,7 @@ def _load_scenario(path: Path, apps: dict[str, AppSource], *, is_own: bool) -> S
     scenario = validate(document, Scenario)
     for index, app in enumerate(scenario.apps):
         require_known(app, apps, "app", document.where("apps", index))
-    if scenario.view:
+    if scenario.view and not any(app.mistake for app in apps.values()):
         views = {view for app in apps.values() for layer in app.layers.values() for view in layer.definition.views}
         require_known(scenario.view, views, "view", document.where("view"))
     files = {}

@@ -99,6 +99,8 @@ def describe_work(plan: Plan, groups: Sequence[Group], workers: int, left: Mappi
     """`left` has each group's number of trials."""
     selection, of_matrix = plan.selection, sum(left[group.id] for group in groups if group.kind == "matrix")
     seconds = sum(s * left[g.id] / len(g.trials) for g, s in zip(groups, expected_seconds(plan, groups), strict=True))
+    if plan.target:
+        return f"{subject_name(plan.subject_info)}: {counted(sum(left.values()), 'trial')}. {plan.subject_info.caveat}".rstrip()
     shard = f"shard {plan.shard.index}/{plan.shard.count}, " if plan.shard else ""
     return (
         f"{subject_name(plan.subject_info)}: {shard}{counted(of_matrix, 'trial')}, plus "

@@ -30,7 +30,7 @@ def examine(show: Callable[[str], None]) -> bool:
         return text
 
     def definitions() -> str:
-        catalog = load_definitions(Sources()).catalog
+        catalog = load_definitions(Sources()).catalog.sound()
         return f"{len(catalog.apps)} apps, {len(catalog.scenarios)} scenarios, {len(catalog.subject_files)} subjects"
 
     def cache() -> str:

@@ -195,7 +195,7 @@ def _app(definitions: Definitions, name: str, builder: Builder) -> PlannedApp:
         app_of_target = SERVED_APP.model_copy(update={"title": target.own.given})
         info = AppInfo(hash=target.own.folder_hash or "")
         return PlannedApp(definition=app_of_target, layers={ONLY_LAYER: Layer(primary=True)}, info=info)
-    app = defined(definitions.catalog.apps, name, "app")
+    app = defined(definitions.catalog.apps, name, "app").sound()
     layers = {key: layer.definition for key, layer in app.layers.items()}
     return PlannedApp(definition=app.definition, layers=layers, info=resolve_app(app, builder))
 

@@ -24,7 +24,7 @@ def open_plan(folder: RunFolder, given: Sources, builder: Builder, extension: Ex
     require_planned_subject(folder, plan)
     catalog, found = load_catalog(sources.matrix), {}
     for name, planned in () if plan.target else plan.apps.items():
-        app = defined(catalog.apps, name, "app")
+        app = defined(catalog.apps, name, "app").sound()
         # A tag may have moved since; the plan's versions stand.
         info = resolve_app(
             replace(app, definition=app.definition.model_copy(update={"packages": planned.info.resolved})), builder

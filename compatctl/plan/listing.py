@@ -13,6 +13,7 @@ from compatctl.plan.trials import Group
 
 
 def list_catalog(catalog: Catalog) -> str:
+    catalog.sound()
     subjects = {name: catalog.subject(name).definition for name in catalog.subject_files}
 
     def scenarios_of(app: str, layer: str) -> str:

@@ -63,7 +63,7 @@ def select(
     if "boot_apps" in settings and not (flags and flags.apps):
         boot_apps += _apps(catalog, settings["boot_apps"])
     # A dev server's pages are not what a second visit or a CSP meets.
-    boot_apps = [app for app in boot_apps if not catalog.apps[app].definition.is_dev_server]
+    boot_apps = [app for app in boot_apps if not catalog.apps[app].sound().definition.is_dev_server]
     selection = Selection(
         preset=preset,
         rows=rows,
@@ -82,7 +82,7 @@ def select(
 def _require_scenarios(catalog: Catalog, layers: dict[str, list[str]]) -> None:
     """An app that nothing can run on must not drop out of a passing run unnoticed."""
     for app in layers:
-        if catalog.apps[app].is_own:
+        if catalog.apps[app].sound().is_own:
             _boot_row(catalog, app)
 
 
@@ -181,7 +181,10 @@ def _layers_by_app(catalog: Catalog, setting: _Setting) -> dict[str, list[str]]:
         return {app: list(catalog.apps[app].layers) for app in _apps(catalog, setting)}
     for app in setting.value:
         require_known(app, catalog.apps, "app", setting.where(app))
-    return {app: _names(setting, catalog.apps[app].layers, f"layer of {app}", app) for app in setting.value}
+    return {
+        app: [] if catalog.apps[app].mistake else _names(setting, catalog.apps[app].layers, f"layer of {app}", app)
+        for app in setting.value
+    }
 
 
 def _narrow_layers(catalog: Catalog, settings: _Settings, listed: dict[str, list[str]]) -> dict[str, list[str]]:
@@ -194,7 +197,7 @@ def _narrow_layers(catalog: Catalog, settings: _Settings, listed: dict[str, list
     offered = [layer for app in among for layer in catalog.apps[app].layers]
     wanted = _names(settings["layers"], offered, "layer")
     chosen = {app: [layer for layer in catalog.apps[app].layers if layer in wanted] for app in apps}
-    return {app: layers for app, layers in chosen.items() if layers}
+    return {app: layers for app, layers in chosen.items() if layers or catalog.apps[app].mistake}
 
 
 def applies(catalog: Catalog, row: Row) -> bool:

@@ -1,5 +1,6 @@
 """The answer that opens every report, and what a reader must know to trust it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -31,7 +32,7 @@ def _title(summary: Summary) -> str:
     subject, check = wording.subject_name(summary.subject), summary.check
     if check and check.base:
         return clip(f"{check.target}{f' with {subject}' * bool(summary.subject.hash)} compared with {check.base}")
-    return f"Compatibility of {subject}" + (f" with {clip(check.target)}" if check else "")
+    return f"Compatibility of {subject}" + (f" with {clip(re.sub(r'^([.][.]/){2,}', '.../', check.target))}" if check else "")
 
 
 def is_unfinished(summary: Summary) -> bool:
@@ -41,7 +42,7 @@ def is_unfinished(summary: Summary) -> bool:
 def _answer(summary: Summary) -> str:
     kinds = (
         ("flow" if summary.check and len(summary.promises) == 1 else "cell", summary.cells),
-        ("boot check", summary.boot),
+        ("first visit" if summary.check else "boot check", summary.boot),
     )
 
     def having(verdict: str) -> str:
@@ -101,8 +102,9 @@ def tally(results: Sequence[Cell] | Sequence[BootResult]) -> str:
 
 def _verdict_facts(summary: Summary) -> Iterator[Fact]:
     unmeasured = sum(cell.not_measured for cell in summary.cells)
-    yield "Cells", tally(summary.cells) + (f" ({unmeasured:,} of them {NOT_MEASURED})" if unmeasured else "")
-    yield "Boot checks", tally(summary.boot)
+    if not summary.check:
+        yield "Cells", tally(summary.cells) + (f" ({unmeasured:,} of them {NOT_MEASURED})" if unmeasured else "")
+        yield "Boot checks", tally(summary.boot)
     # An inconclusive pair, or one without an oracle, could not have shown a bug, so it must not tighten the bound.
     with_oracle = [cell for cell in summary.cells if cell.subject_buggy is not None or cell.introduced]
     decided = sum(cell.pairs.passed + cell.pairs.fail for cell in with_oracle)

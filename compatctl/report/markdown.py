@@ -10,6 +10,7 @@ from compatctl.report.causes import causes_chapter
 from compatctl.report.cells import analysis_of, cell_groups, first_cell_blocks, group_blocks
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import baseline_chapter, diff_blocks, diff_headline
+from compatctl.report.flows_chapter import flows
 from compatctl.report.footprint_chapter import footprint
 from compatctl.report.headline import headline
 from compatctl.report.installs_chapter import installs
@@ -21,7 +22,7 @@ from compatctl.report.wording import counted
 JOB_SUMMARY_BYTES = 256 * 1024
 JOB_SUMMARY_GROUPS = 20
 DIFF_ROWS = 500
-DETAILS_TITLE = "Failing and inconclusive cells"
+DETAILS_TITLE = "What did not pass"
 
 
 def document(head: Headline, chapters: Sequence[Chapter] = (), blocks: Sequence[Block] = ()) -> str:
@@ -58,8 +59,7 @@ def _details(summary: Summary, context: ReportContext) -> Chapter:
 def later_chapters(summary: Summary, context: ReportContext) -> list[Chapter]:
     """Those that follow the matrix and its failures, in every format."""
     return [
-        verdict_chapters.frameworks(summary),
-        verdict_chapters.scenarios(summary),
+        *([] if summary.check else [verdict_chapters.frameworks(summary), verdict_chapters.scenarios(summary)]),
         *context.chapters,
         *footprint(summary),
         *verdict_chapters.activity(summary),
@@ -78,7 +78,7 @@ def results_markdown(summary: Summary, context: ReportContext) -> str:
         *causes_chapter(summary),
         *changes,
         *installs(summary),
-        verdict_chapters.matrix(summary),
+        flows(summary) if summary.check else verdict_chapters.matrix(summary),
         _details(summary, context),
     ]
     return document(headline(summary, context), [*chapters, *later_chapters(summary, context)])
@@ -96,8 +96,7 @@ def job_summary(summary: Summary, context: ReportContext) -> str:
         *([baseline_chapter(context.baseline, JOB_SUMMARY_GROUPS)] if context.baseline else []),
         *installs(summary),
         *([Chapter("details", DETAILS_TITLE, details)] if details else []),
-        verdict_chapters.frameworks(summary),
-        verdict_chapters.matrix(summary),
+        *([flows(summary)] if summary.check else [verdict_chapters.frameworks(summary), verdict_chapters.matrix(summary)]),
     ]
     pointer = "The full report is RESULTS.md, with report.html, in the run's folder."
     for kept in range(len(chapters), -1, -1):

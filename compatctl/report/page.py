@@ -15,6 +15,7 @@ from compatctl.report.causes import causes_chapter
 from compatctl.report.cells import CellGroup, cell_blocks, cell_groups, tally_of
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import baseline_chapter
+from compatctl.report.flows_chapter import flows
 from compatctl.report.grid import cell_grid, state_of
 from compatctl.report.headline import headline
 from compatctl.report.installs_chapter import installs
@@ -102,7 +103,7 @@ def results_page(summary: Summary, context: ReportContext) -> str:
         **_frame(headline(summary, context)),
         chapters=[*changes, *installs(summary), *later_chapters(summary, context)],
         summary=summary,
-        causes=causes_chapter(summary),
+        leading=[*causes_chapter(summary), *([flows(summary)] if summary.check else [])],
         grid=cell_grid(summary),
         states=Counter(map(state_of, summary.cells)),
         matrix_notes=verdict_chapters.unmeasured_checks(summary),

@@ -18,6 +18,7 @@ from compatctl.report.commands import Command, boot_commands, cell_commands
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import diff_blocks, diff_headline
 from compatctl.report.escaping import ascii_only, shell_word
+from compatctl.report.flows_chapter import flows
 from compatctl.report.grid import boot_grid, cell_grid, state_of
 from compatctl.report.headline import headline
 from compatctl.report.installs_chapter import installs
@@ -40,7 +41,8 @@ def terminal_report(summary: Summary, more: Sequence[blocks.Fact] = ()) -> Rende
     """The answer comes last, where the screen stays."""
     head = headline(summary, ReportContext(facts=more))
     routes = [Group(BLANK, terminal_blocks(chapter.blocks)) for chapter in installs(summary)]
-    details = (*(routes or (*_matrix(summary), *_boot(summary))), *_groups(summary))
+    tables = (BLANK, terminal_blocks(flows(summary).blocks)) if summary.check else (*_matrix(summary), *_boot(summary))
+    details = (*(routes or (*tables, *_boot_problems(summary))), *_groups(summary))
     causes = (BLANK, terminal_blocks(head.causes)) if head.causes else ()
     return Group(_facts(head.setup), *details, BLANK, *_opening(head), *causes, BLANK, _facts(head.results))
 
@@ -151,6 +153,9 @@ def _boot(summary: Summary) -> Iterator[RenderableType]:
         for app, own in by_app.items()
     ]
     yield from (BLANK, _table(("boot checks", *checks), rows))
+
+
+def _boot_problems(summary: Summary) -> Iterator[RenderableType]:
     problems = sorted((each for each in summary.boot if each.verdict != "pass"), key=lambda each: each.verdict)
     for result in problems[:MOST_BOOT_PROBLEMS]:
         yield _text(boot_problem(result))

@@ -266,6 +266,9 @@ class Visit:
         spec, instruments = self.spec, self._instruments.values()
         async with self._resources.turn_to_load(spec.clock):
             self._started = time.monotonic()
+            if spec.site and isinstance(self.clock, VirtualClock):
+                await self.tab.leave(self.origin + BLANK_PATH)
+                await self.clock.run_ahead(spec.timeout_s)
             date_ms = await self.tab.date_ms(self.origin + BLANK_PATH) if spec.site else 0
             scripts = first_scripts(spec, self._materials, (each.first_script(self) for each in instruments), date_ms)
             await self.tab.prepare(self.origin + BLANK_PATH, scripts, earlier_cookies(self.origin))

@@ -89,7 +89,7 @@ def test_a_failed_boot_check_alone_is_listed_and_the_headline_agrees(tmp_path, m
     monkeypatch.delenv("COMPATCTL_BOOT_CHECKS")
     ran = run_page(tmp_path, "", entry='if (location.search.includes("gclid")) document.title = "Tracked";')
     text = (ran.folder / "RESULTS.md").read_text()
-    details = text.partition("## Failing and inconclusive cells")[2].partition("\n## ")[0]
+    details = text.partition("## What did not pass")[2].partition("\n## ")[0]
     assert (ran.code, "`page:title`" in details, "None." in details) == (1, True, False)
     assert "Bugs introduced" not in text
     assert trial(ran, "default")["page"]["title"] == ""

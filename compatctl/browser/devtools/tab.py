@@ -147,8 +147,12 @@ class DevtoolsTab:
     async def finish(self, expression: str) -> Any:
         answer = asyncio.ensure_future((self.observe if self._observer else self.evaluate)(expression))
         answer.add_done_callback(lambda _: self.notify())
-        await self._pumped(answer.done)
-        return answer.result()
+        try:
+            await self._pumped(answer.done)
+            return answer.result()
+        finally:
+            answer.cancel()
+            await asyncio.gather(answer, return_exceptions=True)
 
     async def reload(self) -> None:
         await self._commit("Page.reload")

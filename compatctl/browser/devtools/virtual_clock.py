@@ -97,6 +97,12 @@ class VirtualClock:
         # Another document may have another renderer, whose clock says nothing of ours.
         self._zero_us, self.slip_ms = await tab.time_us() - self._page_us, slip_ms
 
+    async def run_ahead(self, seconds: float) -> None:
+        """On a blank page. Frames are stamped in real time, and a page whose clock is behind one may wait for it."""
+        await self._pause()
+        await self._spend(round(seconds * 1e6))
+        self._page_us = 0
+
     async def take_over(self, now_ms: float) -> None:
         """From the real clock, in a page that is quiet. Chromium cannot go back."""
         await self._pause()
