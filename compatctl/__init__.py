@@ -50,6 +50,8 @@ class RunFlags(_SharedFlags, total=False):
     seed_start: int
     axis: Sequence[str]
     boot_only: bool
+    model_host: Literal["page", "shared"]
+    fresh_controls: bool
     cluster: str
     plan: str | PathLike[str]
     shard: str

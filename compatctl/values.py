@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic import JsonValue
 
 JsonObject = dict[str, JsonValue]
+ModelHost = Literal["page", "shared"]
 ClockName = Literal["virtual", "real"]
 BrowserName = Literal["chromium", "firefox", "webkit"]
 Promise = Literal["transparent", "never-worse"]

@@ -135,6 +135,8 @@ class TabServer:
         if request.path == BLANK_PATH:
             return web.Response(text=_BLANK, content_type="text/html", headers={"Cache-Control": "no-store"})
         backend = self.backend
+        if backend is None and (file := cdn_response(self._mounts, _address(request))) is not None:
+            return file  # A shared model's page is in no trial.
         if backend is None or (backend.document is None and not _asks_for_a_page(request)):
             return web.Response(status=410, headers={"Cache-Control": "no-store"})
         try:
@@ -150,7 +152,7 @@ class TabServer:
         site = backend.site
         # A browser also sends other hosts' requests over a connection that the proxy has let through.
         if origin_of(request) not in site.origins if site else request.secure:
-            address = f"{request.scheme}://{request.host}{request.path}"
+            address = _address(request)
             if (response := cdn_response(self._mounts, address)) is not None:
                 return response
             self._refuse(address)
@@ -195,6 +197,10 @@ class TabServer:
             for validator in ("ETag", "Last-Modified"):
                 answer.headers.popall(validator, None)
         return answer
+
+
+def _address(request: web.Request) -> str:
+    return f"{request.scheme}://{request.host}{request.path}"
 
 
 def is_collector_call(collector_path: str | None, path: str) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import psutil
 from tabulate import tabulate
 
+from compatctl.bench.whole_runs import whole_runs
 from compatctl.definitions.subject import CONTROL
 from compatctl.engine.messages import MOST_LANES
 from compatctl.engine.running import plan_from_options
@@ -25,6 +26,7 @@ from compatctl.report.wording import counted, with_caveat
 from compatctl.values import ClockName
 
 SIDES = ("control", "subject")
+WHOLE = "whole"
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,9 @@ class Cost:
 
 def bench(session: Session, methods: Sequence[str]) -> str:
     for name in methods:
-        require_known(name, METHODS, "method", "--methods")
+        require_known(name, [*METHODS, WHOLE], "method", "--methods")
     plan = plan_from_options(session)
+    plan = plan.model_copy(update={"selection": plan.selection.model_copy(update={"modes": plan.selection.modes[-1:]})})
     if plan.selection.browser != "chromium" or not plan.selection.rows:
         raise UsageError("bench times scenarios in Chromium. Leave out --browser and --boot-only.")
     sides = [[spec_of(plan, trial) for trial in side] for side in _trials(plan)]
@@ -69,15 +72,20 @@ def bench(session: Session, methods: Sequence[str]) -> str:
         raise UsageError("An app did not build. Mend it, or leave it out with --apps.")
     session.job = session.job.model_copy(update={"keeps_servers": True})
     costs: dict[tuple[str, str], Cost] = {}
-    for name in methods:
+    for name in (each for each in methods if each != WHOLE):
         session.say(f"Timing {name}...")
         costs |= {(name, side): _time(session, METHODS[name], specs) for side, specs in zip(SIDES, sides, strict=True)}
     headers = ("method", "side", "timed", "slipped or broke", "trials/s", "x baseline", "CPU ms/trial", "x floor")
     formats = ("", "", "", "", ".2f", ".1f", ".0f", ".1f")
-    return (
+    text = (
         f"{with_caveat(plan.subject_info)} in mode {plan.selection.modes[-1]}: {counted(len(sides[0]), 'trial')} "
         f"a side on {counted(len(plan.apps), 'app')}, {counted(session.machines.size, 'worker')}\n\n"
     ) + tabulate([_row(costs, *key) for key in costs], headers, floatfmt=formats, missingval="-")
+    if WHOLE not in methods:
+        return text
+    session.stop_workers()
+    control, subject = (cost.per_second if (cost := costs.get(("baseline", side))) else 0 for side in SIDES)
+    return f"{text}\n\n{whole_runs(session, plan, (control, subject) if control and subject else None)}"
 
 
 def _trials(plan: Plan) -> tuple[list[Trial], list[Trial]]:

@@ -21,6 +21,7 @@ from compatctl.values import hash_value
 LAYOUT = 1
 STAMP = "stamp.json"
 CONTENT = "content"
+CONTROLS, HISTORY = "controls", "history"
 DISK_ADVICE = "Free some space (`compatctl clean` empties the cache), or set COMPATCTL_CACHE to another disk."
 
 

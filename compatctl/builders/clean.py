@@ -5,7 +5,7 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from compatctl.builders.cache import STAMP, cache_root, entry_lock, explaining_disk_errors
+from compatctl.builders.cache import CONTROLS, HISTORY, STAMP, cache_root, entry_lock, explaining_disk_errors
 from compatctl.builders.engine import LABEL, NoContainersError, connect, explaining_engine_errors, remove_container
 from compatctl.builders.files import remove_tree
 from compatctl.builders.leases import entries_held_by_others, forget, is_alive
@@ -32,6 +32,10 @@ def _clean_cache(root: Path, say: Callable[[str], None]) -> None:
             forget(lease.with_suffix(".lock"))
     kept = f" Kept {len(entries) - removed} that a running compatctl uses." if removed < len(entries) else ""
     say(f"Cache entries removed from {root}: {removed}.{kept}")
+    controls, history = (list((root / name).glob(f"*{'[0-9a-f]' * 40}.json*")) for name in (CONTROLS, HISTORY))
+    for file in (*controls, *history):
+        file.unlink(missing_ok=True)
+    say(f"Stored controls removed: {len(controls)}.")
 
 
 def _remove_if_unused(entry: Path, root: Path) -> bool:

@@ -35,6 +35,8 @@ class SubjectFiles(BaseModel, frozen=True):
     snapshot: Path
     mounts: tuple[Mount, ...] = ()
     """Its packages at a CDN's addresses, and then its model."""
+    model_host: str = ""
+    """The script that loads its model for many trials."""
 
 
 class SiteFiles(BaseModel, frozen=True):

@@ -76,6 +76,10 @@ class _Packer:
         }
         if subject.probe:
             changes["probe"] = self._copy("probe", subject.probe, "probe.js")
+        if subject.model and subject.model.host:
+            changes["model"] = subject.model.model_copy(
+                update={"host": self._entry("host", "model", subject.model.host)}
+            )
         if subject.collector:
             replies = {
                 path: self._copy("collector", file, f"replies/{index}.json")

@@ -27,7 +27,7 @@ def doctor() -> None:
 
 
 def clean() -> None:
-    """Remove cached builds and leftover containers. Runs are kept."""
+    """Remove cached builds, stored controls and leftover containers. Runs are kept."""
     from compatctl.builders import clean as cleaning
 
     cleaning.clean(show)

@@ -23,7 +23,10 @@ from compatctl.errors import EXITS, Exit, Stopped
 
 
 @dataclass(frozen=True)
-class BesideFlag:
+class BesideAndHostFlags:
+    model_host: Annotated[
+        str | None, flag("Subject", "page|shared", "shared loads the model once for each worker. Default: page.")
+    ] = None
     beside: Annotated[
         list[str] | None, flag("Subject", "NAME|FILE", "Also run with this library on both sides, first and last.")
     ] = None
@@ -35,12 +38,13 @@ class RunningFlags:
     shard: Annotated[str | None, flag("Running", "I/N", "Run only this slice of the plan.")] = None
     cluster: Annotated[str | None, flag("Running", "ADDRESS", "Run the trials on a Dask cluster.")] = None
     resume: Annotated[bool, flag("Running", None, "Continue the run in --out.", "--resume")] = False
+    fresh_controls: Annotated[bool, flag("Running", None, "Reuse no stored control.", "--fresh-controls")] = False
     retry_inconclusive: Annotated[
         bool, flag("Running", None, "Give its inconclusive pairs new attempts.", "--retry-inconclusive")
     ] = False
 
 
-@with_flags(*PLANNING, BesideFlag, VerdictFlags, WorkersFlag, OutFlag, RunningFlags)
+@with_flags(*PLANNING, BesideAndHostFlags, VerdictFlags, WorkersFlag, OutFlag, RunningFlags)
 def run(flags: Flags) -> None:
     """Build the apps, run each scenario with and without the subject, and write RESULTS.md."""
     from compatctl.engine.running import resume_command, run_matrix
@@ -58,7 +62,7 @@ def run(flags: Flags) -> None:
     raise typer.Exit(cut_short.exit_code if isinstance(cut_short, Stopped) else code)
 
 
-@with_flags(*PLANNING, BesideFlag, FailOnFlag, WorkersFlag, OutFlag)
+@with_flags(*PLANNING, BesideAndHostFlags, FailOnFlag, WorkersFlag, OutFlag)
 def plan(flags: Flags) -> None:
     """Resolve and pack the subject once, and say how many trials there are and how long they take."""
     from compatctl.engine.running import write_plan
@@ -91,10 +95,10 @@ def build(flags: Flags) -> None:
 @with_flags(*PLANNING, WorkersFlag)
 def bench(
     flags: Flags,
-    methods: Annotated[str, typer.Option(metavar="A,B", help="Only these methods.")] = "baseline,real,virtual,floor",
+    methods: Annotated[str, typer.Option(metavar="A,B", help="Only these methods.")] = "baseline,real,virtual,floor,whole",
 ) -> None:
-    """Time the same trials by the baseline method, on both clocks, and as bare loads. Keep the machine idle."""
+    """Time trials by the baseline method, on both clocks and as bare loads, then whole runs. Keep the machine idle."""
     from compatctl.bench import timing
 
-    with session_for(flags, preset=flags["preset"] or "reference") as session:
+    with session_for(flags, preset=flags["preset"] or "reference", seeds=flags["seeds"] or 2) as session:
         show(timing.bench(session, methods.split(",")))

@@ -49,6 +49,8 @@ def report(
     if check:
         reasons = unfit_reasons(summary, subject_hash)
         show("\n".join(["Not fit to ship:", *(f"- {reason}" for reason in reasons)]) if reasons else "Fit to ship.")
+        if reused := summary.trials.reused:
+            show(f"Note: {reused:,} of its controls came from earlier runs. --fresh-controls runs them all.")
         raise typer.Exit(Exit.FAILED if reasons else Exit.PASSED)
     source, target = report_folder(run, into)
     inputs = read_inputs(source, target, summary, REPORTS.load(baseline) if baseline else None, notes, measured or ())

@@ -52,7 +52,9 @@ class Overlay(Definition):
 Axes = dict[str, dict[str, Overlay]]
 
 BESIDE_AXIS = "beside"
-RESERVED_AXES = ("boot", "clock")
+IN_PAGE_MODEL = ("model-host", "page")
+"""Marks the trials of a run with a shared model that load their own."""
+RESERVED_AXES = ("boot", "clock", IN_PAGE_MODEL[0])
 READY_MADE_AXES: Axes = {
     "page": {
         "cold-start": Overlay(conditions=Conditions(cold_start=True)),

@@ -178,6 +178,12 @@ class Scenario(Definition):
         return self
 
     @property
+    def draws_by_seed(self) -> bool:
+        routes = self.routes.values()
+        bounds = (*(route.latency for route in routes), *(case.latency for route in routes for case in route.cases))
+        return self.generates_calls or any(each and each[0] != each[1] for each in bounds)
+
+    @property
     def generates_calls(self) -> bool:
         return any(step.exercise for step in self.steps)
 

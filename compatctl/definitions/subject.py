@@ -88,6 +88,8 @@ class ModelSource(Definition):
     """Added to the subject's config when there is a model."""
     manifest: str | None = None
     """A file without which a folder is not this subject's model."""
+    host: str | None = None
+    """For `--model-host shared`: a module that loads the model once and answers the trials' questions."""
 
 
 class KillSwitch(Definition):

@@ -3,8 +3,10 @@
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
+from compatctl.builders.addition import Addition
 from compatctl.builders.apps import Neighbour, build_app, build_script
 from compatctl.builders.builder import Builder, ignore_log
 from compatctl.builders.installed import install_subject
@@ -66,13 +68,21 @@ def build_materials(
             raise
     subjects = {key: _files(each, install_subject(each, builder).node_modules) for key, each in neighbours.items()}
     if installed:
-        subjects[packed.info.hash] = _files(packed, installed.node_modules, prepared.model)
+        host = _model_host(packed, builder) if prepared.plan.selection.model_host == "shared" else ""
+        subjects[packed.info.hash] = _files(packed, installed.node_modules, prepared.model, host)
     return Materials(builds=builds, subjects=subjects, site=prepared.site)
 
 
-def _files(packed: PackedSubject, modules: Path | None, model: Path | None = None) -> SubjectFiles:
+def _model_host(packed: PackedSubject, builder: Builder) -> str:
+    assert packed.definition.model
+    as_entry = packed.definition.model_copy(update={"entry": packed.definition.model.host, "script_tag": None})
+    addition = Addition(AppSource("", SERVED_APP, Path()), replace(packed, definition=as_entry), builder)
+    return addition.classic_script(ignore_log).read_text("utf-8")
+
+
+def _files(packed: PackedSubject, modules: Path | None, model: Path | None = None, host: str = "") -> SubjectFiles:
     subject = packed.definition
     mounts = [Mount(cdn.url, modules / cdn.package, cdn.main) for cdn in subject.cdn] if modules else []
     if subject.model and model:
         mounts.append(Mount(subject.model.url, model, inner=subject.model.folder))
-    return SubjectFiles(snapshot=packed.folder.resolve(), mounts=tuple(mounts))
+    return SubjectFiles(snapshot=packed.folder.resolve(), mounts=tuple(mounts), model_host=host)

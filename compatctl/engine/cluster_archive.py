@@ -33,6 +33,7 @@ def _moved(materials: Materials, move: Callable[[Path, str], Path]) -> Materials
     subjects = {
         key: SubjectFiles(
             snapshot=move(files.snapshot, key),
+            model_host=files.model_host,
             mounts=tuple(replace(each, folder=move(each.folder, f"{key}-{n}")) for n, each in enumerate(files.mounts)),
         )
         for key, files in materials.subjects.items()

@@ -16,11 +16,12 @@ from compatctl.errors import UsageError, first_problem, require_known
 from compatctl.plan.plan import Selection
 from compatctl.plan.selection import DEFAULT_PRESET, select
 from compatctl.records.plan import Sources
-from compatctl.values import BrowserName, ClockName, Impact
+from compatctl.values import BrowserName, ClockName, Impact, ModelHost
 
 BOOT_CHECKS_VARIABLE = "COMPATCTL_BOOT_CHECKS"
 CLOCK_SAMPLE_VARIABLE = "COMPATCTL_CLOCK_SAMPLE"
 TRACING_VARIABLE = "COMPATCTL_TRACE_CAUSES"
+STORE_VARIABLE = "COMPATCTL_STORE_CONTROLS"
 MOST_SHARDS = 10_000
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -62,6 +63,7 @@ class Choice(BaseModel, frozen=True, extra="forbid", defer_build=True):
     boot_only: bool = False
     clock: str | None = None
     browser: str | None = None
+    model_host: ModelHost | None = None
     trial_timeout: Annotated[float, Field(ge=1, le=3600)] | None = None
 
 
@@ -85,6 +87,7 @@ class Options(Choice, frozen=True):
     resume: bool = False
     retry_inconclusive: bool = False
     fail_fast: bool = False
+    fresh_controls: bool = False
     reset: str | None = None
 
     @staticmethod
@@ -104,6 +107,10 @@ class Options(Choice, frozen=True):
     @property
     def traces_causes(self) -> bool:
         return _is_on(TRACING_VARIABLE)
+
+    @property
+    def keeps_controls(self) -> bool:
+        return _is_on(STORE_VARIABLE)
 
     @property
     def selects(self) -> bool:
@@ -137,7 +144,9 @@ class Options(Choice, frozen=True):
         chosen = select(catalog, subject, self.preset or DEFAULT_PRESET, flags, self.boot_only)
         if not _is_on(BOOT_CHECKS_VARIABLE) and chosen.rows:
             chosen = chosen.model_copy(update={"boot_rows": (), "covers_reference": False})
-        return chosen.model_copy(update={"clock_sample": _is_on(CLOCK_SAMPLE_VARIABLE)})
+        return chosen.model_copy(
+            update={"clock_sample": _is_on(CLOCK_SAMPLE_VARIABLE), "model_host": self.model_host or "page"}
+        )
 
 
 def _is_on(variable: str) -> bool:

@@ -97,6 +97,10 @@ def make_plan(
         snapshot.mkdir(exist_ok=True)
         packed = replace(packed, info=SubjectInfo(name=definitions.target.own.given, version=None, hash=""))
     folder, model = find_model(packed, sources.model, builder, extension)
+    if selection.model_host == "shared" and not (model and packed.definition.model and packed.definition.model.host):
+        raise UsageError(
+            f"--model-host shared: {packed.info.name} has no model with a `host`. Give --model, or omit the flag."
+        )
     plan = Plan(
         compatctl=__version__,
         rules=RULES,

@@ -61,7 +61,7 @@ class Load(Enum):
         is_heavy = any(
             spec.driver != "devtools"
             or spec.app.is_dev_server
-            or any(each.model for each in spec.subjects)
+            or any(each.loads_model for each in spec.subjects)
             or (spec.site and spec.site.target.is_live)
             for spec in specs
         )

@@ -9,7 +9,8 @@ from typing import Self, TypeVar
 from compatctl.builders.builder import Builder
 from compatctl.builders.choose import open_builder
 from compatctl.builders.materials import Materials
-from compatctl.engine.backlog import Backlog, attempts, describe_work
+from compatctl.engine.attempting import attempts
+from compatctl.engine.backlog import Backlog, describe_work
 from compatctl.engine.building import build_materials
 from compatctl.engine.local import ThisMachine, default_workers
 from compatctl.engine.messages import Job
@@ -54,7 +55,7 @@ class Session:
 
     def __exit__(self, *_: object) -> None:
         with self._resources:
-            self._stop_workers()
+            self.stop_workers()
 
     @cached_property
     def builder(self) -> Builder:
@@ -117,7 +118,7 @@ class Session:
             results[index] = yield from task
 
         if self._scheduler is None or self._scheduler.job != self.job:
-            self._stop_workers()
+            self.stop_workers()
             self._scheduler = Scheduler(self.job, self.machines, self.say)
         self._scheduler.run((kept(*numbered) for numbered in enumerate(tasks)), on_record)
         return [results[index] for index in sorted(results)]
@@ -150,7 +151,7 @@ class Session:
             if backlog.groups:
                 self.say(describe_work(plan, backlog.groups, self.machines.size, backlog.trials_left))
                 self.build(builds_of(plan, (trial for group in backlog.groups for trial in group.trials)), journal)
-                with backlog.shown(self.machines.size):
+                with backlog.running(self.job.materials, self.machines.size):
                     self.run_tasks(map(backlog.task, backlog.groups), backlog.keep)
             if groups := backlog.second_looks():
                 self._require_builds(spec_of(plan, trial) for group in groups for trial in group.trials)
@@ -202,6 +203,6 @@ class Session:
             return result
         raise CutShort("a trial's worker kept ending; is memory short?")
 
-    def _stop_workers(self) -> None:
+    def stop_workers(self) -> None:
         if self._scheduler:
             self._scheduler.stop()

@@ -125,6 +125,8 @@ def headline_facts(totals: Totals) -> Iterator[Fact]:
     yield "Decisions", ", ".join(f"{k} {NOT_MEASURED}" if n is None else f"{n:,} {k}" for k, n in work.items())
     timed = [f"{mode.mode} {time_to_decide(mode)}" for mode in modes if mode.inference_median_ms is not None]
     yield TIME_TO_DECIDE, ", ".join(timed) or NOT_MEASURED
+    if sample := totals.shared_model:
+        yield "Shared model", f"{share(sample.count, sample.of, 'sampled trial')} decided as with the model in the page"
     if totals.main_thread_apps:
         yield "Model without a worker, blocking the page", ", ".join(totals.main_thread_apps)
 

@@ -106,3 +106,5 @@ class Totals(Stored):
     discovery: tuple[DiscoveryResult, ...] = ()
     main_thread_apps: tuple[str, ...] = ()
     """Those in which its model had no worker."""
+    shared_model: Share | None = None
+    """Of the sampled trials, those that decided with a model of their own as with the shared one."""

@@ -3,10 +3,11 @@
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from compatctl.definitions.app import Discovery
+from compatctl.definitions.axes import IN_PAGE_MODEL
 from compatctl.definitions.scenario import InjectedFault, Scenario
 from compatctl.genclass.records import (
     ActionCount,
@@ -72,6 +73,8 @@ def with_totals(
     by_cell, by_mode = defaultdict(list), defaultdict(list)
     for each in probed:
         by_cell[each.pair.trial.cell].append(each)
+    unlike, probed = _compared_hosts(probed), [each for each in probed if IN_PAGE_MODEL not in each.pair.trial.axes]
+    for each in probed:
         if each.pair.probe:
             by_mode[each.pair.trial.variant].append(each)
     counted = [each for each in probed if each.pair.counts]
@@ -85,9 +88,29 @@ def with_totals(
         actions=tuple(_rows(ActionCount, actions)),
         discovery=tuple(_discovery(*layer, wanted, counted) for layer, wanted in declared.items() if has_probe),
         main_thread_apps=tuple(sorted({each.pair.trial.row.app for each in probed if each.report.worker is False})),
+        shared_model=Share(count=len(unlike) - sum(unlike.values()), of=len(unlike))
+        if summary.coverage.model_host == "shared"
+        else None,
+    )
+    notices = summary.notices + tuple(
+        f"{trial} decided otherwise with the model in its page. Confirm the run with --model-host page."
+        for trial in unlike
+        if unlike[trial]
     )
     cells = tuple(_with_counts(cell, by_cell[cell.id], summary.rules) for cell in summary.cells)
-    return summary.model_copy(update=totals.model_dump(mode="json") | {"cells": cells})
+    return summary.model_copy(update=totals.model_dump(mode="json") | {"cells": cells, "notices": notices})
+
+
+def _compared_hosts(probed: Sequence[Probed]) -> dict[str, bool]:
+    """For each trial that ran both ways, whether its decisions differed."""
+
+    def decided(report: ProbeReport) -> object:
+        findings = sorted((each.trigger, each.diagnosis, each.tier) for each in report.findings)
+        return report.decisions, findings, sorted((each.action, each.trigger) for each in report.actions)
+
+    made = {each.pair.trial: decided(each.report) for each in probed if each.pair.probe}
+    sampled = {replace(trial, axes=()): own for trial, own in made.items() if IN_PAGE_MODEL in trial.axes}
+    return {trial.id: made[trial] != own for trial, own in sampled.items() if trial in made}
 
 
 def _place(probed: Probed) -> tuple[str, str]:

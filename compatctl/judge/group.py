@@ -62,6 +62,14 @@ class GroupJudge:
             if each.rules > FIRST_RULES and _needs_real_clock(each, record):
                 self._on_real_clock.setdefault(each, each.on_real_clock())
 
+    def supposing(self, records: Iterable[TrialRecord]) -> "GroupJudge":
+        """Another judge, which has these records too."""
+        return GroupJudge(self.comparisons, [*self.records.values(), *self.retries, *records], self._server_import)
+
+    def has_plainly_passed(self) -> bool:
+        resolutions = map(self.resolution, self.comparisons)
+        return not self.next_trials()[1] and all(each.verdict == "pass" and not each.known for each in resolutions)
+
     @property
     def last_attempt(self) -> int:
         return max((attempt for _, attempt in self.records), default=0)

@@ -57,6 +57,7 @@ class GroupResult:
     pairs: list[PairResult] = field(default_factory=list)
     completed: int = 0
     reruns: int = 0
+    reused: int = 0
     control_pairs: int = 0
     is_pooled: bool = False
     """It has been told what the controls of its row's other seeds showed."""
@@ -76,8 +77,9 @@ def group_result(group: Group, judge: GroupJudge) -> GroupResult:
     result.traced, result.source_lines = dict(judge.traced), dict(judge.source_lines)
     result.completed = len({record.id for record in records} & {trial.id for trial in group.trials})
     result.reruns = len(records) - result.completed
-    if records:
-        result.span = min(r.started for r in records), max(r.started + r.seconds for r in records)
+    result.reused = sum(record.is_reused for record in records)
+    if ran := [record for record in records if not record.is_reused]:
+        result.span = min(r.started for r in ran), max(r.started + r.seconds for r in ran)
     scenario = judge.comparisons[0].scenario
     for record in sorted(records, key=lambda r: (is_sound(r), -r.attempt)):
         judged = "wrong" if what_is_wrong(scenario, record) else "right"

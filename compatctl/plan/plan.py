@@ -11,7 +11,7 @@ from compatctl.plan.target import Target
 from compatctl.records.base import Stored
 from compatctl.records.plan import PlanFile, Shard, Sources
 from compatctl.records.provenance import AppInfo, ModelInfo, SubjectInfo
-from compatctl.values import BrowserName, ClockName, Impact, hash_value
+from compatctl.values import BrowserName, ClockName, Impact, ModelHost, hash_value
 
 FIRST_RULES, RULES = 1, 2
 """Each release that judges by more has a number. A plan keeps the rules that it was made under."""
@@ -35,6 +35,7 @@ class Selection(Stored):
     clock: ClockName
     browser: BrowserName
     trial_timeout_s: float
+    model_host: ModelHost = "page"
     clock_sample: bool = True
     """Whether a virtual run repeats some trials on the real clock."""
     covers_reference: bool = False

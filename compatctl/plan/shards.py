@@ -9,7 +9,7 @@ from compatctl.plan.specs import spec_of
 from compatctl.plan.trials import Group, all_groups
 from compatctl.records.plan import Shard
 
-# Seconds of one worker for one trial, from whole runs on the machine that docs/speed.md describes.
+# Seconds of one worker for one trial, on two cores. Every machine must cut the same shards, so these are fixed.
 VIRTUAL_LOAD_S = 0.25
 VIRTUAL_SERVER_RENDER_S = 0.11
 VIRTUAL_INPUT_S = 0.022
@@ -34,14 +34,14 @@ def _group_seconds(plan: Plan, group: Group) -> float:
     scenario = plan.scenarios[group.row.scenario].definition
     virtual = VIRTUAL_LOAD_S + VIRTUAL_INPUT_S * _inputs(scenario)
     virtual += VIRTUAL_SERVER_RENDER_S * plan.apps[group.row.app].definition.server_rendered
-    real = REAL_ALONE_S if plan.model else REAL_OVERLAPPED_S
+    real = REAL_ALONE_S if plan.model and plan.selection.model_host == "page" else REAL_OVERLAPPED_S
     real = DEV_SERVER_S if plan.apps[group.row.app].definition.is_dev_server else real
     checks = CHECK_MODULE_S * sum(step.run_checks is not None for step in scenario.steps)
     total = 0.0
     for trial in group.trials:
         spec = spec_of(plan, trial)
         total += OTHER_BROWSER_S if spec.browser != "chromium" else real if spec.clock == "real" else virtual
-        total += checks + MODEL_LOAD_S * any(subject.model for subject in spec.subjects)
+        total += checks + MODEL_LOAD_S * any(subject.loads_model for subject in spec.subjects)
     return total
 
 

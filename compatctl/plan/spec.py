@@ -45,6 +45,12 @@ class LoadedSubject(Spec, frozen=True):
     """An axis set part of the config, so the subject must be seen to take it."""
     model: str | None = None
     """The hash of the model that it is served."""
+    shares_model: bool = False
+    """Its worker has loaded the model once, and the page asks there."""
+
+    @property
+    def loads_model(self) -> bool:
+        return self.model is not None and not self.shares_model
 
 
 class ScriptedBackend(Spec, frozen=True):

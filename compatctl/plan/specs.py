@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Literal
 
-from compatctl.definitions.axes import Overlay
+from compatctl.definitions.axes import IN_PAGE_MODEL, Overlay
 from compatctl.definitions.base import merged
 from compatctl.definitions.subject import CONTROL_REPEAT
 from compatctl.plan.plan import FIRST_RULES, Neighbour, Plan, Selection
@@ -144,7 +144,15 @@ def _loaded(plan: Plan, trial: Trial, overlay: Overlay) -> LoadedSubject:
         config=reduce(merged, configs, subject.config),
         config_varied=bool(overlay.config),
         model=plan.model.hash if plan.model else None,
+        shares_model=_shares_model(plan, trial, overlay),
     )
+
+
+def _shares_model(plan: Plan, trial: Trial, overlay: Overlay) -> bool:
+    """Not where the load itself is under test, or where an axis changes how it is done."""
+    is_plain = not (trial.boot or overlay.conditions.cold_start or IN_PAGE_MODEL in trial.axes)
+    is_as_hosted = "model" not in overlay.config and (overlay.browser or plan.selection.browser) == "chromium"
+    return plan.selection.model_host == "shared" and is_plain and is_as_hosted
 
 
 def _neighbour(planned: Neighbour) -> LoadedSubject:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal
 
+from compatctl.definitions.axes import IN_PAGE_MODEL
 from compatctl.definitions.subject import CONTROLS
 from compatctl.plan.plan import FIRST_RULES, Plan, Row, Selection
 
@@ -87,13 +88,42 @@ def count_trials(selection: Selection) -> int:
 def all_groups(plan: Plan) -> list[Group]:
     """Every group of the whole plan, app by app."""
     selection = plan.selection
-    matrix = [_matrix_group(selection, row, seed) for row in selection.rows for seed in selection.seed_range]
+    matrix = [_matrix_group(selection, row, seed) for row in selection.rows for seed in _seeds(plan, row)]
+    matrix = _with_in_page_models(plan, matrix) if selection.model_host == "shared" else matrix
     samples = _samples(plan, matrix)
     groups = [_boot_group(plan, row) for row in selection.boot_rows]
     for group in matrix:
         groups += [group, samples[group.id]] if group.id in samples else [group]
     order = {app: index for index, app in enumerate(dict.fromkeys(r.app for r in selection.rows + selection.boot_rows))}
     return sorted(groups, key=lambda group: order[group.row.app])
+
+
+def _seeds(plan: Plan, row: Row) -> range:
+    """Only the first where the seed changes nothing."""
+    is_drawn = plan.scenarios[row.scenario].definition.draws_by_seed or plan.subject.worker_ms
+    return plan.selection.seed_range[: None if is_drawn or plan.rules == FIRST_RULES else 1]
+
+
+def _lottery(drawn: Group | Trial) -> bytes:
+    return hashlib.sha256(drawn.id.encode()).digest()
+
+
+def _sample_size(selection: Selection) -> int:
+    return min(MOST_SAMPLE, max(LEAST_SAMPLE, count_trials(selection) // TRIALS_PER_SAMPLE))
+
+
+def _with_in_page_models(plan: Plan, matrix: list[Group]) -> list[Group]:
+    """A sample is also run with the model in the page. Races come first, since the model is asked about those."""
+
+    def stages_no_race(group: Group) -> bool:
+        return not ((oracle := plan.scenarios[group.row.scenario].definition.oracle) and oracle.wrong)
+
+    def doubled(group: Group) -> Group:
+        pair = group.pairs[len(plan.selection.modes) - 1]
+        return replace(group, pairs=(*group.pairs, replace(pair, subject=replace(pair.subject, axes=(IN_PAGE_MODEL,)))))
+
+    drawn = set(sorted(matrix, key=lambda each: (stages_no_race(each), _lottery(each)))[: _sample_size(plan.selection)])
+    return [doubled(group) if group in drawn else group for group in matrix]
 
 
 def _matrix_group(selection: Selection, row: Row, seed: int) -> Group:
@@ -139,19 +169,15 @@ def _boot_group(plan: Plan, row: Row) -> Group:
 
 
 def _samples(plan: Plan, matrix: list[Group]) -> dict[str, Group]:
-    def lottery(drawn: Group | Trial) -> bytes:
-        return hashlib.sha256(drawn.id.encode()).digest()
-
     if plan.selection.clock == "real" or not plan.selection.clock_sample:
         return {}
     # The first rules repeated any one trial, and compared only what the oracle made of it.
     is_old, scenarios = plan.rules == FIRST_RULES, {name: each.definition for name, each in plan.scenarios.items()}
     comparable = {name for name, each in scenarios.items() if each.clock != "real" and (each.oracle or not is_old)}
-    size = min(MOST_SAMPLE, max(LEAST_SAMPLE, count_trials(plan.selection) // TRIALS_PER_SAMPLE))
     samples = {}
     virtual = (g for g in matrix if g.row.scenario in comparable and not plan.apps[g.row.app].definition.is_dev_server)
-    for group in sorted(virtual, key=lottery)[:size]:
-        drawn = min((t for t in group.trials if not t.axes and (is_old or not t.is_control)), key=lottery)
+    for group in sorted(virtual, key=_lottery)[: _sample_size(plan.selection)]:
+        drawn = min((t for t in group.trials if not t.axes and (is_old or not t.is_control)), key=_lottery)
         trial = replace(drawn, on_real_clock=True)
         controls = () if is_old else tuple(replace(trial, mode=mode) for mode in CONTROLS)
         samples[group.id] = Group("sample", group.row, group.seed, (Pair(trial, controls),))

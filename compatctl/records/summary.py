@@ -10,7 +10,7 @@ from compatctl.records.base import Stored, StoredFile
 from compatctl.records.calls import Footprint
 from compatctl.records.plan import Shard
 from compatctl.records.provenance import BuilderInfo, ModelInfo, PackageCheck, SubjectInfo
-from compatctl.values import ClockName, Impact, Verdict
+from compatctl.values import ClockName, Impact, ModelHost, Verdict
 
 
 class Difference(Stored):
@@ -148,6 +148,8 @@ class TrialCounts(Stored):
     completed: int
     """Planned trials that have a record."""
     reruns: int = 0
+    reused: int = 0
+    """Controls that an earlier run made, those of boot checks too."""
     cleared_faults: int = 0
     """Attempts of pairs lost to the harness, a control or an inactive subject, before a clean one."""
 
@@ -200,6 +202,7 @@ class Coverage(Stored):
     seed_start: int
     seeds: int
     axes: dict[str, tuple[str, ...]] = {}
+    model_host: ModelHost = "page"
     covers_reference: bool = False
     real_clock_scenarios: tuple[str, ...] = ()
     """Those that kept the real clock in a virtual run."""

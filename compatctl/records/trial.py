@@ -178,6 +178,8 @@ class TrialRecord(JournalLine):
     """How late the latest of the harness's own sends was."""
     started: float = 0
     seconds: float = 0
+    is_reused: bool = False
+    """A control that an earlier run made."""
     browser: str = ""
     """Its name and version."""
     origin: str = ""

@@ -19,7 +19,8 @@ def _run(summary: Summary, *selection: str) -> Command:
     names = {browser.split(" ")[0].lower() for browser in summary.browsers}
     chosen_elsewhere = "browser" in summary.coverage.axes or "--browser" in summary.subject_flags
     browser = ("--browser", *names) if names in ({"firefox"}, {"webkit"}) and not chosen_elsewhere else ()
-    return ("compatctl", "run", *summary.subject_flags, *selection, "--clock", summary.clock, *browser)
+    host = ("--model-host", "shared") * (summary.coverage.model_host == "shared")
+    return ("compatctl", "run", *summary.subject_flags, *selection, "--clock", summary.clock, *browser, *host)
 
 
 def cell_commands(summary: Summary, cell: Cell) -> tuple[Command, ...]:
@@ -27,8 +28,11 @@ def cell_commands(summary: Summary, cell: Cell) -> tuple[Command, ...]:
     if summary.imported:
         return ()
     first, seeds = (cell.evidence.seed, 1) if cell.evidence else (summary.coverage.seed_start, summary.coverage.seeds)
+    coverage = summary.coverage.model_copy(
+        update={"model_host": cell.axes.get("model-host", summary.coverage.model_host)}
+    )
     run = _run(
-        summary.model_copy(update={"clock": cell.axes.get("clock", summary.clock)}),
+        summary.model_copy(update={"clock": cell.axes.get("clock", summary.clock), "coverage": coverage}),
         *("--apps", cell.app, "--layers", cell.layer, "--scenarios", cell.scenario, "--modes", cell.mode),
         *("--seed-start", str(first), "--seeds", str(seeds)),
     )

@@ -32,7 +32,9 @@ def _title(summary: Summary) -> str:
     subject, check = wording.subject_name(summary.subject), summary.check
     if check and check.base:
         return clip(f"{check.target}{f' with {subject}' * bool(summary.subject.hash)} compared with {check.base}")
-    return f"Compatibility of {subject}" + (f" with {clip(re.sub(r'^([.][.]/){2,}', '.../', check.target))}" if check else "")
+    return f"Compatibility of {subject}" + (
+        f" with {clip(re.sub(r'^([.][.]/){2,}', '.../', check.target))}" if check else ""
+    )
 
 
 def is_unfinished(summary: Summary) -> bool:
@@ -131,6 +133,8 @@ def _trust_facts(summary: Summary) -> Iterator[Fact]:
     if summary.coverage.not_measured:
         yield "Not measured", "; ".join(summary.coverage.not_measured)
     yield "Identical controls", share(summary.determinism.identical, summary.determinism.pairs, "pair")
+    if summary.trials.reused:
+        yield "Stored controls", f"{summary.trials.reused:,} reused from earlier runs; no failure rests on one"
     if summary.clock == "virtual" and not summary.check:
         yield "Real-clock sample", clock_sample(summary)
 

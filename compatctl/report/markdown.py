@@ -96,7 +96,11 @@ def job_summary(summary: Summary, context: ReportContext) -> str:
         *([baseline_chapter(context.baseline, JOB_SUMMARY_GROUPS)] if context.baseline else []),
         *installs(summary),
         *([Chapter("details", DETAILS_TITLE, details)] if details else []),
-        *([flows(summary)] if summary.check else [verdict_chapters.frameworks(summary), verdict_chapters.matrix(summary)]),
+        *(
+            [flows(summary)]
+            if summary.check
+            else [verdict_chapters.frameworks(summary), verdict_chapters.matrix(summary)]
+        ),
     ]
     pointer = "The full report is RESULTS.md, with report.html, in the run's folder."
     for kept in range(len(chapters), -1, -1):

@@ -94,6 +94,9 @@ class Journal:
             raise JournalFull(f"{self.path} cannot be written ({error.strerror}); free some space") from None
         self._index(line)
 
+    def has(self, group: str) -> bool:
+        return group in self._places
+
     def lines(self, group: str) -> list[bytes]:
         return [line for _, line in self._read(group)]
 

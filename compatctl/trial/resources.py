@@ -27,6 +27,7 @@ from compatctl.builders.node import host_environment
 from compatctl.definitions.app import App
 from compatctl.plan.plan import Row
 from compatctl.plan.spec import BuildSpec
+from compatctl.trial.model_host import ModelHost
 from compatctl.values import BrowserName, ClockName
 
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ class Resources:
         self.materials, self._keeps_servers = materials, keeps_servers
         self.certificate = make_certificate([mount.host for mount in materials.mounts])
         self.timers: dict[Row, KnownTimers] = defaultdict(KnownTimers)
+        self.model_host = ModelHost(materials, self.certificate)
         self._loading = asyncio.Semaphore()
         self._playwright: Playwright | None = None
         self._current: dict[Driver, SharedBrowser] = {}
@@ -81,7 +83,9 @@ class Resources:
 
     async def __aexit__(self, *_: object) -> None:
         await asyncio.gather(
-            *(server.stop() for server in self._servers.values()), *(shared.browser.stop() for shared in self._browsers)
+            self.model_host.stop(),
+            *(server.stop() for server in self._servers.values()),
+            *(shared.browser.stop() for shared in self._browsers),
         )
         if self._playwright:
             await self._playwright.stop()

@@ -69,6 +69,7 @@ class TrialRunner:
         # Each build has its own host, so that the HTTP cache can stay on without mixing them up.
         origin = f"http://b{hash_value([build.record.key, spec.csp_everywhere])[:8]}.app.localhost:{self._server.port}"
         origin = spec.site.side.origin if spec.site else origin
+        faults = resources.model_host.faults
         is_reusable = spec.driver == "devtools" and spec.conditions == Conditions()
         try:
             async with resources.serve(spec.build, spec.app, build.folder) as app:
@@ -84,6 +85,8 @@ class TrialRunner:
                     with suppress(JumpedTooFar):
                         fields = await self._supervise(Visit(order, resources, tab, origin, app, instruments))
                         break
+            if resources.model_host.faults > faults:
+                raise BrowserGone("the shared model stopped answering")
         except BrowserMissing as missing:
             fields = {"ending": "unsupported", "detail": f"{missing.name} is not installed"}
         except _HARNESS_FAULTS as error:

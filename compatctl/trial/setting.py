@@ -88,7 +88,7 @@ def _seeding(spec: TrialSpec, site: SiteSpec, materials: Materials, browser_ms: 
 
 
 def first_scripts(
-    spec: TrialSpec, materials: Materials, more: Iterable[str] = (), browser_ms: float = 0
+    spec: TrialSpec, materials: Materials, more: Iterable[str] = (), browser_ms: float = 0, before: str = ""
 ) -> FirstScripts:
     """What runs before the page's own. In its realm: the watch on the subject, then each config and probe.
 
@@ -104,6 +104,7 @@ def first_scripts(
         "overlay": subject and subject.devtools and subject.devtools.selector,
     }
     parts = [
+        before,
         *([_seeding(spec, spec.site, materials, browser_ms)] if spec.site else []),
         script_call("subject", "watchSubject", subject and subject.active_when and subject.active_when.global_name),
     ]

@@ -17,11 +17,13 @@ from compatctl.backend.clock import SOCKET_MESSAGE
 from compatctl.backend.server import BLANK_PATH, Handler
 from compatctl.browser.clock import RealClock, TrialClock, holds
 from compatctl.browser.devtools.connection import CommandFailed
+from compatctl.browser.devtools.questions import CHANNEL, Questions
 from compatctl.browser.devtools.tab import DevtoolsTab
 from compatctl.browser.devtools.virtual_clock import VirtualClock
 from compatctl.browser.scripts import script_call
 from compatctl.browser.suite.tab import SuiteTab
 from compatctl.browser.tab import (
+    BrowserGone,
     NeedsRealClock,
     PageCrashed,
     PageLog,
@@ -147,6 +149,10 @@ class Visit:
         return ending
 
     async def stop(self) -> None:
+        if isinstance(self.tab, DevtoolsTab) and self.tab.questions:
+            self.tab.questions = None
+            with suppress(BrowserGone, PageCrashed):
+                self.tab.send("Runtime.removeBinding", name=CHANNEL)
         self._first_clock.stop()
         self.clock.stop()
         self.backend.transports.drop_connections()
@@ -264,13 +270,15 @@ class Visit:
 
     async def _run_stages(self) -> None:
         spec, instruments = self.spec, self._instruments.values()
+        shared_model = await self._share_model()
         async with self._resources.turn_to_load(spec.clock):
             self._started = time.monotonic()
             if spec.site and isinstance(self.clock, VirtualClock):
                 await self.tab.leave(self.origin + BLANK_PATH)
                 await self.clock.run_ahead(spec.timeout_s)
             date_ms = await self.tab.date_ms(self.origin + BLANK_PATH) if spec.site else 0
-            scripts = first_scripts(spec, self._materials, (each.first_script(self) for each in instruments), date_ms)
+            more = (each.first_script(self) for each in instruments)
+            scripts = first_scripts(spec, self._materials, more, date_ms, shared_model)
             await self.tab.prepare(self.origin + BLANK_PATH, scripts, earlier_cookies(self.origin))
             if spec.site and spec.site.test:
                 await self._run_test(spec.site.test)
@@ -312,6 +320,16 @@ class Visit:
                 await self._run_out_timers()
         if spec.programs:
             await self._run_programs()
+
+    async def _share_model(self) -> str:
+        """Gives the page's script for it."""
+        if not (self.spec.subject and self.spec.subject.shares_model and isinstance(self.tab, DevtoolsTab)):
+            return ""
+        host, is_virtual = self._resources.model_host, self.spec.clock == "virtual"
+        status, self.tab.questions = await host.status(self.spec.subject), Questions(self.tab.send, host.answer)
+        if not is_virtual:
+            await self.tab.send("Runtime.addBinding", name=CHANNEL)
+        return script_call("shared-model", "shareModel", CHANNEL, status, is_virtual)
 
     async def _run_test(self, test: SuiteTest) -> None:
         assert isinstance(self.tab, SuiteTab) and self.spec.site

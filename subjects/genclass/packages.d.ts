@@ -1,2 +1,3 @@
 // Installed only in an app's staging copy.
 declare module "@genclass/runtime/auto";
+declare module "@genclass/runtime";

@@ -11,6 +11,7 @@ const LONGEST_BUSY_MS = 10_000;
 /** Longer than a hold. An older call may be one that it has lost track of, and lists for good. */
 const YOUNG_CALL_MS = 2000;
 const [LEAST_BUDGET_MS, MOST_BUDGET_MS, BUDGET_PER_LATENCY, MINUTE_MS] = [150, 800, 1.5, 60_000];
+const [EVALUATION_TIMEOUT_MS, DECISIONS_PER_MINUTE] = [10_000, 30];
 /** It scales the warm-up's time by these to predict its first decision. */
 const [USUAL_TOKENS, ROUND_TRIP_MS] = [1200, 20];
 /** @type {Record<string, string>} The fault of `measure visual` that each of its kinds is meant for. */
@@ -281,6 +282,25 @@ async function checkNow() {
   openPasses--;
 }
 
+/** With another device, thread count or gate in its status, it would ask other questions. @param {any} shared */
+function sharedDecider(shared) {
+  const [later, cancel] = [setTimeout.bind(page), clearTimeout.bind(page)];
+  return {
+    status: { latency: { p50: shared.status.warmupMs, source: "warmup" }, worker: true, ...shared.status, device: "wasm", threads: 1 },
+    ready: async () => {},
+    evaluate: (/** @type {any} */ { trigger, state: situation, questions, priority, timeoutMs = EVALUATION_TIMEOUT_MS }) =>
+      new Promise((resolve, reject) => {
+        const timer = later(() => reject(Object.assign(new Error("the model did not answer in time"), { name: "TimeoutError" })), timeoutMs);
+        shared.ask({ trigger, state: situation, questions, priority, timeoutMs }).then(resolve, reject).finally(() => cancel(timer));
+      }),
+  };
+}
+
+if (page.__compatSharedModel) {
+  config.decider = sharedDecider(page.__compatSharedModel);
+  // With a decider of another's there is no limit by default.
+  config.model = { maxDecisionsPerMinute: DECISIONS_PER_MINUTE, ...config.model };
+}
 config.telemetry = false;
 config.visual ??= false;
 // Any key beyond name and setup would change the model's input.

@@ -35,6 +35,7 @@ model:
   package: "@genclass/runtime-model@0.2.0"
   folder: files
   manifest: model.json
+  host: host.js
   url: https://cdn.jsdelivr.net/npm/@genclass/runtime-model
   config:
     model: {baseUrl: "https://cdn.jsdelivr.net/npm/@genclass/runtime-model@0.2.0/files/"}

@@ -7,6 +7,7 @@ clock: virtual
 model:
   folder: files
   manifest: model.json
+  host: ../genclass/host.js
   url: https://cdn.jsdelivr.net/npm/@genclass/runtime-model
   config:
     model: {baseUrl: "https://cdn.jsdelivr.net/npm/@genclass/runtime-model@0.2.0/files/"}

@@ -1,4 +1,4 @@
-"""An app with a server of its own: accounts, a session cookie, random ids, a strict CSP, uploads, streams and sockets."""
+"""An app with its own server: accounts, a session cookie, random ids, a strict CSP, uploads, streams, sockets."""
 
 import asyncio
 import json
@@ -17,7 +17,8 @@ NOTES_SCRIPT = """
 const list = document.querySelector("ul");
 async function show() {
   const notes = await (await fetch("/notes?at=" + Date.now())).json();
-  list.replaceChildren(...notes.map((note) => Object.assign(document.createElement("li"), { id: note.id, textContent: note.text })));
+  const row = ({ id, text }) => Object.assign(document.createElement("li"), { id, textContent: text });
+  list.replaceChildren(...notes.map(row));
 }
 document.querySelector("#add").addEventListener("submit", async (event) => {
   event.preventDefault();

@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, Error, Page, sync_playwright
 
 from compatctl.assembly import open_session
 from compatctl.browser.installed import find_browser
-from compatctl.engine.backlog import attempts
+from compatctl.engine.attempting import attempts
 from compatctl.engine.running import plan_from_options
 from compatctl.engine.scheduler import Task
 from compatctl.judge.attempts import Resolution

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from compatctl.browser.devtools.connection import CommandFailed, Connection, Params
 from compatctl.browser.devtools.keys import key_events
+from compatctl.browser.devtools.questions import Questions
 from compatctl.browser.devtools.traffic import Traffic
 from compatctl.browser.tab import (
     VIEWPORT,
@@ -55,6 +56,7 @@ class DevtoolsTab:
         self._is_offline = False
         self._held_button = "none"
         self._dragged: Params | None = None
+        self.questions: Questions | None = None
 
     async def start(self, proxy_port: int, direct_hosts: str) -> None:
         send = self._connection.send
@@ -308,6 +310,8 @@ class DevtoolsTab:
         self.notify()
 
     def _on_event(self, method: str, params: Params) -> None:
+        if self.questions and self.questions.takes(method, params):
+            return
         match method:
             case "Emulation.virtualTimeBudgetExpired":
                 self.budgets_expired += 1

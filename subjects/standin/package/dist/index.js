@@ -16,4 +16,5 @@ export const GenClass = {
   },
 };
 
+export { createModelHost } from "./model.js";
 export { createRuntime };

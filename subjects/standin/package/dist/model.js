@@ -1,6 +1,6 @@
 // The page's side of the model. onnxruntime-web is fetched as text and run from a blob worker or an inline script:
 // bundlers then see nothing to inline, and the documented CSP, which has the CDN in connect-src only, allows both.
-/** @import { Bus, Config, ModelOptions, Status } from "./types.js" */
+/** @import { Bus, Config, Decider, ModelOptions, Status } from "./types.js" */
 import { download, inform, later } from "./native.js";
 import { serveModel } from "./worker.js";
 
@@ -78,6 +78,24 @@ async function connect(baseUrl, options, setStatus) {
     });
 }
 
+/** A model apart from any runtime, which can serve as another's `decider`. @param {ModelOptions} options @returns {Decider} */
+export function createModelHost(options) {
+  /** @type {Status} */
+  let status = { state: "loading" };
+  /** @type {() => void} */
+  let settle;
+  const settled = new Promise((resolve) => (settle = () => resolve(undefined)));
+  const setStatus = (/** @type {Status} */ next) => ((status = next), settle());
+  const connected = connect(options.baseUrl ?? "", options, setStatus).catch((error) => void setStatus({ state: "error", error: String(error) }));
+  return {
+    get status() {
+      return status;
+    },
+    ready: () => settled,
+    evaluate: async ({ state }) => (await connected)?.(state),
+  };
+}
+
 /** @param {Config} config @param {string} mode @param {Bus} bus */
 export function createModel(config, mode, bus) {
   const delays = [config.standinDelayMs ?? 0].flat();
@@ -100,6 +118,11 @@ export function createModel(config, mode, bus) {
     status: () => status,
     estimateMs: () => Number(status.warmupMs ?? 0) + delays[0],
     start() {
+      const { decider } = config;
+      if (decider) {
+        infer = (state) => decider.evaluate({ state });
+        return setStatus(decider.status);
+      }
       if (config.model === false) return;
       if (!config.model?.baseUrl) return setStatus({ state: "ready", model: "stand-in rules" });
       setStatus({ state: "loading" });

@@ -8,6 +8,12 @@ export interface ModelOptions {
   maxDecisionsPerMinute?: number;
 }
 
+export interface Decider {
+  readonly status: Status;
+  ready(): Promise<unknown>;
+  evaluate(question: { state: string; timeoutMs?: number }): Promise<unknown>;
+}
+
 export interface VisualOptions {
   on?: boolean;
   fix?: boolean;
@@ -24,6 +30,7 @@ export interface Config {
   autoState?: unknown;
   plugins?: { name: string; setup(api: object): unknown }[];
   model?: false | ModelOptions;
+  decider?: Decider;
   policy?: { holdBudgetMs?: "auto" | number };
   learn?: { expectations?: boolean; persist?: boolean };
   visual?: boolean | VisualOptions;

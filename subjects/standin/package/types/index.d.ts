@@ -1,4 +1,4 @@
-import type { Config, Mode, Status, Store } from "../dist/types.js";
+import type { Config, Decider, Mode, ModelOptions, Status, Store } from "../dist/types.js";
 
 export type { Config, Mode, Status, Store };
 
@@ -25,4 +25,5 @@ export declare const GenClass: {
   init(options?: Config): Runtime;
 };
 
+export declare function createModelHost(options: ModelOptions): Decider;
 export declare function createRuntime(config?: Config): Runtime;
