@@ -48,6 +48,7 @@ jobs:
       seeds: "5"
       seed-start: ${{ needs.tonight.outputs.seed }}
       shards: "2"
+      fresh-controls: true # no other night can use them
 
   compare:
     needs: fixed-seeds

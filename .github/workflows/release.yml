@@ -12,9 +12,12 @@ on:
       tarball-artifact: {type: string, default: "", description: Or an artifact that holds one .tgz file.}
       tarball-run-id: {type: string, default: "", description: "The run that uploaded it, if not this one."}
       baseline-artifact: {type: string, default: "", description: An artifact with the last release's summary.json.}
+      baseline-run-id: {type: string, default: "", description: "The run that uploaded it, if not this one."}
       preset: {type: string, default: full}
       shards: {type: string, default: "4"}
       name: {type: string, default: release, description: The report is the artifact NAME-report.}
+    secrets:
+      compatctl-token: {required: false, description: "Reads compatctl's repository, if that is private."}
   workflow_dispatch:
     inputs:
       subject: {type: string, default: genclass, description: The subject}
@@ -42,6 +45,21 @@ jobs:
         run: |
           echo "::error::Give the version or the tarball that is to be released."
           exit 2
+      # Fetched first, so that a wrong name does not cost a whole run.
+      - if: inputs.baseline-artifact != ''
+        uses: actions/download-artifact@v7
+        with:
+          name: ${{ inputs.baseline-artifact }}
+          path: baseline
+          run-id: ${{ inputs.baseline-run-id || github.run_id }}
+          github-token: ${{ inputs.baseline-run-id && github.token || '' }}
+      - if: inputs.baseline-artifact != ''
+        uses: actions/upload-artifact@v7
+        with:
+          name: ${{ inputs.name || 'release' }}-earlier-summary
+          path: baseline/summary.json
+          if-no-files-found: error
+          overwrite: true
 
   run:
     needs: inputs
@@ -57,6 +75,9 @@ jobs:
       shards: ${{ inputs.shards }}
       compatctl-repository: ${{ inputs.compatctl-repository }}
       compatctl-ref: ${{ inputs.compatctl-ref }}
+      fresh-controls: true
+    secrets:
+      compatctl-token: ${{ secrets.compatctl-token }}
 
   check:
     needs: [inputs, run]
@@ -68,6 +89,7 @@ jobs:
         with:
           repository: ${{ inputs.compatctl-repository || github.repository }}
           ref: ${{ inputs.compatctl-ref }}
+          token: ${{ secrets.compatctl-token || github.token }}
           persist-credentials: false
       - uses: ./.github/actions/setup
       - uses: actions/download-artifact@v7
@@ -77,7 +99,7 @@ jobs:
       - if: inputs.baseline-artifact != ''
         uses: actions/download-artifact@v7
         with:
-          name: ${{ inputs.baseline-artifact }}
+          name: ${{ inputs.name || 'release' }}-earlier-summary
           path: baseline
       - name: Add what changed since the last release
         if: inputs.baseline-artifact != ''

@@ -16,6 +16,9 @@ on:
       shards: {type: string, default: "4"}
       compatctl-repository: {type: string, default: ""}
       compatctl-ref: {type: string, default: ""}
+      fresh-controls: {type: boolean, default: false}
+    secrets:
+      compatctl-token: {required: false, description: "Reads compatctl's repository, if that is private."}
     outputs:
       tarball-sha256:
         value: ${{ jobs.plan.outputs.tarball-sha256 }}
@@ -41,6 +44,7 @@ jobs:
         with:
           repository: ${{ inputs.compatctl-repository || github.repository }}
           ref: ${{ inputs.compatctl-ref }}
+          token: ${{ secrets.compatctl-token || github.token }}
           persist-credentials: false
       - uses: ./.github/actions/setup
       - if: inputs.tarball-artifact != ''
@@ -96,6 +100,7 @@ jobs:
         with:
           repository: ${{ inputs.compatctl-repository || github.repository }}
           ref: ${{ needs.plan.outputs.commit }}
+          token: ${{ secrets.compatctl-token || github.token }}
           persist-credentials: false
       - uses: ./.github/actions/setup
         with:
@@ -103,14 +108,24 @@ jobs:
       - uses: actions/download-artifact@v7
         with:
           name: ${{ inputs.name }}-plan
+      # A cache never changes, so each run saves a new one and starts from the last.
+      - if: ${{ !inputs.fresh-controls }}
+        uses: actions/cache@v5
+        with:
+          path: |
+            ~/.cache/compatctl/controls
+            ~/.cache/compatctl/history
+          key: controls-${{ inputs.name }}-${{ matrix.shard }}-${{ github.run_id }}
+          restore-keys: controls-${{ inputs.name }}-${{ matrix.shard }}-
       - name: Run the shard
         timeout-minutes: 330
         env:
           SHARD: ${{ matrix.shard }}
           SHARDS: ${{ inputs.shards }}
+          FRESH: ${{ inputs.fresh-controls || '' }}
         run: |
           tar -xf plan.tar
-          exec compatctl run --plan plan --shard "$SHARD/$SHARDS" --out "shards/$SHARD"
+          exec compatctl run --plan plan --shard "$SHARD/$SHARDS" --out "shards/$SHARD" ${FRESH:+--fresh-controls}
       - if: always()
         uses: actions/upload-artifact@v7
         with:
@@ -132,6 +147,7 @@ jobs:
         with:
           repository: ${{ inputs.compatctl-repository || github.repository }}
           ref: ${{ needs.plan.outputs.commit }}
+          token: ${{ secrets.compatctl-token || github.token }}
           persist-credentials: false
       - uses: ./.github/actions/setup
       - uses: actions/download-artifact@v7

@@ -61,5 +61,7 @@ def _timed(session: Session, plan: Plan) -> Iterator[WholeRun]:
         command = [sys.executable, "-P", "-c", _RUN, json.dumps(given | flags | {"out": str(folder.path)})]
         finished = subprocess.run(command, env=os.environ | {STORE_VARIABLE: "on"}, capture_output=True, text=True)
         if finished.returncode:
-            raise UsageError(f"The whole run did not end. Try `compatctl run` with these flags.\n{finished.stderr[-500:]}")
+            raise UsageError(
+                f"The whole run did not end. Try `compatctl run` with these flags.\n{finished.stderr[-500:]}"
+            )
         yield WholeRun(name, time.monotonic() - started, session.reports.load(folder.summary_file))

@@ -3,12 +3,18 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from importlib import metadata
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -26,12 +32,22 @@ _COMMANDS: dict[BrowserName, tuple[str, ...]] = {
     "firefox": ("firefox-esr", "firefox", str(_MAC_APPS / "Firefox.app/Contents/MacOS/firefox")),
     "webkit": (),
 }
-_PLAYWRIGHT_BUILDS: dict[BrowserName, tuple[str, tuple[str, ...]]] = {
-    "chromium": ("chromium-headless-shell", ("*/chrome-headless-shell", "*/headless_shell")),
-    "firefox": ("firefox", ("firefox/firefox", "firefox/*.app/Contents/MacOS/firefox")),
-    "webkit": ("webkit", ("pw_run.sh",)),
+HEADLESS_SHELL = "chromium-headless-shell"
+DRIVES_STOCK_FIREFOX = "1.64.1"
+"""Later releases of Playwright cannot open a context in it."""
+_PLAYWRIGHT_BUILDS = {
+    HEADLESS_SHELL: ("*/chrome-headless-shell", "*/headless_shell"),
+    "chromium": ("*/chrome", "*/*.app/Contents/MacOS/*"),
+    "firefox": ("firefox/firefox", "firefox/*.app/Contents/MacOS/firefox"),
+    "webkit": ("pw_run.sh",),
 }
-_DEBIAN_PACKAGES = {"chromium": "chromium-headless-shell", "firefox": "firefox-esr"}
+_DEBIAN_PACKAGES = {HEADLESS_SHELL: HEADLESS_SHELL, "chromium": "chromium", "firefox": "firefox-esr"}
+_DISABLED_FEATURES = (
+    # A full Chromium would make requests of its own through the tab's proxy.
+    *("AutofillServerCommunication", "HttpsUpgrades", "Translate", "MediaRouter", "OptimizationHints"),
+    # Of two such flags the last counts, so this one repeats what Playwright needs.
+    *("PaintHolding", "DestroyProfileOnBrowserClose"),
+)
 
 
 class BrowserMissing(UsageError):
@@ -48,24 +64,46 @@ class Installed:
 
 
 def find_browser(name: BrowserName, *, headed: bool = False) -> Installed:
-    variable = f"COMPATCTL_{name.upper()}"
+    variable, needs_window = f"COMPATCTL_{name.upper()}", headed and name == "chromium"
+    build = name if needs_window or name != "chromium" else HEADLESS_SHELL
     if chosen := os.environ.get(variable):
         if not (path := shutil.which(chosen)):
             raise BrowserMissing(name, f"{variable} names {chosen}, which is not a program. Correct it or unset it.")
-        return Installed(name, Path(path))
+        return _stock(name, Path(path))
+    if own := _playwright_build(build):
+        return Installed(name, own, from_playwright=True)
     # The headless shell starts faster than a full Chromium and makes no requests of its own.
-    shell = ("chromium-headless-shell",) if name == "chromium" and not headed else ()
-    if not (headed and name == "chromium") and (build := _playwright_build(name)):
-        return Installed(name, build, from_playwright=True)
-    for command in (*shell, *_COMMANDS[name]):
-        if path := shutil.which(command):
-            return Installed(name, Path(path))
-    debian = f", or on Debian `apt-get install {_DEBIAN_PACKAGES[name]}`" if name in _DEBIAN_PACKAGES else ""
-    raise BrowserMissing(
-        name,
-        f"No {name} was found. Run `{sys.executable} -m playwright install --with-deps {name}`{debian}, "
-        f"or set {variable} to its executable.",
-    )
+    if build == HEADLESS_SHELL and (path := shutil.which(HEADLESS_SHELL)):
+        return Installed(name, Path(path))
+    for found in map(Path, filter(None, map(shutil.which, _COMMANDS[name]))):
+        if _is_usable(found):
+            return _stock(name, found)
+    how = "compatctl doctor --install" if build == HEADLESS_SHELL else shlex.join(install_command(build, "--with-deps"))
+    debian = f", or on Debian `apt-get install {_DEBIAN_PACKAGES[build]}`" if build in _DEBIAN_PACKAGES else ""
+    raise BrowserMissing(name, f"No {name} was found. Run `{how}`{debian}, or set {variable} to its executable.")
+
+
+def install_command(build: str, *flags: str) -> list[str]:
+    return [sys.executable, "-m", "playwright", "install", *flags, build]
+
+
+def _stock(name: BrowserName, executable: Path) -> Installed:
+    if name == "firefox" and (installed := metadata.version("playwright")) != DRIVES_STOCK_FIREFOX:
+        raise BrowserMissing(
+            name,
+            f"Playwright {installed} drives only its own Firefox. Run `{shlex.join(install_command(name))}`, "
+            f"or install playwright=={DRIVES_STOCK_FIREFOX} beside compatctl, which drives {executable}.",
+        )
+    return Installed(name, executable)
+
+
+@cache
+def _is_usable(executable: Path) -> bool:
+    """A snap has a /tmp of its own, and so cannot read its profile. Ubuntu's commands are scripts that start one."""
+    with suppress(OSError, UsageError), executable.open("rb") as file:
+        is_snap = executable.resolve().name == "snap" or b"/snap/bin/" in file.read(8192)
+        return not is_snap and bool(browser_version(Installed("chromium", executable)))
+    return False
 
 
 def browser_version(browser: Installed) -> str:
@@ -75,34 +113,49 @@ def browser_version(browser: Installed) -> str:
         answer = subprocess.run([browser.executable, "--version"], capture_output=True, text=True, timeout=60)
     except (OSError, subprocess.TimeoutExpired) as error:
         raise UsageError(f"{browser.executable} does not start ({error}). Install the browser again.") from None
-    if not (version := re.search(r"\d+(\.\d+)+", answer.stdout)):
+    if answer.returncode or not (version := re.search(r"\d+(\.\d+)+", answer.stdout)):
         raise UsageError(
             f"{browser.executable} does not start: {answer.stderr.strip()[-300:]}\n"
-            f"Install its libraries with `{sys.executable} -m playwright install-deps {browser.name}`."
+            f"Install its libraries with `sudo {sys.executable} -m playwright install-deps {browser.name}`."
         )
     return version[0]
 
 
-def _playwright_entry(name: str) -> dict[str, object]:
+def _playwright_package() -> Path:
     package = find_spec("playwright")
     assert package and package.origin
-    listing = json.loads((Path(package.origin).parent / "driver/package/browsers.json").read_text())
-    return dict(next(entry for entry in listing["browsers"] if entry["name"] == name))
+    return Path(package.origin).parent / "driver/package"
 
 
-def _playwright_build(name: BrowserName) -> Path | None:
-    build, patterns = _PLAYWRIGHT_BUILDS[name]
-    root = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or user_cache_path("ms-playwright"))
-    folder = root / f"{build.replace('-', '_')}-{_playwright_entry(build)['revision']}"
-    return next((path for pattern in patterns for path in folder.glob(pattern)), None)
+def _playwright_entry(build: str) -> dict[str, Any]:
+    listing = json.loads((_playwright_package() / "browsers.json").read_text())
+    return dict(next(entry for entry in listing["browsers"] if entry["name"] == build))
 
 
-def chromium_flags(spki: str) -> list[str]:
+def _playwright_root() -> Path:
+    if chosen := os.environ.get("PLAYWRIGHT_BROWSERS_PATH"):
+        return _playwright_package() / ".local-browsers" if chosen == "0" else Path(chosen)
+    # On a Mac, Playwright ignores XDG_CACHE_HOME.
+    return (
+        Path.home() / "Library/Caches/ms-playwright" if sys.platform == "darwin" else user_cache_path("ms-playwright")
+    )
+
+
+def _playwright_build(build: str) -> Path | None:
+    entry, stem = _playwright_entry(build), build.replace("-", "_")
+    special = (f"{stem}_*_special-{revision}" for revision in entry.get("revisionOverrides", {}).values())
+    patterns = product((f"{stem}-{entry['revision']}", *special), _PLAYWRIGHT_BUILDS[build])
+    return next((path for folder, file in patterns for path in _playwright_root().glob(f"{folder}/{file}")), None)
+
+
+def chromium_flags(spki: str, *disabled_features: str) -> list[str]:
     """What keeps Chromium on the harness's servers, beside each context's proxy, and its drawing repeatable."""
     return [
         f"--ignore-certificate-errors-spki-list={spki}",
         "--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+        "--webrtc-ip-handling-policy=disable_non_proxied_udp",  # as a full Chromium spells it
+        f"--disable-features={','.join([*_DISABLED_FEATURES, *disabled_features])}",
         "--disable-quic",
         "--disable-gpu",
         # A curve redrawn in part gets other edge pixels, so a screenshot would depend on the frames before it.

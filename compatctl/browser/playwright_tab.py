@@ -8,9 +8,10 @@ from typing import Any, cast
 
 from playwright.async_api import Browser, BrowserContext, ConsoleMessage, Dialog, Error, Page, Playwright, Request
 
-from compatctl.browser.firefox import SocksProxy, closed_port, firefox_preferences, is_own_line
+from compatctl.browser.firefox import closed_port, firefox_preferences, is_own_line
 from compatctl.browser.installed import Installed, chromium_flags
 from compatctl.browser.scripts import script_call
+from compatctl.browser.socks import SocksProxy
 from compatctl.browser.tab import (
     CALL_KINDS,
     VIEWPORT,
@@ -65,7 +66,7 @@ class PlaywrightBrowser:
             # Chromium would then cache nothing from the CDN; it trusts our key by its hash instead.
             "ignore_https_errors": not is_chromium,
         }
-        socks = SocksProxy(proxy_port, direct_hosts) if self._installed.name == "firefox" else None
+        socks = None if is_chromium else SocksProxy(proxy_port, direct_hosts)
         if socks:
             options["proxy"] = {"server": await socks.start()}
         try:
@@ -87,7 +88,7 @@ class PlaywrightTab:
     def __init__(self, context: BrowserContext, page: Page, browser: str, socks: SocksProxy | None) -> None:
         self.browser, self.context, self.page = browser, context, page
         self.log = PageLog()
-        self._socks, self._has_crashed = socks, False
+        self._socks, self._has_crashed, self._is_firefox = socks, False, browser.startswith("firefox")
         self._once: Any = None
         self._script: Any = None
         page.on("pageerror", self._on_page_error)
@@ -102,7 +103,7 @@ class PlaywrightTab:
 
     async def prepare(self, blank_url: str, scripts: FirstScripts, cookies: list[Cookie]) -> None:
         """Playwright offers no world apart from the page's, so the observer has only the natives that it saves."""
-        logged = script_call("logged-errors", "spellOutLoggedErrors") if self._socks else ""
+        logged = script_call("logged-errors", "spellOutLoggedErrors") if self._is_firefox else ""
         with self._translated():
             await self.context.add_cookies(cast(Any, cookies))
             self._once = await self.page.add_init_script(scripts.once)
@@ -194,7 +195,7 @@ class PlaywrightTab:
             raise ScriptFailed(reason) from None
 
     def _on_page_error(self, error: Error) -> None:
-        if self._socks and is_own_line(error.name or "", error.message):
+        if self._is_firefox and is_own_line(error.name or "", error.message):
             return
         self.log.add(PageError(kind="uncaught", name=error.name or "", message=error.message))
 

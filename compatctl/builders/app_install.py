@@ -1,4 +1,4 @@
-"""Installs an app's own packages."""
+"""Installs an app's own packages, with its own package manager."""
 
 import shlex
 from collections.abc import Mapping
@@ -9,35 +9,51 @@ from compatctl.builders.dependencies import install_once
 from compatctl.builders.files import read_json_object
 from compatctl.builders.hashing import hash_files
 from compatctl.builders.logs import describe_failure
+from compatctl.builders.managers import FOLDER, Manager, manager_of
+from compatctl.builders.registry import resolve_version
 from compatctl.definitions.app import App
 
-LOCK_FILES = ("npm-shrinkwrap.json", "package-lock.json")
 _INSTALL_HOOKS = {"preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare"}
 
 
 def install_app(
     app: App, resolved: Mapping[str, str], staged: Path, workspace: Workspace, builder: Builder, on_log: OnLog
-) -> None:
+) -> Manager:
+    files = {path.name: path for path in staged.iterdir() if path.is_file()}
+    manager = manager_of(files)
+
     def run(command: str) -> None:
-        finished = workspace.run(["sh", "-c", command], env=app.env, timeout_s=app.build_timeout_s, on_log=on_log)
+        script = manager.script(command)
+        finished = workspace.run(["sh", "-c", script], env=app.env, timeout_s=app.build_timeout_s, on_log=on_log)
         if not finished.ok:
             advice = "Make it work in the app's folder, or change `install` or `build_timeout_s` in app.yaml."
             raise BuilderError(describe_failure(f"The app's install (`{command}`)", finished, workspace.root, advice))
 
-    lock = next((staged / name for name in LOCK_FILES if (staged / name).is_file()), None)
+    if manager.package:
+        _provide(manager, workspace, builder, on_log)
+    lock = manager.lock_in(files)
     if app.install is not None:
         run(app.install)
-    elif lock and _installs_from_lock_alone(staged, lock):
-        files = {path.name: path for path in (staged / "package.json", lock, staged / ".npmrc") if path.is_file()}
-        install_once(workspace, ".", [hash_files(files), app.env], lambda: run("npm ci --include=dev"), builder)
-    elif lock:
-        run("npm ci --include=dev")
-    elif (staged / "package.json").is_file():
-        run("npm install --include=dev")
+    elif lock and not manager.package and _installs_from_lock_alone(staged, lock):
+        read = {name: files[name] for name in ("package.json", lock.name, ".npmrc") if name in files}
+        install_once(workspace, ".", [hash_files(read), app.env], lambda: run(manager.frozen), builder)
+    elif lock or "package.json" in files:
+        run(manager.frozen if lock else manager.unlocked)
     if resolved:
-        # A framework's next release is outside its plugins' peer ranges, which is the point of trying it.
-        specs = [f"{name}@{version}" for name, version in sorted(resolved.items())]
-        run(shlex.join(["npm", "install", "--prefix", ".", "--include=dev", "--save-exact", "--force", *specs]))
+        run(f"{manager.add} {shlex.join(f'{name}@{version}' for name, version in sorted(resolved.items()))}")
+    return manager
+
+
+def _provide(manager: Manager, workspace: Workspace, builder: Builder, on_log: OnLog) -> None:
+    spec = f"{manager.package}@{resolve_version(manager.package, manager.version, builder)}"
+
+    def install() -> None:
+        finished = workspace.run(["npm", "install", "--prefix", ".", "--no-save", spec], cwd=FOLDER, on_log=on_log)
+        if not finished.ok:
+            advice = "Correct `packageManager` in the app's package.json."
+            raise BuilderError(describe_failure(f"Installing {spec}", finished, workspace.root, advice))
+
+    install_once(workspace, FOLDER, spec, install, builder)
 
 
 def _installs_from_lock_alone(staged: Path, lock: Path) -> bool:

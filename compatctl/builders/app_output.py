@@ -8,15 +8,13 @@ from compatctl.builders.dependencies import BuildFailedError
 from compatctl.builders.node import host_platform
 from compatctl.definitions.app import App
 
-_PRINT_MISSING = 'for path; do [ -e "$path" ] || echo "$path"; done'
-
 
 def take_output(app: App, workspace: Workspace, into: Path, builder: Builder) -> None:
     """`into` must not exist yet."""
     output = () if app.is_dev_server else app.output
     wanted = {PurePosixPath(path) for path in ([app.static] if app.static else output or ["."])}
     paths = sorted(str(path) for path in wanted if wanted.isdisjoint(path.parents))
-    if missing := workspace.run(["sh", "-c", _PRINT_MISSING, "sh", *paths]).log.splitlines():
+    if missing := [path for path in paths if not workspace.run(["sh", "-c", 'test -e "$1"', "sh", path]).ok]:
         key = "static" if app.static else "output"
         raise BuildFailedError(f"The build made no {', '.join(missing)}. Correct `build` or `{key}` in app.yaml.")
     for path in paths:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from compatctl.builders.addition import Addition
-from compatctl.builders.app_install import LOCK_FILES, install_app
+from compatctl.builders.app_install import install_app
 from compatctl.builders.app_output import take_output
 from compatctl.builders.builder import Builder, BuilderError, OnLog, builder_identity
 from compatctl.builders.cache import cache_key, cached, explaining_disk_errors, scratch_folder
@@ -13,6 +13,7 @@ from compatctl.builders.dependencies import BuildFailedError
 from compatctl.builders.files import list_files, read_json_object, remove_tree
 from compatctl.builders.hashing import hash_files
 from compatctl.builders.logs import describe_failure, machine_trouble, scrub
+from compatctl.builders.managers import FOLDER, locked_versions
 from compatctl.builders.registry import resolve_version
 from compatctl.builders.snapshot import PackedSubject
 from compatctl.builders.staging import app_files, stage_app
@@ -125,12 +126,12 @@ def _build(
         if _app_hash(app, list_files(staged), info.resolved) != info.hash:
             raise BuilderError(f"The source of {app.id} has changed since the run was planned. Plan it again.")
         workspace.put(staged, ".")
-        install_app(definition, info.resolved, staged, workspace, builder, on_log)
+        manager = install_app(definition, info.resolved, staged, workspace, builder, on_log)
         for addition in additions:
             addition.add(workspace, staged, on_log)
         if definition.build and not definition.is_dev_server:
             finished = workspace.run(
-                ["sh", "-c", f'PATH="$PWD/node_modules/.bin:$PATH"; {definition.build}'],
+                ["sh", "-c", manager.script(f'PATH="$PWD/node_modules/.bin:$PATH"; {definition.build}')],
                 env=definition.env,
                 timeout_s=definition.build_timeout_s,
                 on_log=on_log,
@@ -138,6 +139,8 @@ def _build(
             if not finished.ok:
                 error = BuilderError if machine_trouble(finished) else BuildFailedError
                 raise error(describe_failure(f"The build (`{definition.build}`)", finished, workspace.root))
+        if manager.package:
+            workspace.run(["rm", "-rf", FOLDER])
         take_output(definition, workspace, into, builder)
     for addition in additions:
         addition.complete(into, on_log)
@@ -149,12 +152,8 @@ def _app_hash(app: AppSource, files: Mapping[str, Path], resolved: Mapping[str, 
 
 
 def _locked_versions(files: Mapping[str, Path]) -> dict[str, str]:
-    """From npm's lock file, else the exact versions in package.json."""
+    """From the lock file, else the exact versions in package.json."""
     manifest = read_json_object(files["package.json"]) if "package.json" in files else {}
     declared = {**(manifest.get("devDependencies") or {}), **(manifest.get("dependencies") or {})}
-    lock = next((read_json_object(files[name]) for name in LOCK_FILES if name in files), {})
-    return {name: spec for name, spec in declared.items() if is_exact(str(spec))} | {
-        place.removeprefix("node_modules/"): facts["version"]
-        for place, facts in lock.get("packages", {}).items()
-        if "version" in facts
-    }
+    exact = {name: spec for name, spec in declared.items() if is_exact(str(spec))}
+    return exact | locked_versions(files, declared)

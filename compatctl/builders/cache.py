@@ -18,7 +18,7 @@ from compatctl.builders.leases import own_lease
 from compatctl.values import hash_value
 
 # Raise this when the same inputs would give an entry other content.
-LAYOUT = 1
+LAYOUT = 2
 STAMP = "stamp.json"
 CONTENT = "content"
 CONTROLS, HISTORY = "controls", "history"

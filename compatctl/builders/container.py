@@ -3,8 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import cached_property
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from docker import DockerClient
@@ -16,6 +15,7 @@ from compatctl.builders.container_workspace import ContainerWorkspace
 from compatctl.builders.engine import LABEL, NoContainersError, explaining_engine_errors, remove_container
 from compatctl.builders.images import DEFAULT_IMAGE, obtain_image
 from compatctl.builders.leases import own_lease
+from compatctl.builders.logs import machine_trouble
 from compatctl.builders.node import bundled_node, host_npm
 from compatctl.builders.npm_settings import NpmSettings, read_npm_settings
 from compatctl.records.provenance import BuilderInfo
@@ -23,7 +23,8 @@ from compatctl.records.provenance import BuilderInfo
 SUPPORT = "/compat-support"
 PROBE_TIMEOUT_S = 60
 STOP_TIMEOUT_S = 4
-_PROBE = "npm --version >/dev/null && node -p \"process.versions.node + ' ' + process.platform + '-' + process.arch\""
+_PROBE = "npm --version && node -p \"process.versions.node + ' ' + process.platform + '-' + process.arch\" >node"
+_ASK_REGISTRY = ("npm", "view", "--fetch-retries=0", "--fetch-timeout=15000", "@esbuild/linux-x64", "name")
 _IMAGE_ADVICE = "Name an image with Node 24 and npm with --image, or use --builder local."
 
 
@@ -34,10 +35,13 @@ class ContainerBuilder:
         self.stopped = threading.Event()
         self._running: set[str] = set()
         self._client = client
-        self._lends_node = False
+        self._lends_node, self._network = False, "none"
+        with explaining_disk_errors():
+            self._settings = read_npm_settings()
         with explaining_engine_errors():
             self._image = obtain_image(self._client, image or DEFAULT_IMAGE, first_answer_s, say)
         node, self.platform = self._find_node()
+        self._network = self._find_network()
         self.info = BuilderInfo(name="container", node=node, image=self._image.name, digest=self._image.digest)
 
     @contextmanager
@@ -53,11 +57,6 @@ class ContainerBuilder:
         for removal in removals:
             removal.join(STOP_TIMEOUT_S / len(removals))
 
-    @cached_property
-    def _settings(self) -> NpmSettings:
-        with explaining_disk_errors():
-            return read_npm_settings()
-
     def _find_node(self) -> Sequence[str]:
         """The version and platform of the image's Node, or of ours if it has none."""
         if found := self._probe(self._image.id):
@@ -72,14 +71,33 @@ class ContainerBuilder:
             try:
                 with self._container(NpmSettings("", {}, b"")) as workspace:
                     finished = workspace.run(["sh", "-c", _PROBE], timeout_s=PROBE_TIMEOUT_S)
+                    if finished.ok:  # The engine may lose a command's output, but not a file.
+                        workspace.take("node", into / "node")
             except BuilderError as error:
                 cause = f"no container starts from {self._image.name} ({str(error).partition('. ')[0]})"
                 raise NoContainersError(cause, _IMAGE_ADVICE) from None
             if finished.code not in (0, 1, 126, 127):
                 raise NoContainersError(f"Node hangs or crashes in {self._image.name}", _IMAGE_ADVICE)
-            (into / "node").write_text(finished.log.rpartition("\n")[2] if finished.ok else "")
+            (into / "node").touch()
 
         return (cached("image", cache_key(*inputs), fill, self.stopped) / "node").read_text().split()
+
+    def _find_network(self) -> str:
+        """The first from which npm's registry answers. Many engines do not offer the host's."""
+        settings = self._settings
+
+        def fill(into: Path) -> None:
+            for self._network in ("host",) if settings.names_loopback else ("default", "host"):
+                with suppress(BuilderError), self._container(settings) as workspace:
+                    asked = workspace.run(_ASK_REGISTRY, timeout_s=PROBE_TIMEOUT_S)
+                    if asked.code is not None and not machine_trouble(asked):
+                        (into / "network").write_text(self._network)
+                        return
+                self._refuse_when_stopped()
+            raise NoContainersError("npm's registry does not answer a container", "Use --builder local.")
+
+        key = cache_key(self._image.id, self._client.api.base_url, settings.npmrc, settings.variables)
+        return (cached("network", key, fill, self.stopped) / "network").read_text()
 
     @contextmanager
     def _container(self, settings: NpmSettings) -> Iterator[ContainerWorkspace]:
@@ -107,13 +125,13 @@ class ContainerBuilder:
             **QUIET_TOOLS,
             **settings.variables,
             **({"NODE_EXTRA_CA_CERTS": f"{SUPPORT}/certificates.pem"} if settings.certificates else {}),
-            "npm_config_userconfig": f"{SUPPORT}/npmrc",
+            "npm_config_userconfig": f"{SUPPORT}/.npmrc",
+            "HOME": SUPPORT,  # Other package managers look for .npmrc there.
             "COMPAT_TOOLS": f"{SUPPORT}/bin:" if lent else "",
         }
         host_config = api.create_host_config(
             auto_remove=True,
-            # A registry mirror or a proxy is often on the host's loopback.
-            network_mode="host",
+            network_mode=self._network,
             cap_drop=["ALL"],
             cap_add=["CHOWN", "DAC_OVERRIDE", "FOWNER"],
             security_opt=["no-new-privileges"],
@@ -133,7 +151,7 @@ class ContainerBuilder:
 
     def _put_support_files(self, workspace: Workspace, settings: NpmSettings) -> None:
         with scratch_folder() as scratch:
-            (scratch / "npmrc").write_text(settings.npmrc)
+            (scratch / ".npmrc").write_text(settings.npmrc)
             (scratch / "certificates.pem").write_bytes(settings.certificates)
             if self._lends_node:
                 (scratch / "bin").mkdir()

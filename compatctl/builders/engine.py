@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -109,4 +110,5 @@ def _usual_sockets() -> list[str]:
     runtime = os.environ.get("XDG_RUNTIME_DIR") or f"/run/user/{os.getuid()}"
     paths = ["/var/run/docker.sock", f"{runtime}/docker.sock", f"{runtime}/podman/podman.sock"]
     paths.append(f"{Path.home()}/.docker/run/docker.sock" if sys.platform == "darwin" else "/run/podman/podman.sock")
+    paths += sorted(map(str, Path(tempfile.gettempdir()).glob("podman/*-api.sock"))) * (sys.platform == "darwin")
     return [path for path in paths if os.path.exists(path)]

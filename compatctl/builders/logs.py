@@ -19,11 +19,14 @@ _ABSOLUTE_PATH = re.compile(r"(?:file://|unix://|(?<![\w.>/@~*)\]-]))(/[\w.@+-]+
 _FULL_DISK = re.compile(r"ENOSPC|EDQUOT|no space left on device|disk quota exceeded", re.IGNORECASE)
 _NETWORK = re.compile(
     r"npm (?:error|ERR!) (?:network|code (?:ECONN\w+|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENETUNREACH|E\w*TIMEOUT"
-    r"|E5\d\d|E429|E40[137]|\w*CERT\w*|UNABLE_TO_\w+))"
+    r"|E5\d\d|E429|E40[137]|\w*CERT\w*|UNABLE_TO_\w+))|ERR_PNPM_(?:META_)?FETCH_(?!404)"
 )
 # npm follows some errors with pages of help, which would push the cause out of the log's end.
 _NPM_BOILERPLATE = re.compile(r"^npm (?:error|ERR!) (?:Usage:$[\s\S]*|A complete log of this run.*)", re.MULTILINE)
 _KILLED = (-9, 137)
+_NO_SUCH_PROGRAM = 127
+_LOGIN = " A container gets no token, so a registry with a login needs --builder local."
+_PROGRAM_ADVICE = "A program is missing. If it ran in a container, name an --image that has it, or use --builder local."
 
 
 class LogTail:
@@ -70,7 +73,7 @@ def machine_trouble(finished: Finished) -> str | None:
     if _FULL_DISK.search(finished.log):
         return f"The disk is full. {DISK_ADVICE}"
     if _NETWORK.search(finished.log):
-        return "The npm registry could not be used. Check the network and npm's registry and proxy settings."
+        return "The npm registry could not be used. Check the network and npm's registry and proxy settings." + _LOGIN
     if finished.code in _KILLED:
         return "It was killed, probably for lack of memory. Free some and run again."
     return None
@@ -79,5 +82,6 @@ def machine_trouble(finished: Finished) -> str | None:
 def describe_failure(what: str, finished: Finished, root: str | None, advice: str = "") -> str:
     ending = "did not end before its deadline" if finished.code is None else f"failed with exit code {finished.code}"
     lines = _NPM_BOILERPLATE.sub("", finished.log).splitlines()
+    advice = f"{advice} {_PROGRAM_ADVICE}".lstrip() if finished.code == _NO_SUCH_PROGRAM else advice
     headline = f"{what} {ending}. {machine_trouble(finished) or advice}".rstrip()
     return "\n".join([headline, *scrub("\n".join(lines[-LINES_SHOWN:]), root).splitlines()])

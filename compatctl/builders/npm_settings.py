@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from compatctl.builders.cache import scratch_folder
+from compatctl.builders.engine import NoContainersError
 from compatctl.builders.node import host_environment
 from compatctl.builders.processes import output_of
 from compatctl.errors import UsageError
@@ -21,6 +22,11 @@ class NpmSettings:
     npmrc: str
     variables: dict[str, str]
     certificates: bytes
+
+    @property
+    def names_loopback(self) -> bool:
+        proxies = (value for name, value in self.variables.items() if name.lower() != "no_proxy")
+        return bool(re.search(r"[/@](localhost|127\.[\d.]+|\[::1\])[:/]", " ".join([self.npmrc, *proxies])))
 
 
 def read_npm_settings() -> NpmSettings:
@@ -52,4 +58,8 @@ def _npm_config() -> dict[str, Any]:
         return config
     with scratch_folder() as empty:
         listed = output_of(["npm", "config", "list", "--json"], empty, env)
-    return {**config, **json.loads(listed or "{}")}
+    config |= json.loads(listed or "{}")
+    # npm leaves out every value that has a login in it.
+    if listed and (hidden := [key for key in ("registry", "proxy", "https-proxy") if key not in config]):
+        raise NoContainersError(f"npm does not show its `{hidden[0]}`, which has a login", "Use --builder local.")
+    return config

@@ -75,6 +75,13 @@ def _inspect(content: Path, name: str, required: Sequence[str], shown: str) -> t
             f"{shown} lacks {', '.join(missing)}, so it is not the {name} that this subject was written for. "
             "Build the package first, check `files` in its package.json, or give another version."
         )
+    needs = (manifest.get(f"{kind}ependencies") for kind in ("d", "optionalD", "peerD"))
+    specs = (str(spec) for each in needs if isinstance(each, dict) for spec in each.values())
+    if inner := next((spec for spec in specs if spec.startswith(("workspace:", "catalog:"))), None):
+        raise UsageError(
+            f"{shown} depends on {inner!r}, which only its own workspace can resolve. "
+            "Give the tarball that `pnpm pack` or `yarn pack` makes."
+        )
     marker = manifest.get("compatctl")
     return manifest["version"], isinstance(marker, dict) and marker.get("standIn") is True
 

@@ -1,6 +1,7 @@
 """init, doctor and clean."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -19,10 +20,14 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder 
     show(f"\nEdit matrix.yaml, and rename an _example to use it. Then:\n  {move}compatctl run --preset smoke")
 
 
-def doctor() -> None:
+def doctor(
+    install: Annotated[bool, typer.Option("--install", help="Download Chromium if there is none.")] = False,
+) -> None:
     """Check that this machine has what a run needs, and say how to get what it lacks."""
-    from compatctl.engine.doctor import examine
+    from compatctl.engine.doctor import examine, install_browser, lacks_browser
 
+    if lacks_browser() and (install or (sys.stdin.isatty() and typer.confirm("Download Chromium now?", True))):
+        install_browser()
     raise typer.Exit(Exit.PASSED if examine(show) else Exit.USAGE)
 
 

@@ -95,7 +95,9 @@ def build(flags: Flags) -> None:
 @with_flags(*PLANNING, WorkersFlag)
 def bench(
     flags: Flags,
-    methods: Annotated[str, typer.Option(metavar="A,B", help="Only these methods.")] = "baseline,real,virtual,floor,whole",
+    methods: Annotated[
+        str, typer.Option(metavar="A,B", help="Only these methods.")
+    ] = "baseline,real,virtual,floor,whole",
 ) -> None:
     """Time trials by the baseline method, on both clocks and as bare loads, then whole runs. Keep the machine idle."""
     from compatctl.bench import timing

@@ -18,7 +18,8 @@ Flags = dict[str, Any]
 
 
 def flag(panel: str, metavar: str | None, text: str, *names: str, **settings: Any) -> Any:
-    return Option(*names, metavar=metavar, help=text, rich_help_panel=panel, show_default=False, **settings)
+    # Without a metavar, a plain flag would be shown with "<bool>".
+    return Option(*names, metavar=metavar or " ", help=text, rich_help_panel=panel, show_default=False, **settings)
 
 
 def with_flags(*groups: type) -> Callable[[Callable[..., None]], Callable[..., None]]:

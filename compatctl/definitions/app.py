@@ -26,7 +26,7 @@ class App(Definition):
     versions: tuple[str, ...] = ()
     """Packages whose versions the report shows."""
     install: str | None = None
-    """A shell command. By default `npm ci` with a lock file, `npm install` with only a package.json, else nothing."""
+    """A shell command. By default the frozen install of the app's package manager."""
     build: str | None = None
     """A shell command."""
     build_timeout_s: int = Field(default=900, ge=1)

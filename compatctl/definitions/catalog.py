@@ -186,7 +186,10 @@ def _keeping_mistake(apps: dict[str, AppSource], name: str, root: Path) -> Itera
         yield
     except UsageError as error:
         named = [*(apps[name].layers if name in apps else ()), *_definitions(root / "layers" / name, "layer")]
-        layers, unread = dict.fromkeys(named, LayerSource(Layer(), None)), App(static=".", entry="index.html", ready="body")
+        layers, unread = (
+            dict.fromkeys(named, LayerSource(Layer(), None)),
+            App(static=".", entry="index.html", ready="body"),
+        )
         apps[name] = AppSource(name, unread, root, layers, is_own=True, is_redefined=True, mistake=str(error))
 
 

@@ -1,9 +1,11 @@
 """Checks that this machine has what a run needs."""
 
 import shutil
+import subprocess
+import sys
 from collections.abc import Callable
 
-from compatctl.browser.installed import browser_version, find_browser
+from compatctl.browser.installed import HEADLESS_SHELL, BrowserMissing, browser_version, find_browser, install_command
 from compatctl.builders.cache import cache_root
 from compatctl.builders.engine import engine_status
 from compatctl.builders.node import host_node, host_npm, node_version
@@ -14,6 +16,22 @@ from compatctl.records.plan import Sources
 from compatctl.values import BrowserName
 
 LEAST_FREE_BYTES = 2 << 30
+
+
+def lacks_browser() -> bool:
+    try:
+        find_browser("chromium")
+    except BrowserMissing:
+        return True
+    return False
+
+
+def install_browser() -> None:
+    if subprocess.run(install_command(HEADLESS_SHELL), stdout=sys.stderr).returncode:
+        raise UsageError(
+            "The browser was not installed, for the reason above. Check the network, "
+            "or install Chrome or Chromium with your package manager."
+        )
 
 
 def examine(show: Callable[[str], None]) -> bool:

@@ -86,6 +86,4 @@ class Reuse:
                 is_stale = name in stored and between_controls(each.scenario, stored[name], fresh, each.rules)
                 if is_stale and group.row.app not in self._distrusted_apps:
                     self._distrusted_apps.add(group.row.app)
-                    self._say(
-                        f"The stored {name} is dropped, since a fresh one differs. Its app reuses no more."
-                    )
+                    self._say(f"The stored {name} is dropped, since a fresh one differs. Its app reuses no more.")

@@ -19,6 +19,7 @@ defaults:
     shell: bash
 
 env:
+  # For a private repository: git+https://x-access-token:TOKEN@github.com/..., from a secret.
   COMPATCTL_SOURCE: git+https://github.com/OWNER/compatctl@COMMIT
   SUBJECT: compat/subject.yaml
   PACKAGE: my-library
@@ -39,17 +40,21 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - name: Install compatctl and Chromium
+      - id: install
+        name: Install compatctl and Chromium
         run: |
+          echo "commit=${COMPATCTL_SOURCE##*@}" >> "$GITHUB_OUTPUT"
           python -m pip install "$COMPATCTL_SOURCE"
           python -m playwright install --with-deps --only-shell chromium
-      # The controls and every app's dependencies are the same from one pull request to the next.
+      # The controls, their builds and every app's dependencies are the same from one pull request to the next.
       - id: cache
         uses: actions/cache/restore@v5
         with:
-          path: ~/.cache/compatctl/entries
-          key: compatctl-${{ runner.os }}-${{ steps.node.outputs.node-version }}-${{ env.COMPATCTL_SOURCE }}
-      # With pnpm or Yarn, use its own install and pack here.
+          path: |
+            ~/.cache/compatctl/entries
+            ~/.cache/compatctl/controls
+          key: compatctl-${{ runner.os }}-${{ steps.node.outputs.node-version }}-${{ steps.install.outputs.commit }}
+      # Edit this step: with pnpm, Yarn or Bun, use its own install and pack.
       - name: Build and pack the library
         run: |
           npm ci
@@ -64,7 +69,9 @@ jobs:
       - if: ${{ !cancelled() && github.event_name == 'push' && steps.cache.outputs.cache-hit != 'true' }}
         uses: actions/cache/save@v5
         with:
-          path: ~/.cache/compatctl/entries
+          path: |
+            ~/.cache/compatctl/entries
+            ~/.cache/compatctl/controls
           key: ${{ steps.cache.outputs.cache-primary-key }}
       - name: Summarise
         if: ${{ !cancelled() && hashFiles('compat-report/job-summary.md') != '' }}

@@ -1,14 +1,17 @@
 import threading
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import docker
 import pytest
 
+from compatctl.browser.firefox import closed_port
 from compatctl.builders.apps import resolve_app
 from compatctl.builders.choose import open_builder
 from compatctl.builders.clean import clean
 from compatctl.builders.engine import LABEL, engine_status
+from compatctl.builders.images import _pull
 from compatctl.builders.installed import install_subject
 from compatctl.definitions.catalog import load_catalog
 from compatctl.errors import UsageError
@@ -98,3 +101,30 @@ def test_clean_removes_a_dead_runs_container_and_not_a_living_ones(engine, conta
         clean(print)
         assert len(engine.containers()) == 1
         assert workspace.run(["true"]).ok
+
+
+def test_a_setting_that_npm_hides_sends_auto_to_this_machine(tmp_path, engine, monkeypatch):
+    (tmp_path / "npmrc").write_text("https-proxy=http://someone:made-up-secret@127.0.0.1:9\n")
+    monkeypatch.setenv("npm_config_userconfig", str(tmp_path / "npmrc"))
+    said = []
+    assert open_builder("auto", engine.image, said.append).info.name == "local"
+    assert "`https-proxy`" in said[-1]
+    assert "made-up-secret" not in said[-1]
+
+
+def test_a_registry_on_loopback_gets_the_hosts_network_while_it_answers(engine, empty_registry, monkeypatch):
+    monkeypatch.setenv("npm_config_registry", f"http://{empty_registry}/")
+    with open_builder("container", engine.image, print).workspace() as workspace:
+        assert "E404" in workspace.run(["npm", "view", "anything"]).log
+    with closed_port() as closed:
+        monkeypatch.setenv("npm_config_registry", f"http://127.0.0.1:{closed.getsockname()[1]}/")
+        said = []
+        assert open_builder("auto", engine.image, said.append).info.name == "local"
+    assert "registry does not answer" in said[-1]
+
+
+def test_a_failed_pull_is_told_in_the_words_of_newer_engines():
+    events = [{"status": "Pulling"}, {"errorDetail": {"message": "no such tag"}}]
+    client = SimpleNamespace(api=SimpleNamespace(pull=lambda *_, **__: events))
+    with pytest.raises(UsageError, match="no such tag"):
+        _pull(client, "node:0", 5)

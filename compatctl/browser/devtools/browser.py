@@ -34,9 +34,10 @@ _FLAGS = (
     "--hide-scrollbars",
     "--mute-audio",
     "--force-color-profile=srgb",
+)
+_DISABLED_FEATURES = (
     # A tab keeps one renderer and one frame from trial to trial, which is most of what makes a reload cheap.
-    "--disable-features=RenderDocument,PaintHolding,OriginKeyedProcessesByDefault,HttpsUpgrades,Translate,"
-    "MediaRouter,OptimizationHints,SpareRendererForSitePerProcess,"
+    *("RenderDocument", "OriginKeyedProcessesByDefault", "SpareRendererForSitePerProcess"),
     # After an input Chromium would put off timers until the next frame, which comes in real time.
     "DeferRendererTasksAfterInput",
 )
@@ -56,7 +57,8 @@ class DevtoolsBrowser:
         with theirs, (self._profile / "log").open("wb") as log:
             self._process = await asyncio.create_subprocess_exec(
                 *("/bin/sh", "-c", _PIPE_ON_3_AND_4, "sh", self._installed.executable),
-                *(*_FLAGS, self._cache_flag, *chromium_flags(self._spki), f"--user-data-dir={self._profile}"),
+                *(*_FLAGS, self._cache_flag, f"--user-data-dir={self._profile}"),
+                *chromium_flags(self._spki, *_DISABLED_FEATURES),
                 stdin=theirs.fileno(),
                 stdout=log,
                 stderr=log,
