@@ -70,7 +70,8 @@ class Preparation:
             name = flow_name(f"crawl {len(self.crawled) + 1}", self._plan.scenarios)
             record = self._visit(name, load, crawl={"earlier": sorted(taken)})
             found: dict[str, Any] = unmasked_record(record).measured.get("crawl", {})
-            if found.get("steps") and has_had_effect(record):
+            # A flow whose calls got no answer is kept too, so that the verdict says so.
+            if found.get("steps") and (has_had_effect(record) or record.refused_calls or record.unanswered):
                 flow = Flow(title=f"What the crawl did, part {len(self.crawled) + 1}", steps=found["steps"])
                 self._session.say(f"Crawled {name}: {len(flow.steps)} steps.")
                 self.crawled.append(name)

@@ -77,6 +77,8 @@ def notices(summary: Summary) -> Iterator[str]:
         yield "No activity seen: the subject replaced no browser API and sent nothing, so a pass may say little."
     if summary.fail_on != "edge":
         yield f"Only a difference of impact {'app' if summary.fail_on == 'app' else 'app or api'} fails this run."
+    if summary.check and summary.check.base and "://" in summary.check.target and summary.verdict == "fail":
+        yield "Writes reach only --base. If each server renders pages from data of its own, check again with --reset."
     if summary.build_failures:
         yield f"{counted(len(summary.build_failures), 'build')} failed."
     if by_name := sorted({entry.difference for entry in summary.known if not entry.fingerprints}):

@@ -42,7 +42,8 @@ def differences(ran):
 def test_the_crawl_catches_a_doubled_write_that_the_server_never_sees(check, notes):
     ran = check(notes.address, "--subject", DOUBLE_SEND)
     assert ran.code == 1, ran.output
-    assert any(name.startswith("request:") and "/notes" in name for name in differences(ran))
+    assert differences(ran) == {"request:app-server"}
+    assert "POST /notes" in ran.summary["causes"][0]["title"]
     notes_sent = Counter(body for method, path, body in notes.writes if path == "/notes")
     assert set(notes_sent.values()) == {1}
     assert {(method, path) for method, path, _ in notes.writes} == {("POST", "/join"), ("POST", "/notes")}
@@ -102,7 +103,7 @@ def test_a_har_file_answers_for_a_server_that_is_gone(check, tmp_path, harmless)
 
 def test_base_compares_two_builds_and_a_mask_hides_a_region(check, notes):
     changed = Notes()
-    changed.heading = "Jottings"
+    changed.heading, changed.sessions, changed.notes = "Jottings", notes.sessions, notes.notes
     with serving(changed.application()) as address:
         flags = "--base", notes.address, "--flow", "add.yaml"
         found, masked = check(address, *flags), check(address, *flags, "--mask", "h1")

@@ -29,6 +29,7 @@ WATCH_WORKERS_MS = 1000
 HURRIED_POLLS = 3
 _MOST_TASKS_WITHOUT_TIME = 5000
 _REAL_WAIT_S = 0.01
+_LONG_JUMP_MS, _LANDING_S = 1000, 2
 
 
 class JumpedTooFar(Exception):
@@ -170,7 +171,16 @@ class VirtualClock:
     async def _advance(self, to_ms: int) -> None:
         start, self._now_ms = self._now_ms, to_ms
         await self._spend(to_ms * 1000 + self._drift_us - self._page_us)
+        if to_ms - start >= _LONG_JUMP_MS:
+            await self._await_landing()
         await self._settle(start, has_jumped=to_ms - start > self._pace.step_ms)
+
+    async def _await_landing(self) -> None:
+        """Word that an earlier grant has run out can come late, and be taken for this one's."""
+        tab, expired = self._tab, self._tab.budgets_expired
+        if self._zero_us is not None and await tab.time_us() - self._zero_us < self._page_us - 1000:
+            await tab.wait_until(lambda: tab.budgets_expired > expired, _LANDING_S)
+            await self._follow_the_page()
 
     async def _tick(self) -> None:
         """Runs the page until it is idle, in no time to speak of."""

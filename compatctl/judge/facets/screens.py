@@ -38,6 +38,8 @@ def screen_differences(
         expected, shown = (side.get(slot.path, [_Spell(-math.inf, math.inf, None)]) for side in (usual, found))
         if expected[-1].value != shown[-1].value:
             continue  # The ending differs here, which the other facets tell.
+        if slot.path == "position" and control.glances:
+            continue  # A checked app's steps scroll, and the browser corrects a scroll in frames of real time.
         # A subject that may hold a request may thereby change what the changing parts show meanwhile.
         if is_transparent or slot.kind not in changing:
             yield from _passing(slot, expected, shown, least_ms, is_new=slot.path not in usual)
