@@ -14,6 +14,7 @@ VARIES = "(varies)"
 _TOKEN = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[A-Za-z0-9]+")
 _TEXTS = {"dom", "screen", "other_calls", "rendered", "screens", "page", "storage", "errors", "checks", "glances"}
 _LONGEST_WORD = 20
+_RENDER_COUNT = re.compile(r":r[0-9a-v]{1,4}:|«r[0-9a-v]{1,4}»|_r_[0-9a-v]{1,4}_")
 
 Place = tuple[str, str, int]
 """The key that a text stands under, the plain word before a token, and how many tokens have come since."""
@@ -22,10 +23,10 @@ Change = Callable[[Place, str], str]
 
 def without_varying(controls: Sequence[TrialRecord], *others: TrialRecord) -> list[TrialRecord]:
     """The controls and then the others."""
-    records = [*controls, *others]
+    records = [_without_render_counts(each) for each in (*controls, *others)]
     if len(controls) < 2:
         return records
-    first, second = map(_tokens, controls[:2])
+    first, second = map(_tokens, records[:2])
     common = {place: first[place] & second[place] for place in first.keys() & second.keys()}
     common = {place: both for place, both in common.items() if both != first[place] and both != second[place]}
     if not common:
@@ -37,6 +38,12 @@ def without_varying(controls: Sequence[TrialRecord], *others: TrialRecord) -> li
     return [
         TrialRecord.model_validate(dict(each) | _changed(each.model_dump(include=_TEXTS), masked)) for each in records
     ]
+
+
+def _without_render_counts(record: TrialRecord) -> TrialRecord:
+    """React's useId counts renders, also those that are thrown away, so two controls agree on it only by luck."""
+    text, found = _RENDER_COUNT.subn("(id)", record.model_dump_json(exclude_defaults=True))
+    return TrialRecord.model_validate_json(text) if found else record
 
 
 def _tokens(record: TrialRecord) -> dict[Place, set[str]]:
