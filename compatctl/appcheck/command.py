@@ -85,7 +85,7 @@ def _selection(options: Options, own: CheckOptions, subject: Subject, flows: lis
         {
             "preset": PRESET,
             "rows": map(row_of, flows),
-            "boot_rows": [row_of(LOAD_FLOW)],
+            "boot_rows": [row_of(LOAD_FLOW)] * options.runs_boot_checks,
             "modes": [mode for mode in subject.modes if mode in (options.modes or subject.modes)],
             "seed_start": own.seed,
             "seeds": 1,

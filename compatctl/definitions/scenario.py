@@ -149,6 +149,8 @@ class Scenario(Definition):
     """A schema file, relative to this one, served at graphql under the API's prefix."""
     files: tuple[InnerPath, ...] = ()
     """Modules for `run_checks`, and those they import, relative to this file."""
+    check_code: dict[str, str] = {}
+    """By a pattern over `check.field`: code that shows such a difference in a plain page. All that match are joined."""
     edge_checks: tuple[str, ...] = ()
     """Patterns over `check.field`, for checks that make an unusual or invalid call, or only inspect."""
     state: JsonObject = {}

@@ -17,6 +17,7 @@ from compatctl.judge.pooling import noise_to_tell
 from compatctl.judge.results import GroupResult, group_result
 from compatctl.plan.plan import FIRST_RULES, Plan
 from compatctl.plan.shards import planned_groups
+from compatctl.plan.specs import spec_of
 from compatctl.plan.trials import Group, Trial
 from compatctl.records.trial import RetryRecord, TrialRecord
 from compatctl.report.wording import counted, duration, subject_name
@@ -31,6 +32,7 @@ class Backlog:
         self._plan, self._journal, self._progress, self._options = plan, journal, progress, options
         self._history = History(plan)
         self._reuse: Reuse | None = None
+        self._materials = Materials()
         self._trial_seconds: dict[str, float] = defaultdict(float)
         self.results: dict[str, GroupResult] = {}
         """Of the groups that are done."""
@@ -57,7 +59,7 @@ class Backlog:
     @contextmanager
     def running(self, materials: Materials, workers: int) -> Iterator[None]:
         """Shows the progress, and leaves for later runs what they can use."""
-        plan, options, started = self._plan, self._options, time.monotonic()
+        plan, options, started, self._materials = self._plan, self._options, time.monotonic(), materials
         seconds = zip(self.groups, self._history.expected_seconds(self.groups), strict=True)
         self._trial_s = {group.id: whole / len(group.trials) / workers for group, whole in seconds}
         # A cluster's browsers are not this machine's, and a checked app's recording is new each time.
@@ -107,8 +109,10 @@ class Backlog:
         return list(pairs_to_trace(results)) if self._plan.rules > FIRST_RULES else []
 
     def tracing(self, group: Group, trial: Trial, names: set[str]) -> Task[None]:
-        record = yield from tracing(self._journal.judge(group), group, trial, names)
-        self._journal.append(record)
+        search, spec = tracing(self._journal.judge(group), group, trial, names), spec_of(self._plan, trial)
+        is_built = any(each.spec == spec.build for each in self._materials.builds)
+        record = yield from self._reuse.causes(spec, names, search) if self._reuse and is_built else search
+        self._journal.append(record.model_copy(update={"group": group.id}))
         self.results[group.id].traced |= record.members
         self.results[group.id].source_lines |= record.lines
 

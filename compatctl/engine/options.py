@@ -109,6 +109,10 @@ class Options(Choice, frozen=True):
         return _is_on(TRACING_VARIABLE)
 
     @property
+    def runs_boot_checks(self) -> bool:
+        return _is_on(BOOT_CHECKS_VARIABLE)
+
+    @property
     def keeps_controls(self) -> bool:
         return _is_on(STORE_VARIABLE)
 
@@ -142,7 +146,7 @@ class Options(Choice, frozen=True):
         # Not validated here: an unknown name gets a better message from the selection.
         flags = Preset.model_construct(**given, axes=axes or None, trial_timeout_s=self.trial_timeout)
         chosen = select(catalog, subject, self.preset or DEFAULT_PRESET, flags, self.boot_only)
-        if not _is_on(BOOT_CHECKS_VARIABLE) and chosen.rows:
+        if not self.runs_boot_checks and chosen.rows:
             chosen = chosen.model_copy(update={"boot_rows": (), "covers_reference": False})
         return chosen.model_copy(
             update={"clock_sample": _is_on(CLOCK_SAMPLE_VARIABLE), "model_host": self.model_host or "page"}

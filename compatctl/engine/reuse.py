@@ -3,7 +3,7 @@
 They can only give a pass. At anything else they are set aside, and the controls are run.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 
 from compatctl.builders.materials import Materials
@@ -13,9 +13,10 @@ from compatctl.judge.group import GroupJudge
 from compatctl.judge.promises import between_controls
 from compatctl.plan.latencies import draw
 from compatctl.plan.plan import Plan
+from compatctl.plan.spec import TrialSpec
 from compatctl.plan.trials import Group
-from compatctl.records.trial import TrialRecord
-from compatctl.store.controls import ControlStore, control_key
+from compatctl.records.trial import CauseRecord, TrialRecord
+from compatctl.store.controls import ControlStore, record_key
 
 GROUPS_PER_SAMPLE = 20
 
@@ -38,7 +39,7 @@ class Reuse:
         only_stores: bool,
     ) -> None:
         self.store, self._keep, self._say, self._only_stores = ControlStore(), keep, say, only_stores
-        self._materials, self._browser = materials, plan.browsers.get("chromium", "")
+        self._materials, self._browsers = materials, plan.browsers
         # By the day too, so that a nightly run comes to check every record.
         self._sample = sample_of([each for each in groups if each.kind != "sample"], plan.id, str(date.today()))
         self._distrusted_apps: set[str] = set()
@@ -50,15 +51,11 @@ class Reuse:
         attempt, specs = wanted
         if attempt != 1:
             return judge
-        keys = {
-            spec.name.id: control_key(spec, self._materials.build(spec.build).record.key, self._browser)
-            for spec in specs
-            if spec.name.is_control and spec.clock == "virtual"
-        }
+        keys = {spec.name.id: self._key(spec) for spec in specs if spec.name.is_control and spec.clock == "virtual"}
         stored = {
             name: record.model_copy(update={"id": name, "group": group.id, "seconds": 0, "is_reused": True})
             for name, key in keys.items()
-            if not self._only_stores and (record := self.store.get(key))
+            if not self._only_stores and (record := self.store.get(key, TrialRecord))
         }
         if stored and group.id not in self._sample and group.row.app not in self._distrusted_apps:
             yield from one_attempt(judge, group.id, 1, [spec for spec in specs if spec.name.id not in stored])
@@ -70,6 +67,18 @@ class Reuse:
         yield from one_attempt(judge, group.id, 1, lacking)
         self._store(judge, group, keys, stored)
         return judge
+
+    def causes(self, spec: TrialSpec, names: Collection[str], search: Task[CauseRecord]) -> Task[CauseRecord]:
+        """The search changes no verdict, so it is made once for the same subject and differences."""
+        key = self._key(spec, *sorted(names))
+        if self._only_stores or not (record := self.store.get(key, CauseRecord)):
+            self.store.put(key, record := (yield from search))
+        return record
+
+    def _key(self, spec: TrialSpec, *more: str) -> str:
+        return record_key(
+            spec, self._materials.build(spec.build).record.key, self._browsers.get(spec.browser, ""), *more
+        )
 
     def _store(
         self, judge: GroupJudge, group: Group, keys: Mapping[str, str], stored: Mapping[str, TrialRecord]

@@ -65,6 +65,8 @@ def pair_facts(
         broken_promise=found,
         incomplete=None if is_old else slow or _why_incomplete(comparison, controls, subject),
         is_told_from_noise=not is_old,
+        # The recording would give the same again.
+        is_final=controls[0].clock == "virtual" and bool(controls[0].glances and _why_idle(comparison, controls[0])),
     )
 
 
@@ -76,13 +78,21 @@ def _why_unanswered(comparison: Comparison, control: TrialRecord) -> str | None:
     return next(iter(control.unanswered), None)
 
 
-def _why_incomplete(comparison: Comparison, controls: Sequence[TrialRecord], subject: TrialRecord) -> str | None:
-    if unanswered := _why_unanswered(comparison, controls[0]):
+def _why_idle(comparison: Comparison, control: TrialRecord) -> str | None:
+    """Why the app itself could not do its work."""
+    if unanswered := _why_unanswered(comparison, control):
         return unanswered
     is_a_flow = (site := comparison.candidate.site) and not (site.test or comparison.check)
-    if is_a_flow and not (any(s.action in INPUTS for s in comparison.scenario.steps) and has_had_effect(controls[0])):
-        outside = controls[0].refused and f" (it was refused {controls[0].refused[0]}; name that with --origin)"
-        return f"the page only loaded: no input had an effect{outside or ''}. Give a --flow that uses the app"
+    if is_a_flow and not (any(s.action in INPUTS for s in comparison.scenario.steps) and has_had_effect(control)):
+        outside = control.refused and f" (it was refused {control.refused[0]}; name that with --origin)"
+        raised = control.errors and f" (without the subject it raises: {control.errors[0].message[:100]})"
+        return f"the page only loaded: no input had an effect{outside or raised or ''}. Give a --flow that uses the app"
+    return None
+
+
+def _why_incomplete(comparison: Comparison, controls: Sequence[TrialRecord], subject: TrialRecord) -> str | None:
+    if idle := _why_idle(comparison, controls[0]):
+        return idle
     if limit := next((limit for record in (subject, *controls) for limit in record.limits), None):
         return f"the page went past compatctl's limit of {limit}, so not all of it was compared"
     is_cut_short = any(check.status == "cut-short" for check in subject.checks)

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from compatctl.definitions.subject import ActiveWhen, KnownDifference
 from compatctl.judge.against import compared_with
 from compatctl.judge.causes import Sighting, causes_of
+from compatctl.judge.facets.checks import with_code
 from compatctl.judge.known import covers
 from compatctl.judge.packages import package_difference, package_results
 from compatctl.judge.results import GroupResult, PairResult
@@ -124,7 +125,12 @@ def _causes(
     plan: Plan, results: Sequence[GroupResult], pairs: Sequence[PairResult], failed_checks: Sequence[PackageCheck]
 ) -> tuple[stored.Cause, ...]:
     sightings = [
-        Sighting(found, impact, pair.trial.cell, pair.evidence.trial)
+        Sighting(
+            with_code(found, plan.scenarios[pair.trial.row.scenario].definition),
+            impact,
+            pair.trial.cell,
+            pair.evidence.trial,
+        )
         for pair in pairs
         if pair.evidence
         for found, impact in pair.findings

@@ -75,7 +75,7 @@ def _measured(runs: Sequence[Run], names: Sequence[str]) -> Iterator[Chapter]:
 
 def _causes(summary: Summary) -> list[Block]:
     if not summary.causes:
-        return [Paragraph("No cause was found.")]
+        return [Paragraph("No cause was found." if summary.rules > FIRST_RULES else "Its release looked for none.")]
     rest = len(summary.causes[MOST_DESCRIBED:])
     table = Table(CAUSE_COLUMNS, [cause_row(cause) for cause in summary.causes[:MOST_DESCRIBED]])
     return [table, *[Paragraph(f"{counted(rest, 'more cause')} in its own report.")] * bool(rest)]

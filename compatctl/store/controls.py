@@ -1,4 +1,4 @@
-"""Records of controls, which any later run on this machine may take in place of running the same trial."""
+"""Records of controls, and of searches for causes, which a later run may take in place of the same trials."""
 
 import gzip
 import os
@@ -6,17 +6,20 @@ import zlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from compatctl.builders.cache import CONTROLS, cache_root
 from compatctl.builders.files import list_files
 from compatctl.builders.hashing import hash_files
 from compatctl.plan.spec import TrialSpec
-from compatctl.records.trial import TrialRecord
+from compatctl.records.trial import CauseRecord, TrialRecord
 from compatctl.store.folder import write_atomically
 from compatctl.values import hash_value
 
 MOST_BYTES = 256_000_000
 PUTS_BETWEEN_TRIMS = 2000
+
+Record = TypeVar("Record", TrialRecord, CauseRecord)
 
 
 @cache
@@ -24,8 +27,8 @@ def harness_hash() -> str:
     return hash_files(list_files(Path(__file__).parents[1], lambda path: path.name in ("__pycache__", "builtin")))
 
 
-def control_key(spec: TrialSpec, build_key: str, browser_version: str) -> str:
-    return hash_value([spec.key, build_key, browser_version, harness_hash()])[:40]
+def record_key(spec: TrialSpec, build_key: str, browser_version: str, *more: str) -> str:
+    return hash_value([spec.key, build_key, browser_version, harness_hash(), *more])[:40]
 
 
 class ControlStore:
@@ -34,14 +37,14 @@ class ControlStore:
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:
         self._folder, self._most_bytes, self._puts = cache_root() / CONTROLS, most_bytes, 0
 
-    def get(self, key: str) -> TrialRecord | None:
+    def get(self, key: str, kind: type[Record]) -> Record | None:
         with suppress(OSError, EOFError, ValueError, zlib.error):
-            record = TrialRecord.model_validate_json(gzip.decompress(self._file(key).read_bytes()))
+            record = kind.model_validate_json(gzip.decompress(self._file(key).read_bytes()))
             os.utime(self._file(key))
             return record
         return None
 
-    def put(self, key: str, record: TrialRecord) -> None:
+    def put(self, key: str, record: TrialRecord | CauseRecord) -> None:
         with suppress(OSError):
             write_atomically(self._file(key), gzip.compress(record.model_dump_json(exclude_defaults=True).encode(), 1))
         self._puts += 1

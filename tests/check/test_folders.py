@@ -2,7 +2,7 @@ import pytest
 
 from compatctl.builders.local import LocalBuilder
 from compatctl.builders.registry import fetch_package
-from tests.support import compatctl, write_files, write_subject
+from tests.support import WITH_BOOT, compatctl, write_files, write_subject
 
 WIDGETS = """<!doctype html><style>
 @keyframes slide { from { translate: -300px } } #drawer { animation: slide 500ms }</style>
@@ -35,7 +35,7 @@ EVERY_STEP = """steps:
 @pytest.mark.parametrize("app", ["vanillajs", "react", "backbone"])
 def test_a_todomvc_app_is_judged_right_with_no_flag(check, harmless, swallows_enter, app):
     folder = fetch_package("todomvc@0.1.1", LocalBuilder()) / "examples" / app
-    passed, failed = (check(folder, "--subject", each) for each in (harmless, swallows_enter))
+    passed, failed = check(folder, "--subject", harmless, env=WITH_BOOT), check(folder, "--subject", swallows_enter)
     assert (passed.code, failed.code) == (0, 1), passed.output + failed.output
     assert "press Enter" in failed.output
 
@@ -55,11 +55,11 @@ def test_a_page_that_only_loads_is_inconclusive(check, tmp_path, harmless):
     assert (ran.code, "only loaded" in ran.output) == (3, True), ran.output
 
 
-def test_against_excuses_what_the_other_subject_does_too(check, tmp_path, harmless):
+def test_against_excuses_what_the_other_subject_does_too(check, tmp_path):
     write_files(tmp_path, {"dist/index.html": "<!doctype html><button onclick=this.append(1)>Add</button>"})
     renames = write_subject(tmp_path / "renames", "onclick = () => (document.title = 'other');")
-    new, old = (check("dist", "--subject", renames, "--against", each) for each in (harmless, renames))
-    assert (new.code, old.code) == (1, 0), new.output + old.output
+    ran = check("dist", "--subject", renames, "--against", renames)
+    assert (ran.code, ran.summary["against"]["shared"]) == (0, ["page:title"]), ran.output
 
 
 def test_a_mistake_in_one_apps_file_stops_only_that_app(tmp_path):

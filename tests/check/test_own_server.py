@@ -40,7 +40,7 @@ def differences(ran):
 
 
 def test_the_crawl_catches_a_doubled_write_that_the_server_never_sees(check, notes):
-    ran = check(notes.address, "--subject", DOUBLE_SEND)
+    ran = check(notes.address, "--subject", DOUBLE_SEND, "--fail-fast")
     assert ran.code == 1, ran.output
     assert differences(ran) == {"request:app-server"}
     assert "POST /notes" in ran.summary["causes"][0]["title"]

@@ -16,3 +16,22 @@ def test_the_stand_in_runs_the_given_model_in_a_worker_however_it_is_named(tmp_p
     (booted, *_) = [record for record in ran.trials if "/observe" in record["id"]]
     assert (booted["probe"]["worker"], booted["activity"]["workers"]) == (True, 1)
     assert ran.summary["subject"]["stand_in"]
+
+
+@pytest.mark.parametrize("clock", ["virtual", "real"])
+def test_a_shared_model_decides_as_one_in_the_page_does(tmp_path, clock):
+    make_test_model(tmp_path / "model")
+    selection = "--apps", "plain-html", "--layers", "fetch", "--scenarios", "b", "--modes", "heal", "--seeds", 1
+    ran = run(tmp_path / "run", "--model", tmp_path / "model", "--model-host", "shared", "--clock", clock, *selection)
+    assert ran.code == 0, ran.output
+    last = {each["id"].split("/")[3]: each for each in ran.trials}
+    shared, in_page = last["heal"], last["heal+model-host=page"]
+    assert (shared["activity"].get("workers", 0), in_page["activity"]["workers"]) == (0, 1)
+    assert shared["probe"]["decisions"] >= 1
+    assert ran.summary["shared_model"]["of"] == 1
+    assert clock == "real" or ran.summary["shared_model"]["count"] == 1  # A busy machine may split the double click.
+
+
+def test_a_shared_model_needs_a_model(tmp_path):
+    ran = run(tmp_path / "run", "--model-host", "shared", "--preset", "smoke")
+    assert (ran.code, "Give --model" in ran.output) == (2, True)

@@ -73,7 +73,11 @@ def test_stock_firefox_with_another_playwright_says_what_to_install(home, monkey
 def test_doctor_installs_the_browser_when_asked(home):
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as files:
-        for name in ("chrome-headless-shell-linux64/chrome-headless-shell", "chrome-linux/headless_shell", "ffmpeg-linux"):
+        for name in (
+            "chrome-headless-shell-linux64/chrome-headless-shell",
+            "chrome-linux/headless_shell",
+            "ffmpeg-linux",
+        ):
             files.writestr(name, WORKS)
             files.getinfo(name).external_attr = 0o100755 << 16
 

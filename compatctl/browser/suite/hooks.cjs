@@ -5,6 +5,9 @@ const { syncBuiltinESMExports } = require("node:module");
 const { connect } = require("node:net");
 const { resolve } = require("node:path");
 const { createInterface } = require("node:readline");
+const { setTimeout: pause } = require("node:timers/promises");
+
+const [LONGEST_WAIT_MS, NEXT_CALL_MS] = [5000, 200];
 
 /** @type {Record<string, any>} */
 let settings;
@@ -38,6 +41,21 @@ function watch(context, events) {
     const request = answer.request();
     if (answer.fromServiceWorker()) events.push(["worker", request.resourceType(), request.method(), request.url(), request.postData() ?? ""]);
   });
+}
+
+/** A test may end while its last call is open. One that stays open, such as a stream, is waited for only so long. @param {any} context */
+function openCalls(context) {
+  const open = new Set();
+  let onAnswered = () => {};
+  context.on("request", (/** @type {any} */ request) => ["fetch", "xhr"].includes(request.resourceType()) && open.add(request));
+  for (const end of ["response", "requestfailed"]) {
+    context.on(end, (/** @type {any} */ each) => (open.delete(each.request?.() ?? each), open.size || onAnswered()));
+  }
+  return async () => {
+    for (const deadline = Date.now() + LONGEST_WAIT_MS; open.size > 0 && Date.now() < deadline; await pause(NEXT_CALL_MS)) {
+      await Promise.race([new Promise((done) => (onAnswered = () => done(0))), pause(deadline - Date.now(), 0, { ref: false })]);
+    }
+  };
 }
 
 /** Answers the harness until it hangs up. @param {any} context @param {any} test @param {unknown[][]} events */
@@ -77,9 +95,10 @@ exports.install = (given) => {
       /** @type {unknown[][]} */
       const events = [];
       watch(context, events);
+      const answered = openCalls(context);
       await context.addInitScript(given.script);
       context.close = async (/** @type {any} */ how) => {
-        if (test.info().testId === given.test) await beRead(context, test.info(), events);
+        if (test.info().testId === given.test) await answered().then(() => beRead(context, test.info(), events));
         return close(how);
       };
       return context;

@@ -1,7 +1,9 @@
 """The results of named checks, field by field."""
 
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
+from compatctl.definitions.scenario import Scenario
 from compatctl.judge import normalise
 from compatctl.judge.differences import difference
 from compatctl.records.summary import Difference
@@ -28,3 +30,9 @@ def check_differences(control: tuple[CheckResult, ...], subject: tuple[CheckResu
                 yield difference("check", ours.name, normalise.canonical(expected), normalise.canonical(found), key)
     for extra in unused:
         yield difference("check", extra.name, "not run", normalise.canonical(extra.value))
+
+
+def with_code(found: Difference, scenario: Scenario) -> Difference:
+    name = found.name.removeprefix("check:")
+    parts = [code.strip() for pattern, code in scenario.check_code.items() if fnmatchcase(name, pattern)]
+    return found.model_copy(update={"code": "\n".join(parts)}) if parts and found.facet == "check" else found
