@@ -121,8 +121,7 @@ def first_scripts(
     scripts = (
         ";\n".join([*parts, *more]),
         script_call("observer", "observe", options),
-        # Some apps take every stored key for their own, so a checked app gets ours on its first visit alone.
-        "" if spec.site and spec.visit != "first" else script_call("storage", "plantWebStorage"),
+        script_call("storage", "plantWebStorage"),
     )
     return FirstScripts(*(f"if (window === top) {{\n{script}\n}}" for script in scripts))
 
