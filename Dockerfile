@@ -1,4 +1,4 @@
-# compatctl with Chromium. See docs/builds.md.
+# compatctl with Chromium. See docs/ci.md.
 ARG BASE=docker.io/library/debian:bookworm-slim
 FROM ${BASE}
 

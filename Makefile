@@ -6,13 +6,13 @@ BIN := .venv/bin
 # A new enough Node and npm, whatever the system has.
 WITH_NODE = PATH="$$($(BIN)/python -m compatctl.builders.node):$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: demo test lint lint-harness lint-apps setup setup-tests system-tools
+.PHONY: demo test test-quick results tests-without-browser lint lint-harness lint-apps setup setup-tests system-tools
 
 demo: setup
 	@$(BIN)/compatctl run --preset smoke
 	@echo
 	@echo "Next, see a fault caught (this subject sends every write twice):"
-	@echo "  $(BIN)/compatctl run --subject examples/double-send --apps plain-html --layers fetch --scenarios f --seeds 1"
+	@echo "  $(BIN)/compatctl check localhost:8123 --start 'python3 examples/notes/server.py' --subject examples/double-send"
 	@echo "Test a real library:"
 	@echo "  $(BIN)/compatctl run --subject sentry --preset smoke"
 	@echo "See all that there is:"
@@ -21,6 +21,16 @@ demo: setup
 # Three processes, since many tests wait on the real clock. xdist's own order would leave the slowest files for last.
 test: lint
 	$(WITH_NODE) $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+
+test-quick: .venv/.installed-dev node_modules/.package-lock.json
+	@$(MAKE) --no-print-directory --jobs 2 lint-harness tests-without-browser
+
+tests-without-browser:
+	$(BIN)/pytest --quiet $(addprefix tests/,definitions judge plan programs masking/test_masks.py check/test_properties.py) \
+	  $(addprefix tests/report/test_,comparison.py escaping.py files.py release_check.py terminal.py upper_bound.py)
+
+results: setup
+	tools/make-results
 
 lint: setup-tests
 	@$(MAKE) --no-print-directory --jobs 2 lint-harness lint-apps
@@ -59,5 +69,5 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	@touch $@ .venv/.installed
 
-node_modules/.package-lock.json: package-lock.json
+node_modules/.package-lock.json: package-lock.json | .venv/.installed-dev
 	$(WITH_NODE) npm ci

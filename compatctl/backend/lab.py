@@ -1,4 +1,4 @@
-"""The endpoints under /lab/ that a scenario's checks talk to. docs/platform-checks.md lists them."""
+"""The endpoints under /lab/ that a scenario's checks talk to. docs/built-in.md lists them."""
 
 import asyncio
 import gzip

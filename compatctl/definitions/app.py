@@ -17,6 +17,7 @@ class App(Definition):
     """A framework shell, or a whole app of your own."""
 
     title: str = ""
+    """Shown in reports."""
     extends: Name | None = None
     """Another app whose source, keys and layers this one takes."""
     source: str = "."
@@ -30,6 +31,7 @@ class App(Definition):
     build: str | None = None
     """A shell command."""
     build_timeout_s: int = Field(default=900, ge=1)
+    """For the install, and again for the build."""
     static: InnerPath | None = None
     """The built folder to serve. Unknown pages fall back to its index.html."""
     start: str | None = None
@@ -37,7 +39,9 @@ class App(Definition):
     output: tuple[InnerPath, ...] = ()
     """What `start` needs of the built folder. By default all of it."""
     env: dict[str, str] = {}
+    """Variables for the install, the build and the server."""
     server_rendered: bool = False
+    """Adds the `ssr` boot check."""
     entry: InnerPath
     """The client's entry module, or an HTML file. The subject's install line goes first in it."""
     pages: tuple[InnerPath, ...] = ()
@@ -97,19 +101,25 @@ class Discovery(Definition):
     """What a subject's state discovery should make of a layer."""
 
     source: str
+    """The kind of store, such as `redux`."""
     found: bool
+    """Whether it should be found."""
 
 
 class Layer(Definition):
     """One data library behind an app's views."""
 
     title: str = ""
+    """Shown in reports."""
     versions: tuple[str, ...] = ()
+    """Packages whose versions the report shows."""
     packages: dict[str, str] = {}
     """npm packages that the layer needs beyond its app's."""
     views: tuple[Name, ...] = ()
+    """The views that it offers. Each must be some scenario's."""
     primary: bool = False
     """Boot checks run on this layer."""
     latent_bugs: tuple[Name, ...] = ()
     """Scenarios in which the control may end wrong."""
     discovery: Discovery | None = None
+    """What a subject's state discovery should make of it."""

@@ -12,7 +12,9 @@ class Conditions(Definition):
     cold_start: bool = False
     """Steps begin before the subject is ready."""
     hidden: bool = False
+    """The tab is in the background."""
     cpu_slowdown: float = Field(default=1, ge=1, le=20)
+    """How many times slower, up to 20."""
     slow_bodies_ms: Milliseconds = 0
     """An answer's body ends this long after its headers."""
 
@@ -26,12 +28,16 @@ class Beside(Definition):
     subject: str
     """The name of one that --beside gave."""
     loads_first: bool
+    """Before the subject."""
 
 
 class Overlay(Definition):
     config: JsonObject = {}
+    """Merged over the subject's config."""
     conditions: Conditions = Conditions()
+    """The controls run under them too. One that did not hold is reported as not measured."""
     browser: BrowserName | None = None
+    """Another browser, on the real clock."""
     beside: Beside | None = None
     """Another library, which the controls load too."""
 

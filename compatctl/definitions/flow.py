@@ -13,11 +13,13 @@ class Flow(Definition):
     """What a user does, for `compatctl check --flow`. After each step the page is given time to settle."""
 
     title: str = ""
+    """Shown in reports."""
     url: UrlPath | None = None
     """The page to open. By default the target's."""
     clock: ClockName | None = None
     """`real` for a flow that waits on work which virtual time does not cover."""
     steps: tuple[Step, ...] = Field(max_length=1000)
+    """What the user does."""
 
     @model_validator(mode="after")
     def _acts_as_a_user(self) -> Self:

@@ -11,6 +11,7 @@ class KnownFile(Definition):
     """Differences that are shown but do not fail a run."""
 
     known: tuple[KnownDifference, ...] = ()
+    """`compatctl known` writes these."""
 
 
 def read_known(path: Path) -> tuple[KnownDifference, ...]:

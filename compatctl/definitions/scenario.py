@@ -29,10 +29,13 @@ class Case(Definition):
     """What differs for calls with certain arguments, on every such call."""
 
     args: JsonObject
+    """The arguments that it is for."""
     latency: MillisecondRange | None = None
+    """In place of the route's."""
     fault: Annotated[int, Field(ge=400, le=599)] | None = None
     """Answer with this status and change nothing."""
     reply: JsonValue = None
+    """In place of the route's."""
 
     _latency = field_validator("latency")(_check_latency)
 
@@ -43,20 +46,25 @@ class Race(Definition):
     calls: tuple[JsonObject, ...] = Field(min_length=2, max_length=50)
     """The arguments of each call, in the order of sending."""
     every_ms: Milliseconds
+    """The time between two of them."""
 
 
 class Stream(Definition):
     """Answer with server-sent events; the route's effect makes each message."""
 
     every_ms: Annotated[int, Field(ge=LEAST_LATENCY_MS)]
+    """The time between two messages."""
     times: int = Field(ge=1, le=1000)
+    """How many."""
 
 
 class Route(Definition):
     request: str = Field(json_schema_extra={"pattern": f"^{REQUEST_PATTERN}$"})
     """A method and a path, such as `PATCH /api/todos/{id}`."""
     latency: MillisecondRange = (40, 80)
+    """The least and most milliseconds, at least 10. Drawn from the seed, the same for every side."""
     do: Effect | None = None
+    """Its effect on `data`."""
     data: str | None = None
     """The key of `state` that `do` acts on."""
     limit: int | None = None
@@ -64,11 +72,15 @@ class Route(Definition):
     reply: JsonValue = None
     """A fixed answer, in which {name} stands for an argument."""
     status: int = Field(default=200, ge=200, le=599)
+    """Of the answer."""
     cases: tuple[Case, ...] = ()
+    """The first whose `args` all match applies."""
     race: Race | None = None
+    """Competing calls, whose answers are kept 40 ms apart so that jitter cannot reorder them."""
     poll: bool = False
     """Asked for on a timer, so the number of calls is not compared on the real clock."""
     stream: Stream | None = None
+    """Answer with server-sent events, each made by the effect."""
 
     _latency = field_validator("latency")(_check_latency)
 
@@ -118,6 +130,7 @@ class EndState(Definition):
 
 class Oracle(Definition):
     right: EndState
+    """The ending without a bug. All that it lists must be equal."""
     wrong: tuple[EndState, ...] = ()
     """The endings of the app's own latent bug."""
 
@@ -126,13 +139,16 @@ class InjectedFault(Definition):
     """A finding with one of these triggers and diagnoses names a fault that the scenario injects."""
 
     triggers: tuple[str, ...]
+    """As in the probe's findings."""
     diagnoses: tuple[str, ...]
+    """As in the probe's findings."""
 
 
 class Scenario(Definition):
     """What the user does, how the backend answers, and how the app should end."""
 
     title: str = ""
+    """Shown in reports."""
     view: Name | None = None
     """Runs on the layers that offer this view."""
     apps: tuple[Name, ...] = ()
@@ -154,12 +170,17 @@ class Scenario(Definition):
     edge_checks: tuple[str, ...] = ()
     """Patterns over `check.field`, for checks that make an unusual or invalid call, or only inspect."""
     state: JsonObject = {}
+    """The backend's data, fresh for each trial."""
     routes: dict[Name, Route] = {}
+    """The API, by name. The first that matches answers."""
     steps: tuple[Step, ...] = Field(default=(), max_length=1000)
+    """They begin when the app is ready and its first calls are answered."""
     screen: dict[Name, Selector] = {}
     """Named readings for the oracle: a selector each."""
     oracle: Oracle | None = None
+    """How the app should end."""
     injects: InjectedFault | None = None
+    """Findings that name the fault which it injects, and so are not false."""
 
     @model_validator(mode="after")
     def _refers_to_what_it_defines(self) -> Self:

@@ -42,6 +42,7 @@ class Locator(Definition):
     text: str | None = None
     """What the element says."""
     css: Selector | None = None
+    """A selector."""
     nth: Annotated[int, Field(ge=1), NOT_A_BOOLEAN] = 1
     """Which of several visible matches."""
 
@@ -79,7 +80,9 @@ class Step(Definition):
     """One action. An element is named by CSS or by a locator, and is found inside shadow roots and frames too."""
 
     click: Where | None = None
+    """An element."""
     double_click: Where | None = None
+    """An element."""
     type: str | None = Field(default=None, max_length=1000)
     """Text to type, letter by letter."""
     select: str | None = None
@@ -91,6 +94,7 @@ class Step(Definition):
     press: str | None = None
     """A key, or a chord such as Control+a."""
     hover: Where | None = None
+    """An element."""
     drag: Where | None = None
     """With the mouse."""
     to: Where | None = None
@@ -98,12 +102,17 @@ class Step(Definition):
     goto: UrlPath | None = None
     """An address of the app to open, such as /settings."""
     reload: Literal[True] | None = None
+    """Loads the page again."""
     offline: bool | None = None
+    """Cuts the network, or gives it back."""
     wait: Milliseconds | None = None
+    """Milliseconds."""
     wait_for: Where | None = None
+    """An element that must become visible."""
     check: Name | None = None
     """Records the address, the history's length and the text of `read` under this name."""
     read: Selector | None = None
+    """With `check`: a selector."""
     run_checks: InnerPath | None = None
     """A module among `files` whose named checks run in the page."""
     exercise: Literal["footprint"] | None = None
@@ -111,6 +120,7 @@ class Step(Definition):
     after_ms: Milliseconds = 50
     """The pause since the step before."""
     times: int = Field(default=1, ge=1, le=1000)
+    """Repeats of `click`, `type` or `press`."""
     every_ms: Milliseconds = 50
     """The pause between repeats, or between typed letters."""
 

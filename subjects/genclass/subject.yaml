@@ -1,4 +1,4 @@
-# Written from the source in genclass-dev/GenClass; docs/genclass-contract.md says what only the real package can confirm.
+# Written from the source in genclass-dev/GenClass; docs/genclass.md says what only the real package can confirm.
 name: genclass
 packages:
   "@genclass/runtime": "0.3.0-beta.6"
