@@ -232,8 +232,8 @@ def _load_app(name: str, document: Document, apps: dict[str, AppSource]) -> AppS
 
 def _with_layers(app: AppSource, root: Path, layer_files: list[Document]) -> AppSource:
     documents = {name: read_document(path) for name, path in _definitions(root / "layers" / app.id, "layer").items()}
-    layer_files += documents.values()
     found = {name: LayerSource(validate(each, Layer), each.path.resolve().parent) for name, each in documents.items()}
+    layer_files += documents.values()
     return replace(app, layers=app.layers | found)
 
 

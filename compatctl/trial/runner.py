@@ -13,7 +13,7 @@ from compatctl.browser.devtools.connection import CommandFailed
 from compatctl.browser.devtools.tab import DevtoolsTab
 from compatctl.browser.devtools.virtual_clock import JumpedTooFar
 from compatctl.browser.installed import BrowserMissing
-from compatctl.browser.tab import BrowserGone, Tab
+from compatctl.browser.tab import BrowserGone, PageCrashed, Tab
 from compatctl.definitions.axes import Conditions
 from compatctl.errors import UsageError
 from compatctl.masking.record import masked_record
@@ -25,7 +25,8 @@ from compatctl.trial.visit import Visit
 from compatctl.values import ClockName, hash_value, storable
 
 TRIALS_PER_TAB = 150
-_HARNESS_FAULTS = (BrowserGone, CommandFailed, AppServerError, OSError, UsageError)
+_HARNESS_FAULTS = (BrowserGone, PageCrashed, CommandFailed, AppServerError, OSError, UsageError)
+"""A visit answers for its own page's crash. One that gets here came before any page."""
 
 
 def _as_at(record: TrialRecord, origin: str, other: str) -> TrialRecord:

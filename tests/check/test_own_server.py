@@ -113,7 +113,9 @@ def test_base_compares_two_builds_and_a_mask_hides_a_region(check, notes):
 
 
 def test_a_backend_on_another_origin_must_be_named(check, notes, tmp_path, harmless):
-    call = f"fetch('{notes.address}/reset', {{method: 'POST', mode: 'no-cors'}}).then(() => this.append('d'))"
+    call = (
+        f"fetch('{notes.address}/reset', {{method: 'POST', mode: 'no-cors'}}).then(() => document.body.append('Saved'))"
+    )
     write_files(tmp_path, {"dist/index.html": f'<!doctype html><button onclick="{call}">Save</button>'})
     refused = check("dist", "--subject", harmless)
     assert (refused.code, "--origin" in refused.output, notes.writes) == (3, True, []), refused.output
@@ -123,7 +125,7 @@ def test_a_backend_on_another_origin_must_be_named(check, notes, tmp_path, harml
 
 def test_a_write_to_another_machine_is_held_back(check, tmp_path, harmless):
     elsewhere = "http://backend.invalid"
-    call = f"fetch('{elsewhere}/save', {{method: 'POST', mode: 'no-cors'}}).then(() => this.append('d'))"
+    call = f"fetch('{elsewhere}/save', {{method: 'POST', mode: 'no-cors'}}).then(() => document.body.append('Saved'))"
     write_files(tmp_path, {"dist/index.html": f'<!doctype html><button onclick="{call}">Save</button>'})
     ran = check("dist", "--subject", harmless, "--origin", elsewhere)
     assert (ran.code, "--allow-writes" in json.dumps(ran.summary)) == (3, True), ran.output

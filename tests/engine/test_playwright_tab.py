@@ -50,7 +50,7 @@ async def scene(request):
     plain, secure = (socket.create_server(("127.0.0.1", 0)) for _ in range(2))
     await web.SockSite(runner, plain).start()
     await web.SockSite(runner, secure, ssl_context=certificate.context).start()
-    gate = RefusingProxy({f"{CDN}:443": secure.getsockname()[1]}, scene.refused.append)
+    gate = RefusingProxy({f"{CDN}:443": secure.getsockname()[1]}.get, scene.refused.append)
     await gate.start()
     port = plain.getsockname()[1]
     async with async_playwright() as playwright:

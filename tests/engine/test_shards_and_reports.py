@@ -67,7 +67,9 @@ def test_scripts_have_pipefail_and_take_inputs_from_the_environment(path):
 @pytest.mark.parametrize("path", WORKFLOWS, ids=lambda path: path.name)
 def test_no_runs_folder_is_uploaded_with_its_secrets(path):
     uploads = [each["with"]["path"].split() for each in steps_of(path) if "upload-artifact" in each.get("uses", "")]
-    assert all(paths == ["plan.tar"] or paths[-1].endswith("/secrets.json") for paths in uploads)
+    assert all(
+        paths in (["plan.tar"], ["baseline/summary.json"]) or paths[-1].endswith("/secrets.json") for paths in uploads
+    )
 
 
 def test_merged_shards_give_the_cells_of_one_run(workspace, undisturbed):

@@ -220,8 +220,8 @@ def test_a_missing_browser_is_not_measured_on_an_axis_and_an_error_otherwise(fla
 
 
 def test_a_killed_playwright_driver_is_replaced(flags, start, tmp_path):
-    chosen = ("--apps", "plain-html", "--boot-only", "--browser", "firefox", "--workers", 1)
-    await_trials(process := start(out := tmp_path / "run", *flags[:2], *chosen), out, 1)
+    chosen = ("--apps", "plain-html", "--layers", "fetch", "--scenarios", "c", "--seeds", 1, "--browser", "firefox")
+    await_trials(process := start(out := tmp_path / "run", *flags[:2], *chosen, "--workers", 1), out, 1)
     kill_descendants(process, "run-driver")
     assert process.wait(PATIENCE_S) == 0 or "the harness slipped" in log_of(out), log_of(out)
     assert len(attempts(out)) >= 3

@@ -57,7 +57,8 @@ def test_a_report_made_again_has_the_same_verdicts_figures_and_keys(stored, name
     after = read(stored / name / "summary.json")
     assert finished.returncode == {"pass": 0, "fail": 1, "inconclusive": 3}[before["verdict"]]
     assert verdicts(after) == verdicts(before)
-    for key in ("plan", "trials", "determinism", "modes", "findings", "actions", "discovery", "subject_flags"):
+    assert after["trials"] == before["trials"] | {"reused": 0}
+    for key in ("plan", "determinism", "modes", "findings", "actions", "discovery", "subject_flags"):
         assert after[key] == before[key], key
     assert keys(before) <= keys(after)
     assert (stored / name / "trials.jsonl").read_bytes() == records

@@ -53,7 +53,8 @@ def test_the_first_bad_release_is_found_past_one_that_fails_before_it_acts(tmp_p
     globalThis.started = true;
     if (version === "2.1.3") throw new TypeError("the fault");"""
     subject = write_subject(tmp_path / "lib", entry, packages={"ms": "2.1.3"}, active_when={"global_name": "started"})
-    flags = ("--subject", subject, "--apps", "plain-html", "--boot-only", "--workers", 1, "--out", tmp_path / "out")
+    cell = ("--apps", "plain-html", "--layers", "fetch", "--scenarios", "c", "--seeds", 1)
+    flags = ("--subject", subject, *cell, "--workers", 1, "--out", tmp_path / "out")
     found = compatctl("bisect", "--good", "2.1.0", "--bad", "2.1.3", *flags)
     marks = [line.split()[:2] for line in found.stdout.splitlines()[:4]]
     assert marks == [["2.1.0", "good"], ["2.1.1", "good"], ["2.1.2", "skip"], ["2.1.3", "bad"]], found.stderr

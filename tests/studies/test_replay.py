@@ -57,7 +57,7 @@ def test_a_difference_comes_back_from_inside_the_runs_folder(doubled, project):
     assert parting.endswith("request createItem name=Cup") and "(nothing)" in parting
     [out] = (doubled / "replays").iterdir()
     assert [(out / f"{side}.png").read_bytes()[1:4] for side in ("control", "subject")] == [b"PNG"] * 2
-    assert b"mouseClick" in zipfile.ZipFile(out / "subject-trace.zip").read("trace.trace")
+    assert b"mouseDown" in zipfile.ZipFile(out / "subject-trace.zip").read("trace.trace")
 
     code, output = playwright(project, "doubled.spec.js")
     assert code == 1 and all(f"Error: {name}" in output for name in ("request:createItem", "server:items")), output
