@@ -14,7 +14,7 @@ from compatctl.judge.facts import BREAKAGES, is_sound, pair_facts, why_inactive
 from compatctl.judge.known import with_known_apart
 from compatctl.judge.promises import between_controls
 from compatctl.judge.table import Facts
-from compatctl.judge.varying import without_varying
+from compatctl.judge.varying import without_chance_facts, without_varying
 from compatctl.plan.plan import FIRST_RULES
 from compatctl.plan.spec import Comparison, TrialSpec
 from compatctl.records.provenance import ServerImportResult
@@ -58,6 +58,8 @@ class GroupJudge:
             self.retries.append(record)
             return
         self.records.setdefault((record.id, record.attempt), record)
+        if self.comparisons[0].candidate.site:  # A later control can show that an earlier difference was chance.
+            self._compared, self._facts = {}, {}
         for each in self.comparisons if record.clock == "virtual" and record.ending != "completed" else ():
             if each.rules > FIRST_RULES and _needs_real_clock(each, record):
                 self._on_real_clock.setdefault(each, each.on_real_clock())
@@ -225,11 +227,17 @@ class GroupJudge:
     ) -> Facts:
         between = self._between(*controls) if len(controls) == 2 and all(map(is_sound, controls)) else ()
         if comparison.candidate.site:
-            *controls, subject = without_varying(controls, subject)
+            *controls, subject = self._steady(controls, subject)
         if not comparison.check:
             return pair_facts(comparison, controls, subject, between)
         boots, imported = self._boots(attempt), self._server_import
         return boot_facts(comparison, controls, subject, between, boots=boots, server_import=imported)
+
+    def _steady(self, controls: Sequence[TrialRecord], *others: TrialRecord) -> list[TrialRecord]:
+        """A checked app's records, less what varies in it by itself."""
+        names = {spec.name.id for each in self.comparisons for spec in self.as_run(each).baselines}
+        every = (record for record in self.records.values() if record.id in names and is_sound(record))
+        return without_chance_facts(every, without_varying(controls, *others))
 
     def _boots(self, attempt: int) -> bool:
         plain = self.as_run(self.comparisons[0])
@@ -241,6 +249,6 @@ class GroupJudge:
     def _between(self, first: TrialRecord, second: TrialRecord) -> tuple[Difference, ...]:
         key, comparison = (first.id, first.attempt, second.id, second.attempt), self.comparisons[0]
         if key not in self._compared:
-            first, second = without_varying([first, second]) if comparison.candidate.site else (first, second)
+            first, second = self._steady([first, second]) if comparison.candidate.site else (first, second)
             self._compared[key] = between_controls(comparison.scenario, first, second, comparison.rules)
         return self._compared[key]

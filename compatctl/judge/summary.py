@@ -205,7 +205,7 @@ def _not_measured(plan: Plan) -> Iterator[str]:
     if plan.selection.clock == "real":
         yield "time, on the real clock"
     if plan.target:
-        yield "pages that no flow reaches; ids and times that differ between the controls; a slow backend"
+        yield "pages that no flow reaches; ids, times and focus that differ between the controls; a slow backend"
     if plan.selection.browsers != {"chromium"}:
         yield "outside Chromium: closed shadow roots, gestures, going back, and late timers but in the boot check"
 

@@ -5,7 +5,7 @@ A value that both controls have in some place is never masked there, so nothing 
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from compatctl.records.trial import TrialRecord
@@ -14,6 +14,7 @@ VARIES = "(varies)"
 _TOKEN = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[A-Za-z0-9]+")
 _TEXTS = {"dom", "screen", "other_calls", "rendered", "screens", "page", "storage", "errors", "checks", "glances"}
 _LONGEST_WORD = 20
+_RACED_FOR = ("focus", "selection", "scroll")
 _RENDER_COUNT = re.compile(r":r[0-9a-v]{1,4}:|«r[0-9a-v]{1,4}»|_r_[0-9a-v]{1,4}_")
 
 Place = tuple[str, str, int]
@@ -38,6 +39,17 @@ def without_varying(controls: Sequence[TrialRecord], *others: TrialRecord) -> li
     return [
         TrialRecord.model_validate(dict(each) | _changed(each.model_dump(include=_TEXTS), masked)) for each in records
     ]
+
+
+def without_chance_facts(every_control: Iterable[TrialRecord], records: Sequence[TrialRecord]) -> list[TrialRecord]:
+    """Where a race in the app decides the focus or the scroll, each outcome that a control has had counts as the same."""
+    pages = [each.page for each in every_control if each.page]
+    had = {name: values for name in _RACED_FOR if len(values := {page.get(name, "") for page in pages}) > 1}
+
+    def masked(page: dict[str, str]) -> dict[str, str]:
+        return page | {name: VARIES for name, values in had.items() if page.get(name, "") in values}
+
+    return [each.model_copy(update={"page": masked(each.page)}) if each.page and had else each for each in records]
 
 
 def _without_render_counts(record: TrialRecord) -> TrialRecord:

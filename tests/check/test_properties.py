@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from compatctl.backend.site.injecting import NONCE, admitting
 from compatctl.backend.site.messages import Asked
 from compatctl.backend.site.player import Player
-from compatctl.judge.varying import without_varying
+from compatctl.judge.varying import without_chance_facts, without_varying
 from compatctl.records.recording import Exchange, Recording
 from compatctl.records.trial import TrialRecord
 from compatctl.trial.crawling import Crawl, Offer
@@ -55,3 +55,15 @@ def test_a_policy_admits_the_subject_and_is_otherwise_unchanged():
     strict = admitting("script-src 'nonce-own'; img-src 'none'", "http://a/s.js")
     assert all(part in strict for part in ("'nonce-own'", NONCE, "img-src 'none'"))
     assert NONCE not in admitting("script-src 'unsafe-inline'", "http://a/s.js")  # A nonce would turn that off.
+
+
+def test_a_focus_that_the_controls_race_for_is_masked_and_another_is_not():
+    def focused(element):
+        page = {"focus": element, "title": element}
+        return TrialRecord(id="a", group="g", attempt=1, clock="real", ending="completed", page=page)
+
+    field, nothing, stolen = records = [focused(each) for each in ("input", "nothing", "its own button")]
+    first, second, third = (each.page for each in without_chance_facts([field, nothing], records))
+    assert first["focus"] == second["focus"] != third["focus"]
+    assert first["title"] != second["title"]
+    assert without_chance_facts([field, field], [nothing, stolen]) == [nothing, stolen]
