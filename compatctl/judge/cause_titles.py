@@ -28,6 +28,21 @@ _BOOT_CHECKS = {
     "active": "it does not start under the content security policy",
     "overlay": "its overlay does not show",
 }
+_CONDITIONS = {
+    "storage-blocked": "where storage is blocked",
+    "storage-full": "where storage is full",
+    "storage-junk": "where storage holds junk",
+    "wrapped-before": "when another library has wrapped the same APIs first",
+    "wrapped-after": "when another library wraps the same APIs afterwards",
+    "strict-csp": "under a strict content security policy",
+    "trusted-types": "where Trusted Types are required",
+    "sandboxed-frame": "in a sandboxed frame",
+    "hidden-frame": "in a hidden frame",
+    "worker": "when it is started in a worker",
+    "started-twice": "when it is started twice",
+    "started-late": "when it is started after the app",
+    "form-field-names": "in a form with fields called name, id or action",
+}
 _FACETS = {
     "request": "the app's requests change ({})",
     "server": "the server ends with other data ({})",
@@ -90,7 +105,8 @@ def _of_check(found: Difference) -> str:
         return _BOOT_CHECKS[found.locator]
     if found.locator.startswith("condition-"):
         what = "an error is uncaught" if found.key == "uncaught" else "the page works differently"
-        return f"{what} under the condition {found.locator.removeprefix('condition-')}"
+        condition = found.locator.removeprefix("condition-")
+        return f"{what} {_CONDITIONS.get(condition, f'under the condition {condition}')}"
     if found.locator == "retained":
         return f"what the page has let go of stays in memory ({_words(found.key)})"
     return f"the check {found.locator} gives another result" + f" ({found.key})" * bool(found.key)

@@ -34,6 +34,7 @@ def answer_blocks(summary: Summary) -> Iterator[Block]:
         yield Table(CAUSE_COLUMNS, [cause_row(cause) for cause in shown])
         rest = len(summary.causes) - len(shown)
         meanings = legend(cause.impact for cause in shown)
+        meanings += " A cell is one scenario on one app, in one mode." * (not summary.check)
         yield Paragraph(f"{counted(rest, 'more cause')} in the chapter Causes. " * bool(rest) + meanings)
     if against := summary.against:
         shared, other = counted(len(against.shared), "difference"), subject_name(against.subject)
