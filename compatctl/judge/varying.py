@@ -42,7 +42,7 @@ def without_varying(controls: Sequence[TrialRecord], *others: TrialRecord) -> li
 
 
 def without_chance_facts(every_control: Iterable[TrialRecord], records: Sequence[TrialRecord]) -> list[TrialRecord]:
-    """Where a race in the app decides the focus or the scroll, each outcome that a control has had counts as the same."""
+    """Where a race in the app decides the focus or the scroll, all outcomes that controls had count as one."""
     pages = [each.page for each in every_control if each.page]
     had = {name: values for name in _RACED_FOR if len(values := {page.get(name, "") for page in pages}) > 1}
 

@@ -31,7 +31,7 @@ def has_commands(page):
     return any(not text.startswith(ONLY_PARSED) for _, text in blocks(page, "sh"))
 
 
-@pytest.mark.parametrize("page", filter(has_commands, PAGES))
+@pytest.mark.parametrize("page", [page for page in PAGES if has_commands(page)])
 def test_a_guide_can_be_followed(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     env = host_environment()
