@@ -32,7 +32,6 @@ class Backlog:
         self._plan, self._journal, self._progress, self._options = plan, journal, progress, options
         self._history = History(plan)
         self._reuse: Reuse | None = None
-        self._materials = Materials()
         self._trial_seconds: dict[str, float] = defaultdict(float)
         self.results: dict[str, GroupResult] = {}
         """Of the groups that are done."""
@@ -59,7 +58,7 @@ class Backlog:
     @contextmanager
     def running(self, materials: Materials, workers: int) -> Iterator[None]:
         """Shows the progress, and leaves for later runs what they can use."""
-        plan, options, started, self._materials = self._plan, self._options, time.monotonic(), materials
+        plan, options, started = self._plan, self._options, time.monotonic()
         seconds = zip(self.groups, self._history.expected_seconds(self.groups), strict=True)
         self._trial_s = {group.id: whole / len(group.trials) / workers for group, whole in seconds}
         # A cluster's browsers are not this machine's, and a checked app's recording is new each time.
@@ -110,8 +109,7 @@ class Backlog:
 
     def tracing(self, group: Group, trial: Trial, names: set[str]) -> Task[None]:
         search, spec = tracing(self._journal.judge(group), group, trial, names), spec_of(self._plan, trial)
-        is_built = any(each.spec == spec.build for each in self._materials.builds)
-        record = yield from self._reuse.causes(spec, names, search) if self._reuse and is_built else search
+        record = yield from self._reuse.causes(spec, names, search) if self._reuse else search
         self._journal.append(record.model_copy(update={"group": group.id}))
         self.results[group.id].traced |= record.members
         self.results[group.id].source_lines |= record.lines

@@ -70,6 +70,8 @@ class Reuse:
 
     def causes(self, spec: TrialSpec, names: Collection[str], search: Task[CauseRecord]) -> Task[CauseRecord]:
         """The search changes no verdict, so it is made once for the same subject and differences."""
+        if not any(each.spec == spec.build for each in self._materials.builds):  # It ran before a resume.
+            return (yield from search)
         key = self._key(spec, *sorted(names))
         if self._only_stores or not (record := self.store.get(key, CauseRecord)):
             self.store.put(key, record := (yield from search))
