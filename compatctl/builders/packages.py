@@ -75,7 +75,7 @@ def _inspect(content: Path, name: str, required: Sequence[str], shown: str) -> t
             f"{shown} lacks {', '.join(missing)}, so it is not the {name} that this subject was written for. "
             "Build the package first, check `files` in its package.json, or give another version."
         )
-    needs = (manifest.get(f"{kind}ependencies") for kind in ("d", "optionalD", "peerD"))
+    needs = (manifest.get(key) for key in ("dependencies", "optionalDependencies", "peerDependencies"))
     specs = (str(spec) for each in needs if isinstance(each, dict) for spec in each.values())
     if inner := next((spec for spec in specs if spec.startswith(("workspace:", "catalog:"))), None):
         raise UsageError(

@@ -32,7 +32,7 @@ class Backlog:
         self._plan, self._journal, self._progress, self._options = plan, journal, progress, options
         self._history = History(plan)
         self._reuse: Reuse | None = None
-        self._trial_seconds: dict[str, float] = defaultdict(float)
+        self._spent_s: dict[str, float] = defaultdict(float)
         self.results: dict[str, GroupResult] = {}
         """Of the groups that are done."""
         self.groups: list[Group] = []
@@ -78,8 +78,8 @@ class Backlog:
 
     def _note_history(self, groups: Sequence[Group], worker_seconds: float) -> None:
         """Trials overlap on the real clock, so the workers' time is shared out by the trials' own."""
-        scale = worker_seconds / (sum(self._trial_seconds.values()) or 1)
-        done = {group: scale * self._trial_seconds[group.id] for group in groups if group.id in self.results}
+        scale = worker_seconds / (sum(self._spent_s.values()) or 1)
+        done = {group: scale * self._spent_s[group.id] for group in groups if group.id in self.results}
         failed = [g for g, result in self.results.items() if any(p.resolution.verdict == "fail" for p in result.pairs)]
         self._history.note(done, failed)
 
@@ -116,7 +116,7 @@ class Backlog:
 
     def keep(self, record: TrialRecord) -> None:
         self._journal.append(record)
-        self._trial_seconds[record.group] += record.seconds
+        self._spent_s[record.group] += record.seconds
         if record.attempt > 0 and self.trials_left.get(record.group):
             self.trials_left[record.group] -= 1
             self._progress.advance(1, self._trial_s[record.group])
