@@ -20,7 +20,9 @@ from compatctl.masking.record import masked_record
 from compatctl.plan.spec import Order, TrialSpec
 from compatctl.records.trial import Ending, TrialRecord
 from compatctl.trial.instruments import INSTRUMENTS
+from compatctl.trial.outcome import Outcome
 from compatctl.trial.resources import Driver, Resources, SharedBrowser
+from compatctl.trial.stages import Stages
 from compatctl.trial.visit import Visit
 from compatctl.values import ClockName, hash_value, storable
 
@@ -84,7 +86,7 @@ class TrialRunner:
                         tab = await self._ready_tab(spec, fresh=order.fresh or not is_reusable or spec.visit != "usual")
                     instruments = {name: INSTRUMENTS[name](**settings) for name, settings in spec.instruments.items()}
                     with suppress(JumpedTooFar):
-                        fields = await self._supervise(Visit(order, resources, tab, origin, app, instruments))
+                        fields = await self._supervise(Visit(spec, resources, tab, origin, app, instruments), order)
                         break
             if resources.model_host.faults > faults:
                 raise BrowserGone("the shared model stopped answering")
@@ -134,10 +136,12 @@ class TrialRunner:
         if browser:
             await self._resources.return_browser(browser)
 
-    async def _supervise(self, visit: Visit) -> dict[str, Any]:
+    async def _supervise(self, visit: Visit, order: Order) -> dict[str, Any]:
         """The deadline closes the tab, since cancelling a call into Playwright is not allowed."""
         self._server.backend = backend = visit.backend
-        task, timeout_s = asyncio.create_task(visit.run()), visit.spec.timeout_s
+        outcome = Outcome(visit, photographs=order.photograph)
+        stages = Stages(visit, outcome, self._resources)
+        task, timeout_s = asyncio.create_task(stages.run()), visit.spec.timeout_s
         try:
             # Time spent waiting for its turn to load is not the page's.
             while not task.done() and (left_s := timeout_s - visit.seconds_running) > 0:
@@ -154,4 +158,4 @@ class TrialRunner:
             await visit.stop()
         if backend.failures:
             raise backend.failures[0]
-        return visit.fields() | {"ending": ending, "detail": detail, "passwords": visit.user.passwords}
+        return outcome.fields() | {"ending": ending, "detail": detail, "passwords": visit.user.passwords}

@@ -1,0 +1,105 @@
+"""Gathers what a visit showed, as the fields of its record."""
+
+import base64
+import copy
+from contextlib import suppress
+from typing import Any
+
+from compatctl.backend.api import MOST_CALLS
+from compatctl.backend.clock import SOCKET_MESSAGE
+from compatctl.backend.server import BLANK_PATH
+from compatctl.browser.devtools.connection import CommandFailed
+from compatctl.browser.tab import (
+    PageReplaced,
+    ask,
+)
+from compatctl.records.calls import CallResult
+from compatctl.records.trial import CONSOLE_FLOOD
+from compatctl.trial.gestures import try_gestures
+from compatctl.trial.reading import (
+    calls_of_service_worker,
+    page_events,
+    read_account,
+    read_page,
+    refused_calls,
+)
+from compatctl.trial.visit import Visit
+
+MOST_LINES_PER_S = 150
+
+
+class Outcome:
+    def __init__(self, visit: Visit, *, photographs: bool) -> None:
+        self._visit, self._photographs = visit, photographs
+        self.read: dict[str, Any] = {}
+        """By the record's field. Empty until the page has been read."""
+        self.page: dict[str, str] = {}
+        self.calls: dict[str, CallResult] = {}
+
+    def fields(self) -> dict[str, Any]:
+        """Those of the trial's record that the visit knows."""
+        visit = self._visit
+        counts = {"collector_hits": visit.backend.collector_hits, "workers": visit.tab.log.workers}
+        log, api = visit.tab.log, visit.api
+        limits = {
+            *log.limits,
+            *[f"{MOST_CALLS} calls"] * api.is_flooded,
+            *[CONSOLE_FLOOD] * (log.lines > MOST_LINES_PER_S * visit.spec.timeout_s and not self.read),
+        }
+        return {
+            "page": (self.page and self.page | page_events(log, visit.origin + BLANK_PATH)) or None,
+            "is_first_visit": visit.spec.visit == "first",
+            "input_cpu_ms": visit.user.input_cpu_ms,
+            "other_calls": [*api.other_calls, *calls_of_service_worker(log, visit.backend)],
+            "unanswered": visit.backend.site.unanswered if visit.backend.site else (),
+            "glances": visit.settling.glances,
+            "uncompared_requests": max(
+                0, visit.backend.requests - sum(c.method != SOCKET_MESSAGE for c in (*api.requests(), *api.other_calls))
+            ),
+            "refused_calls": refused_calls(log, visit.backend.refused),
+            "limits": sorted(limits),
+            "slip_ms": round(visit.slip_ms, 1),
+            "browser": visit.tab.browser,
+            "origin": visit.origin,
+            "server": visit.api.world.state,
+            "requests": visit.api.requests(),
+            "schedule": visit.api.schedule(),
+            "errors": list(log.errors),
+            "checks": visit.user.checks,
+            "programs": visit.spec.programs if visit.spec.subject else (),
+            "calls": self.calls,
+            "refused": visit.backend.refused,
+            "conditions_unmet": visit.unmet,
+            "activity": self.read.get("activity", {}) | counts,
+            "measured": {name: each.reading for name, each in visit.instruments.items() if each.reading is not None},
+        } | {name: value for name, value in self.read.items() if name != "activity"}
+
+    async def read_page(self, *, is_complete: bool) -> None:
+        """Also after a visit that did not finish, while the page still answers."""
+        visit = self._visit
+        spec, page = visit.spec, await read_page(visit.tab, visit.clock.now() - (visit.api.origin_ms or 0))
+        activity, probe, config_read = await read_account(visit.tab)
+        activity |= {"loaded": activity["loaded"] or page["script_loaded"], "overlay": page["overlay"]}
+        self.page |= page["page"]
+        self.read = {name: page[name] for name in ("dom", "outside_root", "screen", "rendered", "screens")}
+        self.read |= {"activity": activity, "probe": probe, "server": copy.deepcopy(visit.api.world.state)}
+        if spec.conditions.hidden and not page["hidden"]:
+            visit.unmet.append("the tab did not stay hidden")
+        if spec.conditions.slow_bodies_ms and not visit.api.slowed_bodies:
+            visit.unmet.append("no answer had a body to slow")
+        config_held = probe.config_held if probe and probe.config_held is not None else config_read
+        if spec.subject and spec.subject.config_varied and not config_held:
+            visit.unmet.append("the subject did not take the axis's config")
+        if spec.reads_server_html:
+            html = (visit.backend.document or b"").decode(errors="replace")
+            self.read["server_rendered"] = await ask(visit.tab, "rendersRoot", html)
+        if self._photographs or spec.visit == "first":
+            with suppress(PageReplaced, CommandFailed):
+                await ask(visit.tab, "hideCaret")
+                self.read["screenshot"] = base64.b64encode(await visit.tab.screenshot()).decode()
+        if spec.visit == "first" and spec.driver == "devtools" and is_complete:
+            if visit.owns_clipboard:
+                self.page["clipboard"] = await visit.tab.finish("navigator.clipboard.readText()")
+            self.page |= await try_gestures(visit.tab, visit.clock)
+        for instrument in visit.instruments.values():
+            await instrument.at_end(visit)
