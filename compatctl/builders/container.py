@@ -35,7 +35,7 @@ class ContainerBuilder:
         self.stopped = threading.Event()
         self._running: set[str] = set()
         self._client = client
-        self._lends_node, self._network = False, "none"
+        self._lends_node = False
         with explaining_disk_errors():
             self._settings = read_npm_settings()
         with explaining_engine_errors():
@@ -46,7 +46,7 @@ class ContainerBuilder:
 
     @contextmanager
     def workspace(self) -> Iterator[Workspace]:
-        with self._container(self._settings) as workspace:
+        with self._container(self._settings, self._network) as workspace:
             yield workspace
 
     def stop(self) -> None:
@@ -69,7 +69,7 @@ class ContainerBuilder:
     def _probe(self, *inputs: object) -> Sequence[str]:
         def fill(into: Path) -> None:
             try:
-                with self._container(NpmSettings("", {}, b"")) as workspace:
+                with self._container(NpmSettings("", {}, b""), "none") as workspace:
                     finished = workspace.run(["sh", "-c", _PROBE], timeout_s=PROBE_TIMEOUT_S)
                     if finished.ok:  # The engine may lose a command's output, but not a file.
                         workspace.take("node", into / "node")
@@ -87,11 +87,11 @@ class ContainerBuilder:
         settings = self._settings
 
         def fill(into: Path) -> None:
-            for self._network in ("host",) if settings.names_loopback else ("default", "host"):
-                with suppress(BuilderError), self._container(settings) as workspace:
+            for network in ("host",) if settings.names_loopback else ("default", "host"):
+                with suppress(BuilderError), self._container(settings, network) as workspace:
                     asked = workspace.run(_ASK_REGISTRY, timeout_s=PROBE_TIMEOUT_S)
                     if asked.code is not None and not machine_trouble(asked):
-                        (into / "network").write_text(self._network)
+                        (into / "network").write_text(network)
                         return
                 self._refuse_when_stopped()
             raise NoContainersError("npm's registry does not answer a container", "Use --builder local.")
@@ -100,12 +100,12 @@ class ContainerBuilder:
         return (cached("network", key, fill, self.stopped) / "network").read_text()
 
     @contextmanager
-    def _container(self, settings: NpmSettings) -> Iterator[ContainerWorkspace]:
+    def _container(self, settings: NpmSettings, network: str) -> Iterator[ContainerWorkspace]:
         api = self._client.api
         with ExitStack() as cleanup:
             with explaining_disk_errors(), explaining_engine_errors():
                 self._refuse_when_stopped()
-                container = self._create(settings)
+                container = self._create(settings, network)
                 self._running.add(container)
                 connections = cleanup.enter_context(ExitStack())
                 cleanup.callback(self._remove, container)
@@ -118,7 +118,7 @@ class ContainerBuilder:
             self._put_support_files(workspace, settings)
             yield workspace
 
-    def _create(self, settings: NpmSettings) -> str:
+    def _create(self, settings: NpmSettings, network: str) -> str:
         api = self._client.api
         lent = {"bin/node": bundled_node(), "npm": host_npm()} if self._lends_node else {}
         env = {
@@ -131,7 +131,7 @@ class ContainerBuilder:
         }
         host_config = api.create_host_config(
             auto_remove=True,
-            network_mode=self._network,
+            network_mode=network,
             cap_drop=["ALL"],
             cap_add=["CHOWN", "DAC_OVERRIDE", "FOWNER"],
             security_opt=["no-new-privileges"],

@@ -55,6 +55,9 @@ class Backlog:
                 self.results[group.id] = group_result(group, judge)
         self.groups.sort(key=lambda group: group.id not in self._history.failed)
 
+    def describe(self, workers: int) -> str:
+        return describe_work(self._plan, self.groups, workers, self.trials_left, self._history)
+
     @contextmanager
     def running(self, materials: Materials, workers: int) -> Iterator[None]:
         """Shows the progress, and leaves for later runs what they can use."""
@@ -122,13 +125,13 @@ class Backlog:
             self._progress.advance(1, self._trial_s[record.group])
 
 
-def describe_work(plan: Plan, groups: Sequence[Group], workers: int, left: Mapping[str, int]) -> str:
+def describe_work(plan: Plan, groups: Sequence[Group], workers: int, left: Mapping[str, int], history: History) -> str:
     """`left` has each group's number of trials."""
     name, caveat = subject_name(plan.subject_info), plan.subject_info.caveat
     if plan.target:
         return f"{name}: {counted(sum(left.values()), 'trial')}. {caveat}".rstrip()
     selection, of_matrix = plan.selection, sum(left[group.id] for group in groups if group.kind == "matrix")
-    expected = zip(groups, History(plan).expected_seconds(groups), strict=True)
+    expected = zip(groups, history.expected_seconds(groups), strict=True)
     seconds = sum(whole * left[group.id] / len(group.trials) for group, whole in expected) / workers + START_UP_S
     shard = f"shard {plan.shard.index}/{plan.shard.count}, " if plan.shard else ""
     return (

@@ -18,6 +18,7 @@ from compatctl.plan.trials import all_groups
 from compatctl.records.summary import Summary
 from compatctl.report.wording import counted
 from compatctl.store.folder import RunFolder, default_folder
+from compatctl.store.history import History
 from compatctl.values import Verdict
 from compatctl.version import __version__
 
@@ -118,7 +119,8 @@ def write_plan(session: Session) -> str:
     with folder.claimed():
         folder.create(plan, session.prepared.subject.folder)
     groups = all_groups(plan)
-    work = describe_work(plan, groups, session.machines.size, {group.id: len(group.trials) for group in groups})
+    trials = {group.id: len(group.trials) for group in groups}
+    work = describe_work(plan, groups, session.machines.size, trials, History(plan))
     lines = f"Subject hash: {plan.subject_info.hash}", f"To run it: compatctl run --plan {folder.path}"
     return "\n".join([list_trials(groups), work, *lines])
 

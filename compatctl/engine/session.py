@@ -10,7 +10,7 @@ from compatctl.builders.builder import Builder
 from compatctl.builders.choose import open_builder
 from compatctl.builders.materials import Materials
 from compatctl.engine.attempting import attempts
-from compatctl.engine.backlog import Backlog, describe_work
+from compatctl.engine.backlog import Backlog
 from compatctl.engine.building import build_materials
 from compatctl.engine.local import ThisMachine, default_workers
 from compatctl.engine.messages import Job
@@ -149,7 +149,7 @@ class Session:
 
         def work() -> None:
             if backlog.groups:
-                self.say(describe_work(plan, backlog.groups, self.machines.size, backlog.trials_left))
+                self.say(backlog.describe(self.machines.size))
                 self.build(builds_of(plan, (trial for group in backlog.groups for trial in group.trials)), journal)
                 with backlog.running(self.job.materials, self.machines.size):
                     self.run_tasks(map(backlog.task, backlog.groups), backlog.keep)

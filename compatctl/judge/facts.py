@@ -57,6 +57,7 @@ def pair_facts(
         else found
     )
     is_whole = not is_old and not comparison.scenario.generates_calls
+    is_replayed = controls[0].clock == "virtual" and controls[0].is_of_checked_app
     return Facts(
         breakage=breakage(comparison, controls, subject) + (outside_calls(controls, subject) if is_whole else ()),
         inactive=inactive or unmet or None,
@@ -66,7 +67,7 @@ def pair_facts(
         incomplete=None if is_old else slow or _why_incomplete(comparison, controls, subject),
         is_told_from_noise=not is_old,
         # The recording would give the same again.
-        is_final=controls[0].clock == "virtual" and bool(controls[0].glances and _why_idle(comparison, controls[0])),
+        is_final=is_replayed and bool(_why_idle(comparison, controls[0])),
     )
 
 

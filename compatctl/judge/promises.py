@@ -76,7 +76,7 @@ def between_controls(
     """On the virtual clock the first differing event comes first."""
     if scenario.generates_calls:
         return ()  # Some calls give another answer each time. What they are is learned from the controls.
-    events = first_differing_event(first, second) if first.clock == "virtual" and not first.glances else ()
+    events = first_differing_event(first, second) if first.clock == "virtual" and not first.is_of_checked_app else ()
     terms = Terms("transparent", scenario, rules)
     outcome = _against(terms, first, second)
     if outcome and rules > FIRST_RULES:

@@ -227,6 +227,11 @@ class TrialRecord(JournalLine):
     originals: dict[str, str] = {}
     """The secret that each mask stands for, if the spec asked. Such a record is never stored."""
 
+    @property
+    def is_of_checked_app(self) -> bool:
+        """Its steps wait for the page to rest, partly in real time, so its times do not repeat."""
+        return bool(self.glances)
+
 
 class Noise(Stored):
     """How often controls strayed from the usual one."""

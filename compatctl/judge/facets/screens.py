@@ -38,7 +38,7 @@ def screen_differences(
         expected, shown = (side.get(slot.path, [_Spell(-math.inf, math.inf, None)]) for side in (usual, found))
         if expected[-1].value != shown[-1].value:
             continue  # The ending differs here, which the other facets tell.
-        if slot.path == "position" and control.glances:
+        if slot.path == "position" and control.is_of_checked_app:
             continue  # A checked app's steps scroll, and the browser corrects a scroll in frames of real time.
         # A subject that may hold a request may thereby change what the changing parts show meanwhile.
         if is_transparent or slot.kind not in changing:
