@@ -8,6 +8,11 @@ from compatctl.programs.generate import GESTURE
 from compatctl.records.calls import FRAME, ORDINARY
 from compatctl.records.summary import Difference
 
+MOST_QUOTED = 48
+"""Characters of a value that a title may hold."""
+_ABSENT, _JSON_MARKS = '"absent"', '["]'
+_ENDINGS = ('"resolves', '"rejects with ', '"throws ')
+_RAISED = {"threw": "throws", "uncaught": "leaves uncaught"}
 _COUNTED = re.compile(r"(\d+) x (\S+ [^\s?]+)")
 _FAILURES = ("throws ", "rejects with ")
 _ERRORS = {
@@ -109,4 +114,18 @@ def _of_check(found: Difference) -> str:
         return f"{what} {_CONDITIONS.get(condition, f'under the condition {condition}')}"
     if found.locator == "retained":
         return f"what the page has let go of stays in memory ({_words(found.key)})"
-    return f"the check {found.locator} gives another result" + f" ({found.key})" * bool(found.key)
+    return f"the check {found.locator} {_of_result(found)}"
+
+
+def _of_result(found: Difference) -> str:
+    if found.key in _RAISED and found.control == _ABSENT:
+        return f"now {_RAISED[found.key]} {found.subject.strip(_JSON_MARKS)}"
+    if found.key in _RAISED and found.subject == _ABSENT:
+        return f"no longer {_RAISED[found.key]} {found.control.strip(_JSON_MARKS)}"
+    if found.subject == "timeout":
+        return "never ends"
+    if found.control.startswith(_ENDINGS) and found.subject.startswith(_ENDINGS):
+        return f"{found.subject.strip(_JSON_MARKS)} (it usually {found.control.strip(_JSON_MARKS)})"
+    if max(len(found.control), len(found.subject)) <= MOST_QUOTED:
+        return f"gives {f'{found.key} ' * bool(found.key)}{found.subject} instead of {found.control}"
+    return "gives another result" + f" ({found.key})" * bool(found.key)

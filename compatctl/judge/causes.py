@@ -1,6 +1,6 @@
 """Groups a run's differences by their source: the patch that was traced, or else where they were seen together."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -56,7 +56,9 @@ def _sources(sightings: Iterable[Sighting], traced: Mapping[str, Members]) -> di
             sources[found.name] = (f"{found.facet}:{found.locator}",)
     # One harm shows in many ways at once: in the requests, on the server and on the page.
     for together in by_trial.values():
-        ordered = [each.difference for each in sorted(together, key=_telling_first)]
+        ordered = [
+            each.difference for each in sorted(together, key=lambda one: (_telling_first(one), one.difference.name))
+        ]
         checks = [each.name for each in ordered if each.facet == "check" and each.name in sources]
         for found in (each for each in ordered if each.name not in sources):
             sharing = (each.name for each in ordered if each.name in sources and _may_share(found, each, traced))
@@ -72,20 +74,32 @@ def _may_share(found: Difference, other: Difference, traced: Mapping[str, Member
     return not (found.name in traced and traced.get(other.name))
 
 
-def _telling_first(each: Sighting, members: Members = ()) -> tuple[int, int, bool, int, str]:
+def _telling_first(each: Sighting, members: Members = ()) -> tuple[int, int, bool, int]:
     found = each.difference
     facet = _PLAINEST_FIRST.index(found.facet) if found.facet in _PLAINEST_FIRST else len(_PLAINEST_FIRST)
     # The step at which the page parted says more than a later one that could not be taken, and a request still more.
     facet = _PLAINEST_FIRST.index("server") if found.after else facet
     facet = _PLAINEST_FIRST.index("dom") if found.name == "error:missed-step" else facet
-    return GRAVEST_FIRST.index(each.impact), facet, found.locator not in members, len(found.code), found.name
+    return GRAVEST_FIRST.index(each.impact), facet, found.locator not in members, len(found.code)
+
+
+def _plainest_check(found: Difference, changes: Counter[str]) -> tuple[int, ...]:
+    """A check that throws differs in every field, and only the error says why. Next is what most checks show."""
+    if found.facet != "check":
+        return ()
+    is_new_error = found.key == "uncaught" and not found.control.startswith('["')
+    return found.key != "threw", not is_new_error, -changes[found.fingerprint], len(found.locator)
 
 
 def _cause(
     source: Members, own: Sequence[Sighting], is_patch: bool, traced: Mapping[str, Members], fail_on: Impact
 ) -> Cause:
     members = source if is_patch else ()
-    ordered = sorted(own, key=lambda each: _telling_first(each, members))
+    changes = Counter(each.difference.fingerprint for each in own)
+    ordered = sorted(
+        own,
+        key=lambda one: (_telling_first(one, members), _plainest_check(one.difference, changes), one.difference.name),
+    )
     first = ordered[0]
     names = sorted({each.difference.name for each in own})
     coded = next((each for each in ordered if each.difference.code), first).difference

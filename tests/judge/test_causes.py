@@ -4,9 +4,11 @@ import pytest
 
 from compatctl.definitions.catalog import load_catalog
 from compatctl.judge.causes import Sighting, causes_of
+from compatctl.judge.facets.checks import check_differences
 from compatctl.judge.impact import impact_of
 from compatctl.judge.tracing import MOST_TRIES, trace
 from compatctl.records.summary import Difference
+from compatctl.records.trial import CheckResult
 
 MEMBERS = [f"Thing.prototype.member{nth:02}" for nth in range(70)]
 
@@ -89,3 +91,25 @@ def test_a_patch_has_one_id_whatever_it_breaks_and_the_impact_of_the_gravest():
     (alone,), (both,) = (causes_of(each, members, "api") for each in ([slight], [slight, grave]))
     assert alone.id == both.id
     assert [(each.impact, each.fails) for each in (alone, both)] == [("edge", False), ("app", True)]
+
+
+@pytest.mark.parametrize(
+    ("control", "subject", "effect"),
+    [
+        ({"body": "a", "url": "/"}, {"threw": "TypeError: no body"}, "now throws TypeError: no body"),
+        ({"threw": "TypeError: no body"}, {"body": "a"}, "no longer throws TypeError: no body"),
+        ({"body": "a"}, {"body": "b", "uncaught": ["Error: late"]}, "now leaves uncaught Error: late"),
+        ({"method": "PUT"}, {"method": "POST"}, 'gives method "POST" instead of "PUT"'),
+        ("rejects with TypeError", "resolves", "resolves (it usually rejects with TypeError)"),
+        ({"a": 1, "b": 0, "c": 0}, {"a": 2, "b": 3, "c": 3}, "gives b 3 instead of 0"),
+        (1, 2, "gives 2 instead of 1"),
+        ({"body": "a" * 60}, {"body": "b"}, "gives another result (body)"),
+        ({"body": "a"}, None, "never ends"),
+    ],
+)
+def test_a_title_says_what_the_check_did(control, subject, effect):
+    theirs = CheckResult(name="one", value=subject, status="done" if subject else "timeout")
+    found = list(check_differences((CheckResult(name="one", value=control),), (theirs,)))
+    sightings = [Sighting(each, "api", "cell", "trial") for each in found]
+    (cause,) = causes_of(sightings, {each.name: ("fetch",) for each in found}, "edge")
+    assert cause.title == f"Through its patch of fetch, the check one {effect}"
