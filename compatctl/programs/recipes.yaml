@@ -675,10 +675,11 @@ members:
   XMLHttpRequest\.send:
     before: '["loadstart", "load", "error"].forEach((type) => $this.addEventListener(type, () => log(type)))'
     last: await new Promise((done) => $this.addEventListener("loadend", () => done($this.response)))
+  # It is never answered: after a call that throws, an answer would race with the end of the program.
   XMLHttpRequest\.abort:
     before: |
       $this.addEventListener("abort", () => log("abort"))
-      $this.open("GET", "/lab/ping")
+      $this.open("GET", "/lab/stream/labid-held?hold")
       $this.send()
   XMLHttpRequest\.(get\w+|response\w*|status\w*|readyState):
     this:

@@ -75,3 +75,11 @@ def test_a_shorter_form_keeps_the_call_and_binds_all_that_it_uses(sample):
             unbound = every_name - {found[1] for line in form.lines if (found := BINDING.match(line))}
             assert form.lines[form.call] == program.lines[program.call]
             assert not unbound & {found[1] for line in form.lines for found in names_in(line)}
+
+
+def test_no_answer_is_on_its_way_when_the_call_is_made():
+    members = [f"XMLHttpRequest.prototype.{each.name}" for each in own_signatures("XMLHttpRequest") if each.name]
+    before = ["\n".join(each.lines[: each.call]) for each in programs_for(footprint(*members), 1)]
+    sending = [lines for lines in before if "\nrequest.send()" in lines]
+    assert sending
+    assert all('?hold")\nrequest.send()' in lines for lines in sending)

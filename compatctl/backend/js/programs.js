@@ -192,6 +192,7 @@ class Run {
     for (const value of Object.values(this.#bound)) {
       if (Object(value) !== value || (isShared(value) && (value.opener ?? null) === null)) continue;
       for (const method of value.nodeType === 9 ? [] : ["close", "terminate", "disconnect", "stop"]) attempt(() => value[method]?.());
+      if ("responseXML" in value) attempt(() => value.abort());
       if (value.nodeType === 1) for (let node = value; node?.isConnected && !isShared(node); node = node.getRootNode().host) attempt(() => node.remove());
     }
     const isOurs = (/** @type {Element} */ child) => !earlier.has(child) && child.localName !== "script";
