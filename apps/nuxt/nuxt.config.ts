@@ -9,7 +9,11 @@ export default defineNuxtConfig({
   },
   // The defaults are a random id and an hourly request for the newest one.
   buildId: "1",
-  experimental: { checkOutdatedBuildInterval: false },
+  experimental: {
+    checkOutdatedBuildInterval: false,
+    // It lets a frame, which comes in real time, race with a timer of 100 ms before each navigation.
+    navigationRepaint: false,
+  },
   sourcemap: false,
   // Without a preset, Nitro builds for the hosting service that it finds in the environment.
   nitro: { preset: "node-server" },
