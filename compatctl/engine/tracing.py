@@ -38,7 +38,9 @@ def tracing(judge: GroupJudge, group: Group, trial: Trial, names: set[str]) -> T
     controls = judge.controls_up_to(comparison, resolution.attempt)
     spec = spec.but(programs=programs_showing(names, controls, resolution.subject))
     checks = {found.locator for found in resolution.differences + resolution.known if found.facet == "check"}
-    skipped = [check.name for check in resolution.subject.checks if checks and check.name not in checks]
+    # Without the other checks, the requests and the page differ from the control's whatever is put back.
+    may_skip = checks and all(name.startswith(("check:", "error:")) for name in names)
+    skipped = [check.name for check in resolution.subject.checks if may_skip and check.name not in checks]
 
     def left_with(members: Members) -> Task[set[str]]:
         nonlocal patched, made

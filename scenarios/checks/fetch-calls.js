@@ -41,7 +41,7 @@ const INITS = {
   "undefined-members": () => ({ method: undefined, headers: undefined, body: undefined, signal: null }),
   frozen: () => Object.freeze({ ...post(), headers: Object.freeze({ "x-lab-a": "1" }) }),
   inherited: () => Object.create(post()),
-  request: () => new Request("/", { method: "DELETE", headers: { "x-lab-a": "1" } }),
+  request: () => new Request(lab("echo"), { method: "DELETE", headers: { "x-lab-a": "1" } }),
   keepalive: () => ({ ...post(), keepalive: true }),
 };
 

@@ -80,6 +80,18 @@ def test_what_is_below_the_matrixs_impact_is_listed_and_fails_nothing(tmp_path):
     ]
 
 
+def test_a_request_that_a_check_makes_is_traced_with_it(tmp_path, monkeypatch):
+    checks = """const status = (path, method) => async () => (await fetch(path, { method })).status;
+    export default { kept: status("/absent", "POST"), moved: status("/lab/ping", "PUT") };"""
+    scenario = "{view: lab, clock: real, files: [two.js], steps: [{run_checks: two.js}]}"
+    files = {"matrix.yaml": "seeds: 1", "scenarios/two.js": checks, "scenarios/two.yaml": scenario}
+    monkeypatch.chdir(write_files(tmp_path, files))
+    moves = 'window.fetch = ((own) => (to, init) => own(init?.method === "PUT" ? "/absent" : to, init))(fetch);'
+    ran = run(tmp_path / "run", "--subject", write_subject(tmp_path / "moves", moves), *FLOW, "two", env=TRACING)
+    search = json.loads((ran.folder / "trials.jsonl").read_text().splitlines()[-1])
+    assert search["members"] == {"check:moved": ["fetch"], "request:app-server": ["fetch"]}
+
+
 def test_against_another_version_only_what_is_new_fails(tmp_path):
     old = write_subject(tmp_path / "old", SENDS_TWICE + "localStorage.clear();")
     new = write_subject(tmp_path / "new", SENDS_TWICE + RENAMES_PAGE)
