@@ -14,7 +14,9 @@ _ABSENT, _JSON_MARKS = '"absent"', '["]'
 _ENDINGS = ('"resolves', '"rejects with ', '"throws ')
 _RAISED = {"threw": "throws", "uncaught": "leaves uncaught"}
 _COUNTED = re.compile(r"(\d+) x (\S+ [^\s?]+)")
+_UNCHANGED = re.compile(r"(?:later, )?(.+) is unchanged")
 _FAILURES = ("throws ", "rejects with ")
+_OUTCOMES = (*_FAILURES, "gives ", "resolves ")
 _ERRORS = {
     "build": "the app no longer builds",
     "boot": "the app no longer starts",
@@ -102,7 +104,16 @@ def _of_call(found: Difference) -> str:
         return f"now {found.subject}" if fails else f"no longer {found.control}"
     if "the server gets" in found.control + found.subject:
         return "sends another request"
-    return "gives another result" if found.control.startswith(("gives ", "resolves ")) else "has another effect"
+    for side, change in ((found.control, "now changes"), (found.subject, "no longer changes")):
+        if state := _UNCHANGED.fullmatch(side):
+            return f"{change} {state[1]}"
+    if not (found.control.startswith(_OUTCOMES) and found.subject.startswith(_OUTCOMES)):
+        return "has another effect"
+    return f"{found.subject} where it usually {found.control}" if _is_short(found) else "gives another result"
+
+
+def _is_short(found: Difference) -> bool:
+    return max(len(found.control), len(found.subject)) <= MOST_QUOTED
 
 
 def _of_check(found: Difference) -> str:
@@ -125,7 +136,7 @@ def _of_result(found: Difference) -> str:
     if found.subject == "timeout":
         return "never ends"
     if found.control.startswith(_ENDINGS) and found.subject.startswith(_ENDINGS):
-        return f"{found.subject.strip(_JSON_MARKS)} (it usually {found.control.strip(_JSON_MARKS)})"
-    if max(len(found.control), len(found.subject)) <= MOST_QUOTED:
+        return f"{found.subject.strip(_JSON_MARKS)} where it usually {found.control.strip(_JSON_MARKS)}"
+    if _is_short(found):
         return f"gives {f'{found.key} ' * bool(found.key)}{found.subject} instead of {found.control}"
     return "gives another result" + f" ({found.key})" * bool(found.key)

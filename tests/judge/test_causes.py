@@ -100,7 +100,7 @@ def test_a_patch_has_one_id_whatever_it_breaks_and_the_impact_of_the_gravest():
         ({"threw": "TypeError: no body"}, {"body": "a"}, "no longer throws TypeError: no body"),
         ({"body": "a"}, {"body": "b", "uncaught": ["Error: late"]}, "now leaves uncaught Error: late"),
         ({"method": "PUT"}, {"method": "POST"}, 'gives method "POST" instead of "PUT"'),
-        ("rejects with TypeError", "resolves", "resolves (it usually rejects with TypeError)"),
+        ("rejects with TypeError", "resolves", "resolves where it usually rejects with TypeError"),
         ({"a": 1, "b": 0, "c": 0}, {"a": 2, "b": 3, "c": 3}, "gives b 3 instead of 0"),
         (1, 2, "gives 2 instead of 1"),
         ({"body": "a" * 60}, {"body": "b"}, "gives another result (body)"),
@@ -113,3 +113,19 @@ def test_a_title_says_what_the_check_did(control, subject, effect):
     sightings = [Sighting(each, "api", "cell", "trial") for each in found]
     (cause,) = causes_of(sightings, {each.name: ("fetch",) for each in found}, "edge")
     assert cause.title == f"Through its patch of fetch, the check one {effect}"
+
+
+@pytest.mark.parametrize(
+    ("control", "subject", "effect"),
+    [
+        ("options is unchanged", "options is {}", "now changes options"),
+        ("later, document.title is 1", "later, document.title is unchanged", "no longer changes document.title"),
+        ("throws SyntaxError", "throws TypeError", "throws TypeError where it usually throws SyntaxError"),
+        ("rejects with TypeError", "resolves to undefined", "no longer rejects with TypeError"),
+        ("gives 1", f"gives {'2' * 60}", "gives another result"),
+        ("no log", "log gets 1", "has another effect"),
+    ],
+)
+def test_a_title_says_what_the_call_did(control, subject, effect):
+    found = Difference(facet="call", locator="fetch", key="ordinary", control=control, subject=subject)
+    assert causes_of([Sighting(found, "api", "cell", "trial")], {}, "edge")[0].title == f"fetch {effect}"
