@@ -11,6 +11,7 @@ from compatctl.judge.group import GroupJudge
 from compatctl.plan.spec import Order
 from compatctl.plan.specs import comparisons_of
 from compatctl.plan.trials import all_groups
+from compatctl.records.calls import Program
 from tests.faults.runs import cell_of, run_plain
 from tests.support import compatctl, run, write_subject
 
@@ -108,3 +109,16 @@ def test_a_fault_that_needs_another_library_shows_in_real_work_and_in_one_order(
     verdicts = {cell["axes"].get("beside"): cell["verdict"] for cell in ran.cells.values()}
     assert verdicts == {None: "pass", "other-first": "fail", "other-last": "pass"}
     assert compatctl("report", ran.folder).returncode == 1
+
+
+def test_the_programs_after_one_that_empties_the_document_run_in_a_new_page(tmp_path):
+    programs = tuple(
+        Program(member="document.title", lines=(line,), call=0)
+        for line in ("document.replaceChildren()", "document.body.localName")
+    )
+    subject = write_subject(tmp_path / "idle", "")
+    with open_session({"subject": subject, "apps": "plain-html", "scenarios": "generated", "seeds": 1}) as session:
+        plan = plan_from_options(session)
+        record = session.run(comparisons_of(plan, all_groups(plan)[-1])[0].candidate.but(programs=programs))
+    assert record.ending == "completed"
+    assert record.calls[programs[1].key].seen == {"0 result": '"body"'}

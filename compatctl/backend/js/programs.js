@@ -196,7 +196,7 @@ class Run {
       if (value.nodeType === 1) for (let node = value; node?.isConnected && !isShared(node); node = node.getRootNode().host) attempt(() => node.remove());
     }
     const isOurs = (/** @type {Element} */ child) => !earlier.has(child) && child.localName !== "script";
-    for (const child of [...document.body.children].filter(isOurs)) attempt(() => child.remove());
+    for (const child of [...(document.body?.children ?? [])].filter(isOurs)) attempt(() => child.remove());
     for (const key of ["lab", "item"]) for (const storage of [localStorage, sessionStorage]) delete storage[key];
     if (document.cookie.includes("lab")) for (const path of ["", "; path=/"]) attempt(() => (document.cookie = `lab=; max-age=0${path}`));
     attempt(() => getSelection()?.removeAllRanges());
