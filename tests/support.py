@@ -68,3 +68,9 @@ def write_subject(folder, entry, **keys):
     """A subject that is only an entry file. JSON is YAML."""
     definition = {"name": folder.name, "entry": "init.js"} | keys
     return write_files(folder, {"init.js": entry, "subject.yaml": json.dumps(definition)}) / "subject.yaml"
+
+
+def write_programs(folder, scripts):
+    write_files(folder, scripts)
+    for name in scripts:
+        (folder / name).chmod(0o755)

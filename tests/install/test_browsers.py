@@ -9,16 +9,9 @@ from aiohttp import web
 from compatctl.browser import installed
 from compatctl.browser.installed import HEADLESS_SHELL, BrowserMissing, find_browser
 from tests.check.notes_app import serving
-from tests.support import compatctl
+from tests.support import compatctl, write_programs
 
 WORKS = "#!/bin/sh\necho Browser 1.2.3"
-
-
-def programs(folder, scripts):
-    for name, text in scripts.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-        (folder / name).chmod(0o755)
 
 
 def revision(build):
@@ -35,16 +28,16 @@ def home(tmp_path, monkeypatch):
 
 
 def test_a_window_needs_the_full_chromium_and_finds_playwrights(home):
-    programs(home, {HEADLESS_SHELL: WORKS})
+    write_programs(home, {HEADLESS_SHELL: WORKS})
     with pytest.raises(BrowserMissing, match=r"install --with-deps chromium`.*apt-get install chromium`"):
         find_browser("chromium", headed=True)
-    programs(home, {(full := f"chromium-{revision('chromium')}/chrome-linux64/chrome"): WORKS})
+    write_programs(home, {(full := f"chromium-{revision('chromium')}/chrome-linux64/chrome"): WORKS})
     assert find_browser("chromium", headed=True).executable == home / full
 
 
 def test_snaps_and_stubs_give_way_to_a_browser_that_works(home):
     snap = f"{WORKS}\n# exec /snap/bin/chromium"
-    programs(home, {"chromium": snap, "chromium-browser": "#!/bin/sh\nexit 1", "google-chrome": WORKS})
+    write_programs(home, {"chromium": snap, "chromium-browser": "#!/bin/sh\nexit 1", "google-chrome": WORKS})
     assert find_browser("chromium").executable.name == "google-chrome"
 
 
@@ -53,7 +46,9 @@ def test_playwrights_folders_on_a_mac(home, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "elsewhere"))
     monkeypatch.setattr(sys, "platform", "darwin")
     special = installed._playwright_entry("webkit")["revisionOverrides"]["mac14-arm64"]
-    programs(home, {(run := f"Library/Caches/ms-playwright/webkit_mac14_arm64_special-{special}/pw_run.sh"): WORKS})
+    write_programs(
+        home, {(run := f"Library/Caches/ms-playwright/webkit_mac14_arm64_special-{special}/pw_run.sh"): WORKS}
+    )
     assert find_browser("webkit").executable == home / run
 
 
@@ -63,7 +58,7 @@ def test_a_browsers_path_of_0_is_inside_playwright(monkeypatch):
 
 
 def test_stock_firefox_with_another_playwright_says_what_to_install(home, monkeypatch):
-    programs(home, {"firefox": WORKS})
+    write_programs(home, {"firefox": WORKS})
     assert find_browser("firefox").executable == home / "firefox"
     monkeypatch.setattr(metadata, "version", lambda _: "1.66.1")
     with pytest.raises(BrowserMissing, match=r"playwright install firefox.*playwright==1\.64\.1"):

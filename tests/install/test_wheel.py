@@ -4,9 +4,11 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.support import write_files
 
@@ -57,6 +59,26 @@ def test_the_wheel_holds_every_source_file_and_nothing_generated(source, wheel):
         "compatctl/builtin/apps/next-app/package-lock.json",
         "compatctl/builtin/subjects/standin/package/dist/auto.js",
     }
+
+
+@pytest.mark.parametrize(
+    ("machine", "python", "name", "version", "is_taken"),
+    [
+        ("linux x86_64", "3.14", "onnxruntime", "1.30", True),
+        ("linux x86_64", "3.15", "onnxruntime", "1.30", False),
+        ("darwin x86_64", "3.14", "onnxruntime", "1.30", False),
+        ("darwin arm64", "3.12", "cryptography", "51.0.1", True),
+        ("darwin x86_64", "3.12", "cryptography", "51.0.1", False),
+        ("darwin x86_64", "3.12", "cryptography", "48.0.1", True),
+        ("linux x86_64", "3.12", "docker", "7.1.0", False),
+    ],
+)
+def test_the_wheel_asks_only_for_what_works_on_the_machine(wheel, machine, python, name, version, is_taken):
+    (info,) = metadata.distributions(path=[str(wheel)])
+    environment = dict(zip(("sys_platform", "platform_machine"), machine.split(), strict=True), python_version=python)
+    own = (each for each in map(Requirement, info.requires) if each.name == name)
+    asked = [each.specifier for each in own if not each.marker or each.marker.evaluate(environment)]
+    assert (bool(asked) and all(version in each for each in asked)) == is_taken
 
 
 def test_the_installed_wheel_runs_in_an_empty_folder(wheel, tmp_path):

@@ -66,6 +66,23 @@ def test_a_page_reaches_nothing_but_the_harness(tmp_path, clock):
     assert (ran.code, ran.cells["page/default/only/default"]["differences"]) == (1, ["request:outside"])
 
 
+def test_neither_webrtc_nor_the_browser_itself_sends_anything(tmp_path):
+    """A full Chromium, named by COMPATCTL_CHROMIUM, would also ask a server about the page's text field."""
+    with socket.socket(type=socket.SOCK_DGRAM) as bystander:
+        bystander.bind(("127.0.0.1", 0))
+        bystander.setblocking(False)
+        port = bystander.getsockname()[1]
+        script = f"""
+            const peer = new RTCPeerConnection({{iceServers: [{{urls: "stun:127.0.0.1:{port}"}}]}});
+            peer.createDataChannel("any");
+            await new Promise((done) => ((peer.onicecandidate = done), peer.setLocalDescription()));
+        """
+        record = trial(run_page(tmp_path, script, "--clock", "real"), "off")
+        with pytest.raises(BlockingIOError):
+            bystander.recv(1)
+    assert (record["ending"], record.get("refused")) == ("completed", None)
+
+
 @pytest.mark.parametrize("clock", ["virtual", "real"])
 def test_input_is_trusted_and_the_pages_apis_stay_native(tmp_path, clock):
     script = """
