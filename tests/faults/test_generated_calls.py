@@ -111,14 +111,18 @@ def test_a_fault_that_needs_another_library_shows_in_real_work_and_in_one_order(
     assert compatctl("report", ran.folder).returncode == 1
 
 
-def test_the_programs_after_one_that_empties_the_document_run_in_a_new_page(tmp_path):
-    programs = tuple(
-        Program(member="document.title", lines=(line,), call=0)
-        for line in ("document.replaceChildren()", "document.body.localName")
+def test_what_one_program_does_to_the_page_is_gone_for_the_next(tmp_path):
+    lines = (
+        "document.adoptedStyleSheets = [new CSSStyleSheet()]",
+        "window.name = 'left'",
+        "[document.adoptedStyleSheets.length, window.name].join()",
+        "document.replaceChildren()",
+        "document.body.localName",
     )
+    programs = tuple(Program(member="document.title", lines=(line,), call=0) for line in lines)
     subject = write_subject(tmp_path / "idle", "")
     with open_session({"subject": subject, "apps": "plain-html", "scenarios": "generated", "seeds": 1}) as session:
         plan = plan_from_options(session)
         record = session.run(comparisons_of(plan, all_groups(plan)[-1])[0].candidate.but(programs=programs))
     assert record.ending == "completed"
-    assert record.calls[programs[1].key].seen == {"0 result": '"body"'}
+    assert [record.calls[each.key].seen for each in programs[2::2]] == [{"0 result": '"0,"'}, {"0 result": '"body"'}]

@@ -10,6 +10,8 @@ const listen = natives["EventTarget.prototype.addEventListener"];
 const PENDING = Symbol("pending");
 const [TICK_MS, PATIENT_TICKS, HASTY_TICKS, MOST_NOTES] = [25, 60, 12, 30];
 const [START, root] = [location.href, document.body.firstElementChild];
+/** An assignment to the page itself that assigning the earlier value takes back. */
+const LASTING = /^(document|window)\.(?!cookie|location|body|domain)(\w+) = /;
 const channel = new MessageChannel();
 
 let programsRun = Math.round(performance.timeOrigin % 1e6) * 1e4;
@@ -56,6 +58,15 @@ function settled(promise, ticks) {
   });
 }
 
+/** @param {() => any} action */
+function attempt(action) {
+  try {
+    action()?.catch?.(() => {});
+  } catch {
+    // Whatever is left is left on both sides.
+  }
+}
+
 /** What every program shares, as far as programs change it. */
 function pageState() {
   const own = (/** @type {Storage} */ storage) => ["lab", "item"].map((key) => storage[key]);
@@ -81,6 +92,8 @@ class Run {
   #bound = { log: (/** @type {unknown[]} */ ...values) => this.note("log", values), user };
   /** @type {Record<string, string>} */
   #state = {};
+  /** @type {(() => void)[]} */
+  #undo = [];
   #describer = new Describer();
   #id = `lab${++programsRun}x`;
   /** While a line runs, its number. */
@@ -98,6 +111,7 @@ class Run {
     const earlier = new Set(document.body.children);
     noteEvent = (what, value) => this.note(what, value);
     for (let at = 0; at < lines.length; at++) {
+      this.#prepareUndo(lines[at]);
       if (at === call) this.#noteChanges(null);
       let outcome = this.#begin(lines[at], at);
       if (at === call) this.#noteChanges(`${at}`);
@@ -113,6 +127,17 @@ class Run {
     noteEvent = () => {};
     await this.#tidy(earlier);
     return { threw: this.threw, seen };
+  }
+
+  /** What one program leaves must not show as a difference in the next. @param {string} line */
+  #prepareUndo(line) {
+    const [, holder, name] = LASTING.exec(line) ?? [];
+    if (!holder) return;
+    attempt(() => {
+      const [target, value] = [Reflect.get(window, holder), Reflect.get(window, holder)[name]];
+      const earlier = Array.isArray(value) ? [...value] : value;
+      this.#undo.unshift(() => (target[name] = earlier));
+    });
   }
 
   /** Whether the line completed, or else how to wait for that. @param {string} line @param {number} at */
@@ -182,13 +207,7 @@ class Run {
 
   /** @param {Set<Element>} earlier */
   async #tidy(earlier) {
-    const attempt = (/** @type {() => any} */ action) => {
-      try {
-        action()?.catch?.(() => {});
-      } catch {
-        // Whatever is left is left on both sides.
-      }
-    };
+    for (const undo of this.#undo) attempt(undo);
     for (const value of Object.values(this.#bound)) {
       if (Object(value) !== value || (isShared(value) && (value.opener ?? null) === null)) continue;
       for (const method of value.nodeType === 9 ? [] : ["close", "terminate", "disconnect", "stop"]) attempt(() => value[method]?.());
