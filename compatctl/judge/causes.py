@@ -1,7 +1,8 @@
 """Groups a run's differences by their source: the patch that was traced, or else where they were seen together."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -43,14 +44,23 @@ def _named_patch(found: Difference) -> Members:
     return (found.locator.removeprefix(FRAME),) if is_a_members else ()
 
 
-def _sources(sightings: Iterable[Sighting], traced: Mapping[str, Members]) -> dict[str, Members]:
+def _called_patch(found: Difference, patched: Collection[str]) -> Members:
+    """A program may differ while it sets up, in a call of another patched member. Its code ends with that call."""
+    if not (own := _named_patch(found)) or own[0].rpartition(".")[2] in found.code:
+        return own
+    words = re.findall(r"\w+", found.code.rpartition("\n")[2])
+    return next(((member,) for member in sorted(patched) if member.rpartition(".")[2] in words), own)
+
+
+def _sources(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -> dict[str, Members]:
     """By each difference's name: its members, or a name that stands for its source."""
     sources: dict[str, Members] = {}
     by_trial: dict[str, list[Sighting]] = defaultdict(list)
+    patched = {member for each in sightings for member in _named_patch(each.difference)}
     for each in sightings:
         found = each.difference
         by_trial[each.trial].append(each)
-        if members := traced.get(found.name) or _named_patch(found):
+        if members := traced.get(found.name) or _called_patch(found, patched):
             sources[found.name] = members
         elif found.facet in ("call", "check") and each.impact != "app":
             sources[found.name] = (f"{found.facet}:{found.locator}",)

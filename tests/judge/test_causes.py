@@ -129,3 +129,17 @@ def test_a_title_says_what_the_check_did(control, subject, effect):
 def test_a_title_says_what_the_call_did(control, subject, effect):
     found = Difference(facet="call", locator="fetch", key="ordinary", control=control, subject=subject)
     assert causes_of([Sighting(found, "api", "cell", "trial")], {}, "edge")[0].title == f"fetch {effect}"
+
+
+def test_a_difference_in_a_programs_setting_up_is_that_members():
+    def call(locator, last_line):
+        found = Difference(facet="call", locator=locator, key="ordinary", code=f"const sheet = make();\n{last_line}")
+        return Sighting(found, "api", "cell", "trial")
+
+    sightings = [
+        call("Sheet.prototype.addRule", "log(sheet.addRule());"),
+        call("frame:Sheet.prototype.removeRule", "log(sheet.addRule());"),
+        call("frame:Sheet.prototype.deleteRule", "log(sheet.deleteRule(sheet.addRule()));"),
+    ]
+    counts = {cause.members: len(cause.differences) for cause in causes_of(sightings, {}, "edge")}
+    assert counts == {("Sheet.prototype.addRule",): 2, ("Sheet.prototype.deleteRule",): 1}
