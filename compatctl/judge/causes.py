@@ -45,11 +45,10 @@ def _named_patch(found: Difference) -> Members:
 
 
 def _called_patch(found: Difference, patched: Collection[str]) -> Members:
-    """A program may differ while it sets up, in a call of another patched member. Its code ends with that call."""
-    if not (own := _named_patch(found)) or own[0].rpartition(".")[2] in found.code:
-        return own
-    words = re.findall(r"\w+", found.code.rpartition("\n")[2])
-    return next(((member,) for member in sorted(patched) if member.rpartition(".")[2] in words), own)
+    """A program may first differ in a call of another member that differs. Its code ends with that call."""
+    own, words = _named_patch(found), re.findall(r"\w+", found.code.rpartition("\n")[2])
+    members = (*own, *sorted(patched)) if own else ()
+    return next(((member,) for member in members if member.rpartition(".")[2] in words), own)
 
 
 def _sources(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -> dict[str, Members]:

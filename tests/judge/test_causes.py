@@ -131,14 +131,14 @@ def test_a_title_says_what_the_call_did(control, subject, effect):
     assert causes_of([Sighting(found, "api", "cell", "trial")], {}, "edge")[0].title == f"fetch {effect}"
 
 
-def test_a_difference_in_a_programs_setting_up_is_that_members():
+def test_a_difference_in_a_call_of_another_member_is_that_members():
     def call(locator, last_line):
         found = Difference(facet="call", locator=locator, key="ordinary", code=f"const sheet = make();\n{last_line}")
         return Sighting(found, "api", "cell", "trial")
 
     sightings = [
         call("Sheet.prototype.addRule", "log(sheet.addRule());"),
-        call("frame:Sheet.prototype.removeRule", "log(sheet.addRule());"),
+        call("frame:Sheet.prototype.removeRule", "sheet.removeRule();\nlog(sheet.addRule());"),
         call("frame:Sheet.prototype.deleteRule", "log(sheet.deleteRule(sheet.addRule()));"),
     ]
     counts = {cause.members: len(cause.differences) for cause in causes_of(sightings, {}, "edge")}
