@@ -1,9 +1,11 @@
 """A plain sentence for a cause, from its most telling difference."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 
 from compatctl.judge.facets.calls import REFUSED
+from compatctl.judge.facets.errors import NO_ERROR
 from compatctl.programs.generate import GESTURE
 from compatctl.records.calls import FRAME, ORDINARY
 from compatctl.records.summary import Difference
@@ -24,9 +26,9 @@ _ERRORS = {
     "never-quiet": "the page never comes to rest",
     "hang": "the page hangs",
     "crash": "the page crashes",
-    "console": "a new error is logged",
     "server-import": "importing it on a server throws",
 }
+_REPORTED = {"console": "logged", "uncaught": "uncaught", "csp": "reported by the content security policy"}
 _BOOT_CHECKS = {
     "server-globals": "importing it on a server changes the server's globals",
     "server-rendered": "the page is no longer rendered on the server",
@@ -75,7 +77,7 @@ def title_of(found: Difference, members: Sequence[str]) -> str:
     elif found.facet == "check":
         effect = _of_check(found)
     elif found.facet == "error":
-        effect = _ERRORS.get(found.locator, "the page's errors change")
+        effect = _of_error(found)
     elif found.after:
         effect = f"the page shows something else after {found.after}"
     elif (
@@ -96,6 +98,16 @@ def _times(count: str) -> str:
 
 def _words(name: str) -> str:
     return name.replace("-", " ")
+
+
+def _of_error(found: Difference) -> str:
+    reported = _REPORTED.get(found.locator.partition("-")[0])
+    if not reported:
+        return _ERRORS.get(found.locator, "the page's errors change")
+    is_new = found.control == NO_ERROR
+    message = found.subject if is_new else found.control
+    start = textwrap.shorten(message, 2 * MOST_QUOTED, placeholder="...", break_on_hyphens=False)
+    return f"a new error is {reported}: {start}" if is_new else f"an error is no longer {reported}: {start}"
 
 
 def _of_call(found: Difference) -> str:

@@ -5,6 +5,7 @@ import pytest
 from compatctl.definitions.catalog import load_catalog
 from compatctl.judge.causes import Sighting, causes_of
 from compatctl.judge.facets.checks import check_differences
+from compatctl.judge.facets.errors import NO_ERROR
 from compatctl.judge.impact import impact_of
 from compatctl.judge.tracing import MOST_TRIES, trace
 from compatctl.records.summary import Difference
@@ -129,6 +130,22 @@ def test_a_title_says_what_the_check_did(control, subject, effect):
 def test_a_title_says_what_the_call_did(control, subject, effect):
     found = Difference(facet="call", locator="fetch", key="ordinary", control=control, subject=subject)
     assert causes_of([Sighting(found, "api", "cell", "trial")], {}, "edge")[0].title == f"fetch {effect}"
+
+
+@pytest.mark.parametrize(
+    ("locator", "control", "subject", "title"),
+    [
+        ("console", NO_ERROR, "Hydration failed.\n\nSee why", "A new error is logged: Hydration failed. See why"),
+        ("console", NO_ERROR, f"Bad token {'x' * 200}", "A new error is logged: Bad token..."),
+        ("console", "Not found", NO_ERROR, "An error is no longer logged: Not found"),
+        ("uncaught-TypeError", NO_ERROR, "TypeError: no", "A new error is uncaught: TypeError: no"),
+        ("csp-img-src", NO_ERROR, "blob", "A new error is reported by the content security policy: blob"),
+        ("hang", "completed", "timeout", "The page hangs"),
+    ],
+)
+def test_a_title_quotes_the_error_that_came_or_went(locator, control, subject, title):
+    found = Difference(facet="error", locator=locator, control=control, subject=subject)
+    assert causes_of([Sighting(found, "app", "cell", "trial")], {}, "edge")[0].title == title
 
 
 def test_a_difference_in_a_call_of_another_member_is_that_members():

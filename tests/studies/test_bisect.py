@@ -59,7 +59,7 @@ def test_the_first_bad_release_is_found_past_one_that_fails_before_it_acts(tmp_p
     marks = [line.split()[:2] for line in found.stdout.splitlines()[:4]]
     assert marks == [["2.1.0", "good"], ["2.1.1", "good"], ["2.1.2", "skip"], ["2.1.3", "bad"]], found.stderr
     assert "The first bad version of ms is one of 2.1.2, 2.1.3." in found.stdout
-    assert found.stdout.split("It brings:\n")[1].startswith("  app   The page's errors change")
+    assert found.stdout.split("It brings:\n")[1].startswith("  app   A new error is uncaught: TypeError: the fault")
     assert found.returncode == 3
 
 

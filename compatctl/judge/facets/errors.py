@@ -7,6 +7,7 @@ from compatctl.judge.differences import difference, distinct
 from compatctl.records.summary import Difference
 from compatctl.records.trial import TrialRecord
 
+NO_ERROR = "no such error"
 # Any other class could be the subject's own, and a difference's name must not depend on the subject.
 _STANDARD_ERRORS = frozenset(
     "Error EvalError RangeError ReferenceError SyntaxError TypeError URIError AggregateError AbortError "  # noqa: SIM905
@@ -20,7 +21,7 @@ def new_errors(controls: Collection[TrialRecord], subject: TrialRecord) -> tuple
     for kind, name, message in map(normalise.error_key, subject.errors):
         if (kind, name, message) not in usual:
             locator = f"{kind}-{name}" if kind == "csp" or name in _STANDARD_ERRORS else kind
-            found.append(difference("error", locator, "no such error", f"{name}: {message}" if name else message))
+            found.append(difference("error", locator, NO_ERROR, f"{name}: {message}" if name else message))
     return distinct(found)
 
 
