@@ -37,7 +37,9 @@ _BOOT_CHECKS = {
     "active": "it does not start under the content security policy",
     "overlay": "its overlay does not show",
 }
-_CONDITIONS = {
+CONDITION = "condition-"
+ANY_CONDITION = f"{CONDITION}any"
+CONDITIONS = {
     "storage-blocked": "where storage is blocked",
     "storage-full": "where storage is full",
     "storage-junk": "where storage holds junk",
@@ -131,10 +133,12 @@ def _is_short(found: Difference) -> bool:
 def _of_check(found: Difference) -> str:
     if found.locator in _BOOT_CHECKS:
         return _BOOT_CHECKS[found.locator]
-    if found.locator.startswith("condition-"):
+    if found.locator.startswith(CONDITION):
         what = "an error is uncaught" if found.key == "uncaught" else "the page works differently"
-        condition = found.locator.removeprefix("condition-")
-        return f"{what} {_CONDITIONS.get(condition, f'under the condition {condition}')}"
+        if found.locator == ANY_CONDITION:
+            return f"{what} whatever the page's conditions ({found.key})"
+        condition = found.locator.removeprefix(CONDITION)
+        return f"{what} {CONDITIONS.get(condition, f'under the condition {condition}')}"
     if found.locator == "retained":
         return f"what the page has let go of stays in memory ({_words(found.key)})"
     return f"the check {found.locator} {_of_result(found)}"

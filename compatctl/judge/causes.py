@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from compatctl.judge.cause_titles import title_of
+from compatctl.judge.cause_titles import ANY_CONDITION, CONDITION, CONDITIONS, title_of
 from compatctl.judge.impact import GRAVEST_FIRST, is_at_least
 from compatctl.programs.generate import GESTURE
 from compatctl.records.calls import FRAME
@@ -51,15 +51,29 @@ def _called_patch(found: Difference, patched: Collection[str]) -> Members:
     return next(((member,) for member in members if member.rpartition(".")[2] in words), own)
 
 
+def _of_no_condition(sightings: Sequence[Sighting], patched: Collection[str]) -> dict[str, Members]:
+    """A change that most page conditions show alike comes from none of them, but from the patch that it names."""
+    alike: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for found in (each.difference for each in sightings if each.difference.locator.startswith(CONDITION)):
+        alike[found.key, found.fingerprint].add(found.name)
+    return {
+        name: (key,) if key in patched else (f"{ANY_CONDITION}.{key}",)
+        for (key, _), names in alike.items()
+        if len(names) > len(CONDITIONS) / 2
+        for name in names
+    }
+
+
 def _sources(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -> dict[str, Members]:
     """By each difference's name: its members, or a name that stands for its source."""
     sources: dict[str, Members] = {}
     by_trial: dict[str, list[Sighting]] = defaultdict(list)
     patched = {member for each in sightings for member in _named_patch(each.difference)}
+    general = _of_no_condition(sightings, patched)
     for each in sightings:
         found = each.difference
         by_trial[each.trial].append(each)
-        if members := traced.get(found.name) or _called_patch(found, patched):
+        if members := traced.get(found.name) or _called_patch(found, patched) or general.get(found.name):
             sources[found.name] = members
         elif found.facet in ("call", "check") and each.impact != "app":
             sources[found.name] = (f"{found.facet}:{found.locator}",)
@@ -112,10 +126,13 @@ def _cause(
     first = ordered[0]
     names = sorted({each.difference.name for each in own})
     coded = next((each for each in ordered if each.difference.code), first).difference
+    titled = first.difference
+    if source[0].startswith(ANY_CONDITION):
+        titled = titled.model_copy(update={"locator": ANY_CONDITION})
     return Cause(
         id=hash_value(source)[:ID_DIGITS],
         impact=first.impact,
-        title=title_of(first.difference, members),
+        title=title_of(titled, members),
         members=members,
         is_traced=any(traced.get(name) for name in names),
         code=coded.code,

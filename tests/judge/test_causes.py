@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from compatctl.definitions.catalog import load_catalog
+from compatctl.judge.cause_titles import CONDITIONS
 from compatctl.judge.causes import Sighting, causes_of
 from compatctl.judge.facets.checks import check_differences
 from compatctl.judge.facets.errors import NO_ERROR
@@ -160,3 +161,25 @@ def test_a_difference_in_a_call_of_another_member_is_that_members():
     ]
     counts = {cause.members: len(cause.differences) for cause in causes_of(sightings, {}, "edge")}
     assert counts == {("Sheet.prototype.addRule",): 2, ("Sheet.prototype.deleteRule",): 1}
+
+
+def under(conditions, key, change="same"):
+    found = (Difference(facet="check", locator=f"condition-{each}", key=key, fingerprint=change) for each in conditions)
+    return [Sighting(each, "api", "conditions", "conditions") for each in found]
+
+
+def test_a_change_under_most_conditions_is_blamed_on_none_of_them():
+    call = Sighting(Difference(facet="call", locator="fetch", key="ordinary"), "api", "generated", "generated")
+    few = under(["storage-full", "worker"], "timer")
+    causes = causes_of([call, *under(CONDITIONS, "fetch"), *under(CONDITIONS, "xhr"), *few], {}, "edge")
+    assert {cause.title: len(cause.differences) for cause in causes} == {
+        "fetch has another effect": len(CONDITIONS) + 1,
+        "The page works differently whatever the page's conditions (xhr)": len(CONDITIONS),
+        "The page works differently where storage is full": 1,
+        "The page works differently when it is started in a worker": 1,
+    }
+
+
+def test_conditions_that_each_change_a_field_in_their_own_way_stay_apart():
+    sightings = [found for each in CONDITIONS for found in under([each], "uncaught", change=each)]
+    assert len(causes_of(sightings, {}, "edge")) == len(CONDITIONS)
