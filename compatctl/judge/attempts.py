@@ -25,6 +25,8 @@ class Resolution:
     differences: tuple[Difference, ...] = ()
     known: tuple[Difference, ...] = ()
     between_controls: tuple[Difference, ...] = ()
+    sighted: tuple[Difference, ...] = ()
+    """What any attempt showed, confirmed or not."""
     cleared_faults: int = 0
     not_measured: bool = False
     is_settled: bool = False

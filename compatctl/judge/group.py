@@ -9,6 +9,7 @@ from itertools import count
 from compatctl.judge.attempts import ATTEMPTS, Resolution, resolve, sightings_in
 from compatctl.judge.boot import applies_promise, boot_facts
 from compatctl.judge.chance import MOST_ATTEMPTS, Count
+from compatctl.judge.differences import distinct
 from compatctl.judge.exercising import footprint_in, next_surveys, with_programs
 from compatctl.judge.facts import BREAKAGES, is_sound, pair_facts, why_inactive
 from compatctl.judge.known import with_known_apart
@@ -100,7 +101,10 @@ class GroupJudge:
         attempt = resolution.attempt or 0
         controls = (self._record(comparison.baselines[0], number) for number in range(attempt, 0, -1))
         return replace(
-            resolution, control=next(filter(None, controls), None), subject=self._record(comparison.candidate, attempt)
+            resolution,
+            sighted=distinct(found for each in facts.values() for found in each.differences),
+            control=next(filter(None, controls), None),
+            subject=self._record(comparison.candidate, attempt),
         )
 
     def compared_controls(self, comparison: Comparison) -> tuple[int, tuple[Difference, ...]] | None:

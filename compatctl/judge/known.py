@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 
 from compatctl.definitions.subject import KnownDifference
 from compatctl.judge.differences import difference
+from compatctl.judge.facets.checks import is_uncaught
 from compatctl.judge.facts import BREAKAGES
 from compatctl.judge.impact import impact_of, is_at_least
 from compatctl.judge.oracle import what_is_wrong
@@ -19,7 +20,10 @@ ORACLE = "oracle"
 
 
 def covers(entry: KnownDifference, cell: str, found: Difference) -> bool:
-    if entry.difference != found.name or (entry.fingerprints and found.fingerprint not in entry.fingerprints):
+    # Format 1 gave a check's own name to the errors that it left, unless its value had fields.
+    by_check = is_uncaught(found) and not entry.fingerprints and entry.difference == f"check:{found.locator}"
+    is_named = entry.difference == found.name or by_check
+    if not is_named or (entry.fingerprints and found.fingerprint not in entry.fingerprints):
         return False
     # What was accepted for a first visit holds for the second.
     return any(fnmatchcase(each, entry.cells) for each in {cell, cell.replace("=second-visit", "=boot")})

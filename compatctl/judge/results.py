@@ -30,6 +30,8 @@ class PairResult:
     """None unless both sides completed on time, under the cell's conditions, with the subject at work."""
     subject_wrong: bool | None = None
     probe: Readiness | None = None
+    checks: tuple[str, ...] = ()
+    """In the order in which they ran."""
     unmeasured_checks: tuple[str, ...] = ()
     both_completed: bool = False
     has_oracle: bool = False
@@ -153,6 +155,7 @@ def _pair_result(group: Group, planned: Comparison, judge: GroupJudge, seen: set
         control_wrong=control_wrong if counts else None,
         subject_wrong=subject_wrong if counts else None,
         probe=subject.probe if subject.probe and subject.probe.state == "ready" else None,
+        checks=tuple(check.name for check in subject.checks if check.status != "declined"),
         unmeasured_checks=tuple(
             check.name for check in control.checks if check.status == "unsupported" or _threw(check)
         ),

@@ -112,7 +112,7 @@ def play_on(judge, outcome):
     return judge
 
 
-def summary_of(plan, control, subject, repeat=None):
+def results_of(plan, control, subject, repeat=None):
     """Each side is a record, or a function of the trial and the attempt. The boot checks all go well."""
 
     def outcome(trial, attempt):
@@ -121,7 +121,11 @@ def summary_of(plan, control, subject, repeat=None):
         side = {"off": control, "off-repeat": repeat or control}.get(trial.mode, subject)
         return side(trial, attempt) if callable(side) else side
 
-    results = [group_result(group, played(plan, group, outcome)) for group in all_groups(plan)]
+    return [group_result(group, played(plan, group, outcome)) for group in all_groups(plan)]
+
+
+def summary_of(plan, control, subject, repeat=None):
+    results = results_of(plan, control, subject, repeat)
     pairs = [pair for result in results if result.group.kind == "matrix" for pair in result.pairs]
     return GenClass().with_totals(summarise(plan, results, []), plan, pairs)
 

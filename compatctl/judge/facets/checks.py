@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from pydantic import JsonValue
+
 from compatctl.definitions.scenario import Scenario
 from compatctl.judge import normalise
 from compatctl.judge.differences import difference
 from compatctl.records.summary import Difference
 from compatctl.records.trial import CheckResult
+
+UNCAUGHT = "uncaught"
 
 
 def check_differences(control: tuple[CheckResult, ...], subject: tuple[CheckResult, ...]) -> Iterator[Difference]:
@@ -22,14 +26,26 @@ def check_differences(control: tuple[CheckResult, ...], subject: tuple[CheckResu
             status = theirs.status if theirs else "not run"
             yield difference("check", ours.name, normalise.canonical(ours.value), status)
             continue
-        values = {"": (ours.value, theirs.value)}
-        if isinstance(first := ours.value, dict) and isinstance(second := theirs.value, dict):
-            values = {key: (first.get(key, "absent"), second.get(key, "absent")) for key in first | second}
-        for key, (expected, found) in values.items():
+        first, second = ours.value, theirs.value
+        if not (isinstance(first, dict) and isinstance(second, dict)):
+            first, second = _whole_and_uncaught(first), _whole_and_uncaught(second)
+        for key in first | second:
+            expected, found = first.get(key, "absent"), second.get(key, "absent")
             if normalise.canonical(expected) != normalise.canonical(found):
                 yield difference("check", ours.name, normalise.canonical(expected), normalise.canonical(found), key)
     for extra in unused:
         yield difference("check", extra.name, "not run", normalise.canonical(extra.value))
+
+
+def _whole_and_uncaught(value: JsonValue) -> dict[str, JsonValue]:
+    if not isinstance(value, dict) or UNCAUGHT not in value:
+        return {"": value}
+    rest = {key: each for key, each in value.items() if key != UNCAUGHT}
+    return {"": rest["value"] if rest.keys() == {"value"} else rest, UNCAUGHT: value[UNCAUGHT]}
+
+
+def is_uncaught(found: Difference) -> bool:
+    return (found.facet, found.key) == ("check", UNCAUGHT)
 
 
 def with_code(found: Difference, scenario: Scenario) -> Difference:
