@@ -10,6 +10,7 @@ from pathlib import Path
 
 import aiohttp
 from aiohttp import web
+from rich.text import Text
 from yarl import URL
 
 from compatctl.builders.processes import kill_group, tethered
@@ -33,6 +34,10 @@ def passed_on(headers: Mapping[str, str]) -> list[tuple[str, str]]:
 
 class AppServerError(Exception):
     """The app's server did not start, or stopped answering."""
+
+
+class DidNotStart(AppServerError):
+    pass
 
 
 class AppServer:
@@ -106,8 +111,8 @@ class AppServer:
         deadline = asyncio.get_running_loop().time() + START_TIMEOUT_S
         while not await self._accepts():
             if self._reader.done() or asyncio.get_running_loop().time() > deadline:
-                log = "\n".join(self._log).replace(str(self._folder), ".")
-                raise AppServerError(f"`{self._command}` did not listen on PORT. Its last output:\n{log}")
+                log = Text.from_ansi("\n".join(self._log)).plain.strip().replace(str(self._folder), ".")
+                raise DidNotStart(f"`{self._command}` did not listen on PORT. Its last output:\n{log}")
             await asyncio.wait([self._reader], timeout=0.05)
 
     async def _accepts(self) -> bool:

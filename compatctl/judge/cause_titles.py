@@ -104,6 +104,8 @@ def _words(name: str) -> str:
 
 def _of_error(found: Difference) -> str:
     reported = _REPORTED.get(found.locator.partition("-")[0])
+    if found.locator == "build" and found.key:
+        return f"the app {found.key} no longer builds"
     if not reported:
         return _ERRORS.get(found.locator, "the page's errors change")
     is_new = found.control == NO_ERROR

@@ -142,7 +142,9 @@ def breakage(comparison: Comparison, controls: Sequence[TrialRecord], subject: T
     # One bundler's refusal must not pass for another's.
     is_the_routes = subject.ending == "build-failed" and comparison.candidate.app.install_route
     route = comparison.name.row.app if is_the_routes else ""
-    return (*errors, difference("error", BREAKAGES[subject.ending], "completed", subject.detail, route))
+    # A server's output follows the first line, with ports and times that are never the same twice.
+    change = ["completed", subject.detail.partition("\n")[0]]
+    return (*errors, difference("error", BREAKAGES[subject.ending], "completed", subject.detail, route, change))
 
 
 def replaced_by_subject(control: TrialRecord, subject: TrialRecord) -> set[str]:

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Self
 
-from compatctl.backend.app_server import AppServerError
+from compatctl.backend.app_server import AppServerError, DidNotStart
 from compatctl.backend.server import TabServer
 from compatctl.browser.devtools.connection import CommandFailed
 from compatctl.browser.devtools.tab import DevtoolsTab
@@ -92,6 +92,9 @@ class TrialRunner:
                 raise BrowserGone("the shared model stopped answering")
         except BrowserMissing as missing:
             fields = {"ending": "unsupported", "detail": f"{missing.name} is not installed"}
+        except DidNotStart as error:
+            # A dev server builds as it starts, so this is how it refuses a subject.
+            fields = {"ending": "boot-failed" if spec.build.subjects else "harness-error", "detail": str(error)}
         except _HARNESS_FAULTS as error:
             fields = {"ending": "harness-error", "detail": str(error)}
         if fields["ending"] != "completed" or not is_reusable or (fields["page"] or {}).get("popups"):

@@ -64,6 +64,8 @@ def test_each_failed_build_is_named_for_its_route_and_shows_its_error(bundled):
         ["error:build.bundler-esbuild"],
         ["error:build.bundler-vite-5"],
     ]
+    titles = {cause["title"] for cause in bundled.summary["causes"]}
+    assert {"The app bundler-esbuild no longer builds", "The app bundler-vite-5 no longer builds"} <= titles
     table = (bundled.folder / "RESULTS.md").read_text().partition("## Install routes")[2]
     assert "Could not resolve" in next(line for line in table.splitlines() if line.startswith("| esbuild"))
 

@@ -9,7 +9,7 @@ import pytest
 
 from compatctl.definitions.catalog import builtin_root
 from tests.faults.runs import PROMISES, cell_of, run_plain
-from tests.support import write_files, write_subject
+from tests.support import run, write_files, write_subject
 
 REPEATED = {"request:createItem", "server:items"}
 EXPECTED = {
@@ -125,6 +125,27 @@ def test_a_subject_that_breaks_the_build_fails(tmp_path, clock, scenarios):
     assert ran.code == 1
     for result in ran.cells.values():
         assert (result["verdict"], result["differences"]) == ("fail", ["error:build"])
+
+
+REFUSING_APP = {
+    "matrix.yaml": "seeds: 1",
+    "apps/own/app.yaml": "{start: node serve.cjs, entry: index.html, root: main, ready: main}",
+    "apps/own/index.html": '<!doctype html><html><head><link rel="icon" href="data:,"></head><body><main>Hello</main>',
+    "apps/own/serve.cjs": """const page = require("fs").readFileSync("index.html", "utf8");
+        if (page.includes("<script")) throw new Error(`no scripts on port ${process.env.PORT}`);
+        require("http").createServer((_, answer) => answer.setHeader("content-type", "text/html").end(page))
+            .listen(process.env.PORT, "127.0.0.1");""",
+    "scenarios/look.yaml": "{apps: [own], steps: [{click: main}]}",
+}
+
+
+def test_a_server_that_starts_only_without_the_subject_fails_it(tmp_path):
+    subject = write_subject(tmp_path / "idle", "")
+    ran = run(tmp_path / "run", "--subject", subject, "--apps", "own", cwd=write_files(tmp_path, REFUSING_APP))
+    [cell] = ran.cells.values()
+    assert (ran.code, cell["differences"]) == (1, ["error:boot"]), ran.output
+    again = run(tmp_path / "again", "--subject", subject, "--against", subject, "--apps", "own", cwd=tmp_path)
+    assert (again.code, again.summary["against"]["shared"]) == (3, ["error:boot"]), again.output
 
 
 def test_the_double_send_example_is_caught(tmp_path):
