@@ -131,16 +131,19 @@ REFUSING_APP = {
     "matrix.yaml": "seeds: 1",
     "apps/own/app.yaml": "{start: node serve.cjs, entry: index.html, root: main, ready: main}",
     "apps/own/index.html": '<!doctype html><html><head><link rel="icon" href="data:,"></head><body><main>Hello</main>',
-    "apps/own/serve.cjs": """const page = require("fs").readFileSync("index.html", "utf8");
-        if (page.includes("<script")) throw new Error(`no scripts on port ${process.env.PORT}`);
-        require("http").createServer((_, answer) => answer.setHeader("content-type", "text/html").end(page))
-            .listen(process.env.PORT, "127.0.0.1");""",
+    "apps/own/serve.cjs": """const { globSync, readFileSync } = require("fs");
+        if (globSync("**/*.js").some((file) => readFileSync(file).includes("nodeOnly")))
+            throw new Error(`refused on port ${process.env.PORT}`);
+        require("http").createServer(({ url }, answer) => {
+            const [type, file] = url.endsWith(".js") ? ["javascript", `.${url}`] : ["html", "index.html"];
+            answer.setHeader("content-type", `text/${type}`).end(readFileSync(file));
+        }).listen(process.env.PORT, "127.0.0.1");""",
     "scenarios/look.yaml": "{apps: [own], steps: [{click: main}]}",
 }
 
 
 def test_a_server_that_starts_only_without_the_subject_fails_it(tmp_path):
-    subject = write_subject(tmp_path / "idle", "")
+    subject = write_subject(tmp_path / "refused", "window.nodeOnly = true;")
     ran = run(tmp_path / "run", "--subject", subject, "--apps", "own", cwd=write_files(tmp_path, REFUSING_APP))
     [cell] = ran.cells.values()
     assert (ran.code, cell["differences"]) == (1, ["error:boot"]), ran.output
