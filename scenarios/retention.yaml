@@ -9,7 +9,7 @@ steps:
 check_code:
   "retained.*": |
     // Start Chromium with --js-flags=--expose-gc.
-    const pause = () => new Promise((resolve) => setTimeout(resolve, 400));
+    const pause = (ms = 400) => new Promise((resolve) => setTimeout(resolve, ms));
     const stage = document.body.appendChild(document.createElement("div"));
     const add = (tag, parent = stage) => parent.appendChild(document.createElement(tag));
   retained.elements: |
@@ -41,5 +41,5 @@ check_code:
     const all = await Promise.all(Array.from({ length: count }, async () => new WeakRef(await make())));
     await pause();
     stage.replaceChildren();
-    for (let round = 0; round < 4; round++) await pause().then(() => gc({ execution: "async" }));
+    for (const ms of [400, 400, 400, 4400, 400]) await pause(ms).then(() => gc({ execution: "async" }));
     console.log(all.filter((each) => each.deref()).length > count * 0.9 ? "kept in memory" : "freed");

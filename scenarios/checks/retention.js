@@ -3,7 +3,9 @@ import { later, next, xhr } from "./lab.js";
 
 /** More than a library keeps in its list of recent events. */
 const [NODES, REQUESTS, SOCKETS, FRAMES] = [250, 120, 30, 6];
-const [SETTLE_MS, COLLECTIONS] = [400, 4];
+const SETTLE_MS = 400;
+/** Before each collection. What a timer of 5 s holds is no leak, and must be free by the last on any machine. */
+const PAUSES_MS = [400, 400, 400, 4400, 400];
 
 /** @param {string} html */
 const element = (html) => Object.assign(document.createElement("div"), { innerHTML: html });
@@ -96,8 +98,9 @@ async function retained({ collectGarbage }) {
   await later(SETTLE_MS);
   stage.replaceChildren();
   const isKept = (/** @type {WeakRef<object>[]} */ all) => all.filter((each) => each.deref()).length > all.length * 0.9;
-  for (let round = 0; round < COLLECTIONS && Object.values(made).some(isKept); round++) {
-    await later(SETTLE_MS);
+  for (const pause of PAUSES_MS) {
+    if (!Object.values(made).some(isKept)) break;
+    await later(pause);
     await collectGarbage();
   }
   stage.remove();

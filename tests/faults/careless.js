@@ -100,3 +100,8 @@ wrap(console, "info", (write, ...values) => (values.forEach((value) => ({ ...val
 // Loses a result and an argument.
 wrap(Node.prototype, "insertBefore", (insert, node, before) => void insert(node, before));
 wrap(Array, "from", (from, items) => from(items));
+
+// No fault: it lets go of the nodes that came and went after five seconds.
+if (globalThis.document) {
+  new MutationObserver((changes) => setTimeout(() => changes, 5000)).observe(document, { childList: true, subtree: true });
+}

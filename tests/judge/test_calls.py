@@ -43,3 +43,13 @@ def test_a_call_that_the_control_refuses_is_compared_but_is_no_exercise():
     control = record({"1 result": "throws TypeError"}, threw=True)
     assert names([control, control], record({"1 result": "undefined"})) == ["call:atob.refused"]
     assert exercised([control, control], control) == set()
+
+
+def test_a_fingerprint_leaves_out_what_is_random_even_where_a_long_text_is_cut():
+    def fingerprint(value):
+        control = record({"1 result": "1"})
+        return differing_calls([control, control], record({"1 result": value}))[0][2].fingerprint
+
+    one = "8a7de2b6229447b5-1 at 1798577814122, trace=8a7d... (#nphyvk)"
+    assert fingerprint(one) == fingerprint("00c1f5e97b3a6d42-1 at 1798577818889, trace=00c1... (#3b)")
+    assert fingerprint(one) != fingerprint(one.replace("trace", "span"))

@@ -12,8 +12,8 @@ from compatctl.records.trial import TrialRecord
 
 REFUSED = "refused"
 """In place of `ordinary`, where the control itself refuses the call."""
-_RANDOM_ID = re.compile(r"[0-9a-f-]{16,}|\(#\w+\)$")
-"""Such as a trace's, and the hash of a long text. The fingerprint leaves them out, to be the same in each run."""
+_RANDOM_ID = re.compile(r"[0-9a-f.-]*\.\.\. \(#\w+\)|[0-9a-f-]{16,}|\d{10,}")
+"""Ids, times and random numbers, whole or where a long text is cut. Without them a fingerprint lasts between runs."""
 _NOTES = {
     "log": "log gets {}",
     "uncaught": "{} is uncaught",
