@@ -86,7 +86,12 @@ def test_odd_surroundings_work_or_name_their_cause(copy, tmp_path, script, code,
 
 
 def test_a_closed_terminal_leaves_a_partial_report(flags, start, tmp_path):
-    await_trials(process := start(out := tmp_path / "run", *flags, "--workers", 1), out, 1)
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # Under nohup, the run would rightly ignore it.
+    try:
+        process = start(out := tmp_path / "run", *flags, "--workers", 1)
+    finally:
+        signal.signal(signal.SIGHUP, inherited)
+    await_trials(process, out, 1)
     process.send_signal(signal.SIGHUP)
     assert (process.wait(PATIENCE_S), (out / "RESULTS.md").exists()) == (143, True)
 
