@@ -76,7 +76,8 @@ def _text(text: blocks.Text, style: str = "") -> Text:
     """Never a plain string, in which rich would read markup."""
     result = Text(style=style, overflow="fold")
     for span in blocks.spans(text):
-        result.append(ascii_only(blocks.plain(span)), STYLES[span.state] if isinstance(span, blocks.Mark) else None)
+        shown = ascii_only(blocks.plain(span).replace("±", "+/-"))  # A figure's noise, which stored sections hold.
+        result.append(shown, STYLES[span.state] if isinstance(span, blocks.Mark) else None)
     return result
 
 

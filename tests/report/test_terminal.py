@@ -4,7 +4,8 @@ import shlex
 from rich.console import Console
 
 from compatctl.judge.diff import diff_runs
-from compatctl.report.terminal import terminal_diff, terminal_report
+from compatctl.records.section import Section, SectionTable
+from compatctl.report.terminal import terminal_diff, terminal_report, terminal_sections
 from tests.report.awkward import TEXT, run_with
 from tests.report.made_up import DOUBT, STAND_IN, boot, cell, failing, summary
 
@@ -53,6 +54,11 @@ def test_page_text_stays_ascii_text():
     for text in (printed(terminal_report(run)), printed(terminal_diff(context.baseline))):
         assert text.isascii() and text.replace("\n", "").isprintable()
         assert "[red]" in text and r"\x1b[2J\ud800" in text
+
+
+def test_noise_is_readable_in_ascii():
+    cost = Section(title="Cost", lead="", tables=(SectionTable(columns=("Noise",), rows=(("±16",),)),))
+    assert ["+/-16"] in rows(printed(terminal_sections(STAND_IN, [cost])))
 
 
 def test_a_diff_lists_what_regressed():

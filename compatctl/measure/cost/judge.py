@@ -137,7 +137,7 @@ def _table(row: Row, found: list[Figure]) -> SectionTable:
         metric, moved, shown = figure.metric, figure.shift, figure.metric.shown
         values = ("", "", figure.added, "", "")
         if moved:
-            control, noise = (shown(moved.control), f"+/-{shown(moved.noise)}") if metric.has_control else ("", "")
+            control, noise = (shown(moved.control), f"±{shown(moved.noise)}") if metric.has_control else ("", "")
             values = control, shown(moved.subject), figure.added, f"{shown(moved.low)} to {shown(moved.high)}", noise
         budget = "" if figure.budget is None else f"{figure.budget:g}: {figure.verdict}"
         return f"{metric.label} ({metric.unit})", *values, *([budget] if has_budgets else [])
