@@ -1,6 +1,7 @@
 """A run or a comparison for the terminal: ASCII, 80 columns, and readable without colour."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -76,8 +77,7 @@ def _text(text: blocks.Text, style: str = "") -> Text:
     """Never a plain string, in which rich would read markup."""
     result = Text(style=style, overflow="fold")
     for span in blocks.spans(text):
-        shown = ascii_only(blocks.plain(span).replace("±", "+/-"))  # A figure's noise, which stored sections hold.
-        result.append(shown, STYLES[span.state] if isinstance(span, blocks.Mark) else None)
+        result.append(ascii_only(blocks.plain(span)), STYLES[span.state] if isinstance(span, blocks.Mark) else None)
     return result
 
 
@@ -213,9 +213,23 @@ def _command(command: Command) -> Text:
     return Text("\n".join(lines), "cyan", no_wrap=True, overflow="ignore")
 
 
+def _with_ascii_noise(block: blocks.Block) -> blocks.Block:
+    """Only that column: in text from a page, the sign and its spelling are two different values."""
+    if not isinstance(block, blocks.Table):
+        return block
+    rows = [
+        [
+            blocks.plain(cell).replace("±", "+/-") if column == "noise" else cell
+            for column, cell in zip(block.columns, row, strict=True)
+        ]
+        for row in block.rows
+    ]
+    return replace(block, rows=rows)
+
+
 def terminal_sections(subject: SubjectInfo, sections: Sequence[Section]) -> RenderableType:
     shown: list[blocks.Block] = [blocks.Paragraph(subject.caveat)] if subject.caveat else []
     for chapter, section in zip(section_chapters(subject, sections), sections, strict=True):
         gaps = [blocks.Paragraph(note) for note in section.notes if note.startswith("Not measured")]
-        shown += [blocks.Heading(chapter.title), *chapter.blocks, *gaps]
+        shown += [blocks.Heading(chapter.title), *map(_with_ascii_noise, chapter.blocks), *gaps]
     return terminal_blocks(shown)

@@ -57,8 +57,14 @@ def test_page_text_stays_ascii_text():
 
 
 def test_noise_is_readable_in_ascii():
-    cost = Section(title="Cost", lead="", tables=(SectionTable(columns=("Noise",), rows=(("±16",),)),))
-    assert ["+/-16"] in rows(printed(terminal_sections(STAND_IN, [cost])))
+    cost = Section(title="Cost", lead="", tables=(SectionTable(columns=("view", "noise"), rows=(("±1", "±16"),)),))
+    assert [r"\xb11", "+/-16"] in rows(printed(terminal_sections(STAND_IN, [cost])))
+
+
+def test_a_sign_in_page_text_is_told_from_its_spelling():
+    sign, spelling = (printed(terminal_report(run_with(text)[0])) for text in ("±5", "+/-5"))
+    assert r"\xb15" in sign and "+/-" not in sign
+    assert "+/-5" in spelling
 
 
 def test_a_diff_lists_what_regressed():
