@@ -5,6 +5,8 @@ python tests/release/make_fixtures.py CHECKOUT format-N     CHECKOUT is the rele
 
 import json
 import os
+import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -28,6 +30,15 @@ COMMANDS = {
     "visual": f"measure visual {DOUBLE} --apps plain-html --scenarios c",
     "flows": "measure flows --apps plain-html",
 }
+NOTES = "localhost:8123 --start 'python3 notes/server.py'"
+SINCE_FORMAT_2 = {
+    "generated": f"run --subject noisy/subject.yaml {PLAIN} --scenarios generated",
+    "crawled": f"check {NOTES} {DOUBLE}",
+    "signed-in": f"check {NOTES} {DOUBLE} --flow secret-note.yaml",
+    "folder": "check site --subject tagging/subject.yaml",
+}
+ACCEPTED = ("failing", "checks", "generated", "signed-in", "folder")
+"""The runs of which `compatctl known` writes a file."""
 FILES = {
     "double/subject.yaml": "name: double\nentry: init.js\n",
     "double/init.js": """const send = fetch;
@@ -40,6 +51,10 @@ globalThis.fetch = (input, init) => {
     "noisy/init.js": """const send = fetch;
 globalThis.fetch = (input, init) => send(input, init?.headers ? { ...init, headers: {} } : init);
 """,
+    "tagging/subject.yaml": "name: tagging\nentry: init.js\n",
+    "tagging/init.js": 'addEventListener("click", ({ target }) => target.setAttribute("data-seen", ""));\n',
+    "site/index.html": """<!doctype html><title>Like</title><button onclick="this.append('+')">Like</button>\n""",
+    "secret-note.yaml": "url: /?token=made-up-77\nsteps: [{type: milk, into: {label: A note}}, press: Enter]\n",
     "known.yaml": "known:\n"
     + "".join(
         f"  - {{cells: '*', difference: '{name}', reason: Accepted.}}\n"
@@ -57,13 +72,16 @@ print(json.dumps(dict(walk("", typer.main.get_command(app))), indent=1))
 """
 
 
-def make(python, folder):
+def make(checkout, folder, label):
+    python, is_first = checkout / ".venv/bin/python", label == "format-1"
+    if not is_first:
+        shutil.copytree(checkout / "examples/notes", folder / "notes")
     for name, text in FILES.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text)
     codes = {}
-    for name, words in COMMANDS.items():
-        command = [python, "-m", "compatctl", *words.split(), "--out", name]
+    for name, words in (COMMANDS if is_first else COMMANDS | SINCE_FORMAT_2).items():
+        command = [python, "-m", "compatctl", *shlex.split(words), "--out", name]
         process = subprocess.Popen(command, cwd=folder, env=os.environ | {"COMPATCTL_BUILDER": "local"})
         if name == "interrupted":
             journal = folder / name / "trials.jsonl"
@@ -71,6 +89,8 @@ def make(python, folder):
                 time.sleep(0.01)
             process.send_signal(signal.SIGINT)
         codes[name] = process.wait()
+    for name in () if is_first else ACCEPTED:
+        subprocess.run([python, "-m", "compatctl", "known", name, "--out", f"known-{name}.yaml"], cwd=folder)
     (folder / "exit-codes.json").write_text(json.dumps(codes, indent=1))
     (folder / "flags.json").write_bytes(subprocess.check_output([python, "-c", LIST_FLAGS], cwd=folder))
 
@@ -84,6 +104,6 @@ def without_owner(member):
 if __name__ == "__main__":
     checkout, label = sys.argv[1:]
     with tempfile.TemporaryDirectory() as scratch:
-        make(Path(checkout).resolve() / ".venv/bin/python", Path(scratch))
+        make(Path(checkout).resolve(), Path(scratch), label)
         with tarfile.open(Path(__file__).with_name(f"{label}.tar.xz"), "w:xz") as archive:
             archive.add(scratch, ".", filter=without_owner)
