@@ -36,27 +36,28 @@ class _SharedFlags(TypedDict, total=False):
     workers: int
     out: str | PathLike[str]
     fail_fast: bool
+    time_limit: float
+    retry_inconclusive: bool
+    resume: bool
+    shard: str
+    cluster: str
+    fresh_controls: bool
+    axis: Sequence[str]
+    seeds: int
+    beside: Sequence[str | PathLike[str]]
 
 
 class RunFlags(_SharedFlags, total=False):
     """The flags of `compatctl run`, with lists where a flag has commas or is repeated."""
 
-    beside: Sequence[str | PathLike[str]]
     preset: str
     apps: Sequence[str]
     layers: Sequence[str]
     scenarios: Sequence[str]
-    seeds: int
     seed_start: int
-    axis: Sequence[str]
     boot_only: bool
     model_host: Literal["page", "shared"]
-    fresh_controls: bool
-    cluster: str
     plan: str | PathLike[str]
-    shard: str
-    resume: bool
-    retry_inconclusive: bool
 
 
 class CheckFlags(_SharedFlags, total=False):
@@ -71,6 +72,12 @@ class CheckFlags(_SharedFlags, total=False):
     playwright: str | PathLike[str]
     mask: Sequence[str]
     allow_writes: bool
+    page_origin: str
+    block: Sequence[str]
+    login: str | PathLike[str]
+    grep: str
+    crawl: bool
+    keep: str | PathLike[str]
     seed: int
 
 
@@ -90,10 +97,10 @@ def run(**flags: Unpack[RunFlags]) -> "Summary":
 def check(target: str | PathLike[str], **flags: Unpack[CheckFlags]) -> "Summary":
     """Does what `compatctl check` does, and returns the summary as `run` does."""
     from compatctl.appcheck import command
-    from compatctl.appcheck.options import CheckOptions
+    from compatctl.appcheck.options import split_flags
     from compatctl.assembly import open_session
 
-    own, shared = CheckOptions.split({**flags, "target": target})
+    own, shared = split_flags({**flags, "target": target})
     with open_session(shared) as session:
         return _unless_interrupted(*command.check(session, own))
 

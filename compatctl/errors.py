@@ -35,6 +35,10 @@ class CutShort(Exception):
     """The run cannot go on for now. What it has recorded is intact, and --resume continues it."""
 
 
+class OutOfTime(CutShort):
+    pass
+
+
 class UsageError(Exception):
     """Bad usage or definition, or something needed is missing. The message names the cause and the next step."""
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Literal
@@ -12,12 +13,16 @@ JsonObject = dict[str, JsonValue]
 ModelHost = Literal["page", "shared"]
 ClockName = Literal["virtual", "real"]
 BrowserName = Literal["chromium", "firefox", "webkit"]
+Window = Literal["wide", "phone"]
 Promise = Literal["transparent", "never-worse"]
 Impact = Literal["app", "api", "edge"]
 """The gravest first."""
 Verdict = Literal["pass", "fail", "inconclusive"]
 
 LONGEST_VALUE = 300
+_HEARTBEAT = re.compile(r'^"?\d{1,2}"?$|^.{0,60}(\b(ping|pong)\b|heartbeat|keep.?alive).{0,60}$', re.IGNORECASE)
+_APP_HOST = re.compile(r"b[0-9a-f]{8}\.app\.localhost")
+_LOOPBACK_PORT = re.compile(r"((?:\.localhost|127\.0\.0\.1)(?::|%3A))\d+")
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -59,3 +64,15 @@ def first_unequal(one: Sequence[object], other: Sequence[object]) -> int | None:
 
 def host_of(address: str) -> str:
     return address.split("://")[-1].split("/")[0]
+
+
+def without_own_ports(text: str) -> str:
+    """Each build has a host of its own, and each tab a port."""
+    if ".localhost" not in text and "127.0.0.1" not in text:
+        return text
+    return _LOOPBACK_PORT.sub(r"\1PORT", _APP_HOST.sub("app.localhost", text))
+
+
+def is_heartbeat(message: str) -> bool:
+    """As Socket.IO and most others spell one."""
+    return bool(_HEARTBEAT.match(message))

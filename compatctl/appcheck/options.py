@@ -1,121 +1,90 @@
-"""The flags that only `check` has, and the target that they name."""
+"""The flags that only `check` has, as the settings of an app."""
 
 import os
-import re
-import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
-from yarl import URL
+from pydantic import ValidationError
 
-from compatctl.definitions.selectors import check_selector
-from compatctl.engine.options import Options, Repeated, validated
+from compatctl.definitions.app import App, Layer
+from compatctl.definitions.catalog import ONLY_LAYER, AppSource, LayerSource
+from compatctl.definitions.check import Check
+from compatctl.definitions.sources import YAML_SUFFIXES
+from compatctl.definitions.yaml_file import read_definition
+from compatctl.engine.options import Options
 from compatctl.engine.planning import relative
-from compatctl.engine.site_files import folder_hash
-from compatctl.errors import UsageError, require_known
-from compatctl.masking.masker import Masker
-from compatctl.plan.target import Side, Target
+from compatctl.errors import UsageError, first_problem, require_known
+from compatctl.masking.commands import masked_address, masked_command
+from compatctl.masking.scenario import Numbering
+from compatctl.plan.target import CHECKED_APP
+from compatctl.sites.target import is_an_address, near
 
 SHARED_FLAGS = (
-    *("subject", "package", "runtime", "model", "matrix", "known", "against", "fail_on", "modes", "clock", "browser"),
-    *("trial_timeout", "builder", "image", "verbose", "workers", "out", "fail_fast", "reset"),
+    *("subject", "package", "runtime", "model", "matrix", "known", "beside", "against", "fail_on", "modes", "clock"),
+    *("browser", "trial_timeout", "builder", "image", "verbose", "workers", "out", "fail_fast", "seeds", "axis"),
+    *("time_limit", "shard", "resume", "retry_inconclusive", "cluster", "fresh_controls"),
 )
-_REPEATED_AS_GIVEN = ("against", "modes", "clock", "browser", "trial_timeout", "reset")
-_BARE_HOST = re.compile(r"localhost(:\d+)?(/.*)?|[\w.-]+:\d+(/.*)?")
+_REPEATED_AS_GIVEN = ("against", "modes", "clock", "browser", "trial_timeout", "seeds", "axis", "time_limit")
+_PATHS = ("base", "har", "login", "flow", "playwright", "keep")
+_ONLY_IN_A_FILE = ("install", "fill")
 
 
-class CheckOptions(BaseModel, frozen=True, extra="forbid", defer_build=True):
-    target: str | Path
-    base: str | Path | None = None
-    start: str | None = None
-    origin: Repeated = ()
-    har: Path | None = None
-    flow: Repeated = ()
-    playwright: Path | None = None
-    mask: Repeated = ()
-    allow_writes: bool = False
-    seed: int = 1
-
-    @staticmethod
-    def split(flags: Mapping[str, Any]) -> tuple["CheckOptions", dict[str, Any]]:
-        """Also gives the flags that it shares with `run`."""
-        for name in flags:
-            require_known(name, [*CheckOptions.model_fields, *SHARED_FLAGS], "option", "compatctl check")
-        own = validated(CheckOptions, {name: flags[name] for name in flags.keys() - set(SHARED_FLAGS)})
-        return own, {name: flags[name] for name in flags.keys() & set(SHARED_FLAGS)}
+def split_flags(flags: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Those that describe the app, and those that it shares with `run`."""
+    own_names = [name for name in Check.model_fields if name not in _ONLY_IN_A_FILE]
+    for name in flags:
+        require_known(name, [*own_names, *SHARED_FLAGS, "seed"], "option", "compatctl check")
+    given = {name: _plain(value) for name, value in flags.items() if value not in (None, False, [], ())}
+    shared = {name: flags[name] for name in SHARED_FLAGS if name in flags} | {"seed_start": flags.get("seed")}
+    return {name: given[name] for name in own_names if name in given}, shared
 
 
-def resolve_target(own: CheckOptions, shared: Options) -> tuple[Target, str]:
-    """Also gives the address of the first page."""
-    if own.har and shared.reset:
-        raise UsageError("--har answers in the backend's place, and --reset is for a live one. Give one of them.")
-    if own.base and shared.against:
-        raise UsageError("--base compares two builds, and --against two subjects. Give one of them.")
-    if own.playwright and shared.browser not in (None, "chromium"):
-        raise UsageError("--playwright runs a suite in Chromium alone. Leave out --browser.")
-    for selector in own.mask:
-        try:
-            check_selector(selector)
-        except ValueError as error:
-            raise UsageError(f"--mask: {error}.") from None
-    side, page = _side(str(own.target), "TARGET", "http://app.localhost")
-    base = _side(str(own.base), "--base", "http://base.app.localhost")[0] if own.base else None
-    origins = (str(_address(each, "--origin").origin()) for each in own.origin)
-    target = Target(
-        own=side,
-        base=base,
-        origins=tuple(each for each in dict.fromkeys(origins) if each != side.origin),
-        has_har=own.har is not None,
-        is_live=shared.reset is not None,
-        allows_writes=own.allow_writes,
-        masks=own.mask,
-        date_ms=int(time.time()) // 60 * 60_000,
-        suite=_near(own.playwright) if own.playwright else None,
-        command=_command(own, shared),
-    )
-    return target, page
+def _plain(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
-def _side(given: str, where: str, origin_of_a_folder: str) -> tuple[Side, str]:
-    path = Path(given).expanduser()
-    if "://" in given or (_BARE_HOST.fullmatch(given) and not path.exists()):
-        address = _address(given, where)
-        origin = str(address.origin())
-        return Side(given=origin + address.path.rstrip("/"), origin=origin), str(address.relative())
-    folder, page = (path.parent, path.name) if path.is_file() else (path, "index.html")
-    if not folder.is_dir():
-        raise UsageError(f"{where}: there is no folder {given}. Name a built folder, or a running app's address.")
-    if not (folder / page).is_file() or not page.lower().endswith((".html", ".htm")):
-        raise UsageError(f"{where}: {folder / page} is no page. Name the folder that the build wrote, or its page.")
-    side = Side(given=_near(folder), origin=origin_of_a_folder, folder_hash=folder_hash(folder))
-    return side, URL.build(path=f"/{page}").raw_path.removesuffix("index.html")
-
-
-def _address(given: str, where: str) -> URL:
+def checked_app(own: Mapping[str, Any]) -> AppSource:
+    """TARGET may be an app.yaml, whose settings the flags add to."""
+    file, keys, title, folder = Path(own["target"]).expanduser(), dict(own), "", Path()
+    if file.suffix.lower() in YAML_SUFFIXES and "://" not in own["target"]:
+        if not (app := read_definition(file, App)).check:
+            raise UsageError(f"{file}: it has no `check`. Add one with the app's `target`, or use `compatctl run`.")
+        title, folder = app.title, file.resolve().parent
+        flags = {name: _absolute(value) if name in _PATHS else value for name, value in own.items() if name != "target"}
+        keys = app.check.model_dump(exclude_unset=True) | flags
     try:
-        address = URL(given if "://" in given else f"http://{given}")
-    except ValueError as error:
-        raise UsageError(f"{where}: {error}. Write an address such as http://localhost:3000.") from None
-    address = address.with_scheme(address.scheme.replace("ws", "http")) if address.scheme in ("ws", "wss") else address
-    if address.scheme not in ("http", "https") or not address.host:
-        raise UsageError(f"{where}: only http and https are checked. Write an address such as http://localhost:3000.")
-    if address.user or address.password:
-        raise UsageError(f"{where}: the address has a login in it. Leave that out, and sign in with a --flow.")
-    return address if address.raw_path_qs.startswith("/") and str(address.relative()) else address.with_path("/")
+        check = Check.model_validate(keys)
+    except ValidationError as error:
+        place, _, cause = first_problem(error).partition(": ")
+        flag = f"--{place.partition('.')[0].replace('_', '-')}: " if error.errors()[0]["loc"] else f"{place}"
+        raise UsageError(f"{flag}{cause}.") from None
+    layers = {ONLY_LAYER: LayerSource(Layer(primary=True), None)}
+    return AppSource(CHECKED_APP, App.model_validate({"title": title, "check": check}), folder, layers, is_own=True)
 
 
-def _near(path: Path | str) -> str:
-    """No stored file holds an absolute path."""
-    return os.path.relpath(path) if os.path.isabs(path) else str(path)
+def _absolute(given: Any) -> Any:
+    if isinstance(given, list):
+        return [_absolute(each) for each in given]
+    return given if is_an_address(given, Path()) else str(Path(given).expanduser().resolve())
 
 
-def _command(own: CheckOptions, shared: Options) -> tuple[str, ...]:
-    given = own.model_dump(exclude_defaults=True) | shared.model_dump(include={*_REPEATED_AS_GIVEN}, exclude_none=True)
-    words = [_near(given.pop("target")), *relative(shared.sources).flags]
+def command_of(own: Mapping[str, Any], shared: Options) -> tuple[str, ...]:
+    """The arguments that repeat the check, without their secrets."""
+    masker = Numbering("command")
+
+    def shown(name: str, value: object) -> str:
+        if name in ("start", "reset"):
+            return masked_command(str(value), masker)
+        is_address = name in ("target", "base", "origin") and is_an_address(str(value), Path())
+        return masked_address(str(value), masker) if is_address else near(str(value))
+
+    given = {**own, **shared.model_dump(include={*_REPEATED_AS_GIVEN}, exclude_none=True), "seed": shared.seed_start}
+    words = [shown("target", given.pop("target")), *relative(shared.sources).flags]
     for name, value in given.items():
         flag = f"--{name.replace('_', '-')}"
-        for each in value if isinstance(value, tuple) else [value]:
-            words += [flag] if each is True else [flag, str(each) if name in ("start", "reset") else _near(str(each))]
-    return tuple(map(Masker("").text, words))
+        for each in value if isinstance(value, list | tuple) else [] if value is None else [value]:
+            words += [flag] if each is True else [flag, shown(name, each)]
+    return tuple(words)

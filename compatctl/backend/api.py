@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Literal
 
 from compatctl.backend.clock import BackendClock, Sent, Wire
@@ -50,7 +51,10 @@ class Api:
         self._events: list[tuple[float, Event]] = []
         self._seen: Counter[tuple[str, str]] = Counter()
         self._race_starts: dict[str, float] = {}
-        self.other_calls: list[ApiCall] = []
+        self._others: dict[int, ApiCall] = {}
+        self._numbers = count()
+        self.step = 0
+        """How many steps have begun."""
         self.is_leaving = False
         """From then on calls are only noted."""
         self._loaded_after = 0
@@ -67,19 +71,34 @@ class Api:
         self._race_starts.clear()
         self._events = [(at, event) for at, event in self._events if event.kind != "step"]
 
-    def note(self, call: ApiCall) -> None:
-        if not self.is_flooded:
-            self.other_calls.append(call.model_copy(update={"on_leave": self.is_leaving, "during_load": False}))
+    @property
+    def other_calls(self) -> list[ApiCall]:
+        return list(self._others.values())
+
+    def note(self, call: ApiCall) -> int | None:
+        """Gives a number by which it can be amended."""
+        if self.is_flooded:
+            return None
+        number = next(self._numbers)
+        self._others[number] = call.model_copy(update={"on_leave": self.is_leaving, "step": self.step})
+        return number
+
+    def amend(self, number: int | None, **fields: object) -> None:
+        if number is not None and number in self._others:
+            self._others[number] = self._others[number].model_copy(update=fields)
+
+    def forget(self, number: int | None) -> None:
+        self._others.pop(-1 if number is None else number, None)
 
     @property
     def is_flooded(self) -> bool:
-        return len(self.calls) + len(self.other_calls) >= MOST_CALLS
+        return len(self.calls) + len(self._others) >= MOST_CALLS
 
     def receive(self, call: Call, send: Callable[[], Sent | None]) -> None:
         """Runs `send` when the call's answer is due."""
 
         def admit(sent_ms: float) -> None:
-            call.index = len(self.calls)
+            call.index, call.received = len(self.calls), call.received.model_copy(update={"step": self.step})
             self.calls.append(call)
             self.log("request", call.label, call, sent_ms)
             self.hold(self._due(call, sent_ms), call, send)

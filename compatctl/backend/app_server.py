@@ -17,7 +17,10 @@ from compatctl.builders.processes import kill_group, tethered
 
 START_TIMEOUT_S = 60
 LOG_LINES = 15
+LONGEST_HEADER_BYTES = 256 * 1024
+"""As much as Chromium takes."""
 
+_LATIN_1 = {0xDC00 + byte: byte for byte in range(128, 256)}
 _PER_CONNECTION = frozenset(
     {"connection", "proxy-connection", "keep-alive", "transfer-encoding", "upgrade"}
     | {"content-length", "accept-encoding", "date"}
@@ -29,7 +32,8 @@ def is_passed_on(header: str) -> bool:
 
 
 def passed_on(headers: Mapping[str, str]) -> list[tuple[str, str]]:
-    return [(name, value) for name, value in headers.items() if is_passed_on(name)]
+    """aiohttp keeps a byte that is not UTF-8 as half a surrogate pair. In a header it is Latin-1."""
+    return [(name, value.translate(_LATIN_1)) for name, value in headers.items() if is_passed_on(name)]
 
 
 class AppServerError(Exception):
@@ -106,6 +110,8 @@ class AppServer:
             connector=aiohttp.TCPConnector(keepalive_timeout=2),
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
+            max_line_size=LONGEST_HEADER_BYTES,
+            max_field_size=LONGEST_HEADER_BYTES,
             skip_auto_headers=("Accept-Encoding", "Content-Type"),
         )
         deadline = asyncio.get_running_loop().time() + START_TIMEOUT_S

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
+from compatctl.backend.app_server import LONGEST_HEADER_BYTES
 from compatctl.backend.relay import relay
 
 MOST_ADDRESS_CHARACTERS = 300
@@ -17,7 +18,7 @@ class RefusingProxy:
         self.port = 0
 
     async def start(self) -> None:
-        self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0)
+        self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0, limit=2 * LONGEST_HEADER_BYTES)
         self.port = self._server.sockets[0].getsockname()[1]
 
     def stop(self) -> None:

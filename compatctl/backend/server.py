@@ -13,6 +13,7 @@ from aiohttp import web
 from aiohttp.http_exceptions import BadHttpMessage
 from yarl import URL
 
+from compatctl.backend.app_server import LONGEST_HEADER_BYTES
 from compatctl.backend.cdn import cdn_response
 from compatctl.backend.files import file_response
 from compatctl.backend.lab import Lab
@@ -23,6 +24,7 @@ from compatctl.backend.sockets import asks_for_a_socket
 from compatctl.backend.transports import Transports, is_api_call, received_call
 from compatctl.builders.materials import Mount
 from compatctl.definitions.scenario import Scenario
+from compatctl.values import host_of
 
 BLANK_PATH = "/__compat/blank"
 RUNNERS_PATH = "/__compat/"
@@ -81,7 +83,13 @@ class TabServer:
         application.on_response_prepare.append(self._add_csp)
         application.on_response_prepare.append(self._tell_of_response)
         self._runner = web.AppRunner(
-            application, access_log=None, logger=_LOG, handler_cancellation=True, shutdown_timeout=0.1
+            application,
+            access_log=None,
+            logger=_LOG,
+            handler_cancellation=True,
+            shutdown_timeout=0.1,
+            max_line_size=LONGEST_HEADER_BYTES,
+            max_field_size=LONGEST_HEADER_BYTES,
         )
         await self._runner.setup()
         self.port, self._tls_port = await self._listen(None), await self._listen(self._tls)
@@ -114,12 +122,10 @@ class TabServer:
 
     def _refuse(self, address: str) -> None:
         backend = self.backend
-        if (
-            backend
-            and backend.document is not None
-            and address not in backend.refused
-            and len(backend.refused) < MOST_REFUSALS
-        ):
+        if backend is None or backend.document is None or address in backend.refused:
+            return
+        # Past the limit, only the first address of each further host is kept.
+        if len(backend.refused) < MOST_REFUSALS or host_of(address) not in map(host_of, backend.refused):
             backend.refused.append(address)
 
     async def _add_csp(self, request: web.Request, response: web.StreamResponse) -> None:
@@ -186,11 +192,12 @@ class TabServer:
         if backend.has_dev_server and asks_for_a_socket(request):
             return await backend.app(request)  # Its address has a token that differs from server to server.
         call = received_call(request, await request.read())
-        if call.writes:
-            backend.transports.api.note(call)  # At once, since the caller may hang up before the answer.
+        api = backend.transports.api
+        number = api.note(call) if call.writes else None  # At once, since the caller may hang up before the answer.
         answer = await backend.app(request)
+        api.amend(number, status=answer.status)
         if not call.writes and not _is_asset(request, answer):
-            backend.transports.api.note(call)
+            api.note(call.model_copy(update={"status": answer.status}))
             # A tab's later trials must be seen to ask too. "no-store" would keep a page from the back-forward cache.
             is_unstored = "no-store" in answer.headers.get("Cache-Control", "")
             answer.headers["Cache-Control"] = "no-store" if is_unstored else "no-cache"

@@ -39,21 +39,40 @@ async def relay_socket(
     server: aiohttp.ClientWebSocketResponse,
     from_page: Watcher = lambda _: True,
     from_server: Watcher = lambda _: True,
+    on_closed_by_server: Callable[[int, bytes], None] = lambda *_: None,
 ) -> web.StreamResponse:
     async with server:
         page = web.WebSocketResponse(protocols=[server.protocol] if server.protocol else (), max_msg_size=0)
         await page.prepare(request)
-        await asyncio.gather(_copy_messages(page, server, from_page), _copy_messages(server, page, from_server))
+
+        async def from_the_server() -> None:
+            code, reason = await _copy_messages(server, page, from_server)
+            if not page.closed:
+                on_closed_by_server(code, reason)
+            await close(page, code, reason)
+
+        async def from_the_page() -> None:
+            await close(server, *await _copy_messages(page, server, from_page))
+
+        await asyncio.gather(from_the_page(), from_the_server())
     return page
+
+
+async def close(socket: Socket, code: int, reason: bytes) -> None:
+    """Some codes only tell that there was none, and may not be sent."""
+    await socket.close(code=aiohttp.WSCloseCode.OK if code in (1005, 1006, 1015) else code, message=reason)
 
 
 async def send_message(socket: Socket, data: str | bytes) -> None:
     await (socket.send_str(data) if isinstance(data, str) else socket.send_bytes(data))
 
 
-async def _copy_messages(source: Socket, target: Socket, may_pass: Watcher) -> None:
+async def _copy_messages(source: Socket, target: Socket, may_pass: Watcher) -> tuple[int, bytes]:
+    """Gives the code and the reason with which the source closed."""
     with suppress(ConnectionResetError):
-        async for message in source:
-            if isinstance(message.data, str | bytes) and may_pass(message.data):
+        while isinstance((message := await source.receive()).data, str | bytes):
+            if may_pass(message.data):
                 await send_message(target, message.data)
-    await target.close()
+        if message.type is aiohttp.WSMsgType.CLOSE and message.data:
+            return int(message.data), str(message.extra or "").encode()
+    return aiohttp.WSCloseCode.OK, b""

@@ -198,6 +198,7 @@ def received_call(request: web.Request, raw: bytes) -> ApiCall:
     return ApiCall(
         method=request.method,
         writes=request.method not in ("GET", "HEAD", "OPTIONS"),
+        is_page=request.headers.get("Accept", "").startswith("text/html,application/xhtml"),
         path=storable(request.path),
         query=tuple((storable(name), storable(value)) for name, value in request.query.items()),
         body=parse_body(raw, request.headers.get("Content-Type", "")),

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from compatctl.bisect.search import Mark
 from compatctl.judge.attempts import Resolution
 from compatctl.judge.facts import why_inactive
-from compatctl.judge.group import GroupJudge
-from compatctl.judge.table import Rule
 from compatctl.plan.plan import Plan
 from compatctl.plan.spec import Comparison
 from compatctl.plan.trials import Trial, all_groups
@@ -46,18 +44,16 @@ def observe(plan: Plan, journal: Journal) -> Observed:
             if resolution.verdict == "fail":
                 confirmed |= {(cell, found.name) for found in resolution.differences}
                 by_name |= {found.name: found for found in resolution.differences}
-            if doubt := _doubt(judge, comparison, resolution):
+            if doubt := _doubt(comparison, resolution):
                 doubts[cell] = doubt
     return Observed(frozenset(confirmed), doubts, by_name)
 
 
-def _doubt(judge: GroupJudge, comparison: Comparison, resolution: Resolution) -> str | None:
+def _doubt(comparison: Comparison, resolution: Resolution) -> str | None:
     """A version that fails before it can act lacks the difference, and is not good for that."""
     control, subject = resolution.control, resolution.subject
     if resolution.verdict != "fail" or not (control and subject):
         return resolution.reason if resolution.verdict == "inconclusive" else None
     if subject.ending != "completed":
         return f"{subject.ending}: {subject.detail}"
-    if (compared := judge.compared_controls(comparison)) and compared[1]:
-        return Rule.CONTROLS_DIFFER.value
     return None if comparison.check == "kill-switch" else why_inactive(comparison.candidate, control, subject)

@@ -8,6 +8,7 @@ from compatctl.bisect.evidence import Observed, Sighting, observe, sought_betwee
 from compatctl.bisect.search import Boundary, Mark, search, versions_between
 from compatctl.builders.packages import looks_like_path
 from compatctl.builders.registry import published_versions, resolve_version
+from compatctl.engine.plan_run import run_plan
 from compatctl.engine.planning import load_definitions, replacements
 from compatctl.engine.session import Session
 from compatctl.errors import Exit, UsageError, require_known
@@ -61,7 +62,7 @@ class Releases:
         plan = session.plan(replace(self._definitions, sources=pinned), selection)
         with folder.claimed():
             folder.create(plan, session.prepared.subject.folder)
-            summary, cut_short = session.run_plan(plan, folder, traces_causes=traces_causes)
+            summary, cut_short = run_plan(session, plan, folder, traces_causes=traces_causes)
             if cut_short:
                 raise cut_short
         self.summaries[version] = summary

@@ -148,7 +148,29 @@ def _playwright_build(build: str) -> Path | None:
     return next((path for folder, file in patterns for path in _playwright_root().glob(f"{folder}/{file}")), None)
 
 
-def chromium_flags(spki: str, *disabled_features: str) -> list[str]:
+@cache
+def persons_user_agent(browser: Installed) -> str:
+    """Chrome's own, which a headless build would give with another name."""
+    system = "Macintosh; Intel Mac OS X 10_15_7" if sys.platform == "darwin" else "X11; Linux x86_64"
+    major = browser_version(browser).partition(".")[0]
+    return f"Mozilla/5.0 ({system}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{major}.0.0.0 Safari/537.36"
+
+
+def as_a_person(browser: Installed) -> dict[str, Any]:
+    """The parameters of Emulation.setUserAgentOverride, by which the browser's brands do not give it away either."""
+    agent = persons_user_agent(browser)
+    version = agent.partition("Chrome/")[2].partition(" ")[0]
+    names = ("Chromium", "Google Chrome")
+    details = {
+        "brands": [{"brand": name, "version": version.partition(".")[0]} for name in names],
+        "fullVersionList": [{"brand": name, "version": version} for name in names],
+        "platform": "macOS" if sys.platform == "darwin" else "Linux",
+    }
+    unknown = dict.fromkeys(("platformVersion", "architecture", "model"), "")
+    return {"userAgent": agent, "userAgentMetadata": details | unknown | {"mobile": False}}
+
+
+def chromium_flags(spki: str, browser: Installed, *disabled_features: str) -> list[str]:
     """What keeps Chromium on the harness's servers, beside each context's proxy, and its drawing repeatable."""
     return [
         f"--ignore-certificate-errors-spki-list={spki}",
@@ -156,6 +178,9 @@ def chromium_flags(spki: str, *disabled_features: str) -> list[str]:
         "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
         "--webrtc-ip-handling-policy=disable_non_proxied_udp",  # as a full Chromium spells it
         f"--disable-features={','.join([*_DISABLED_FEATURES, *disabled_features])}",
+        # Many libraries stay idle for a robot, and would pass for that.
+        "--disable-blink-features=AutomationControlled",
+        f"--user-agent={persons_user_agent(browser)}",
         "--disable-quic",
         "--disable-gpu",
         # A curve redrawn in part gets other edge pixels, so a screenshot would depend on the frames before it.

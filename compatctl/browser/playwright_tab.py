@@ -9,13 +9,15 @@ from typing import Any, cast
 from playwright.async_api import Browser, BrowserContext, ConsoleMessage, Dialog, Error, Page, Playwright, Request
 
 from compatctl.browser.firefox import closed_port, firefox_preferences, is_own_line
-from compatctl.browser.installed import Installed, chromium_flags
+from compatctl.browser.installed import Installed, as_a_person, chromium_flags
 from compatctl.browser.scripts import script_call
 from compatctl.browser.socks import SocksProxy
 from compatctl.browser.tab import (
     CALL_KINDS,
+    PROMPT_ANSWER,
     VIEWPORT,
     BrowserGone,
+    Button,
     Cookie,
     FirstScripts,
     PageCrashed,
@@ -38,7 +40,7 @@ class PlaywrightBrowser:
         installed = self._installed
         options: dict[str, Any] = {"executable_path": installed.executable, "headless": not self._headed}
         if installed.name == "chromium":
-            options["args"] = chromium_flags(self._spki)
+            options["args"] = chromium_flags(self._spki, installed)
         elif installed.name == "firefox":
             dead_port = self._resources.enter_context(closed_port()).getsockname()[1]
             options["firefox_user_prefs"] = firefox_preferences(dead_port)
@@ -73,6 +75,11 @@ class PlaywrightBrowser:
             context = await self._browser.new_context(**options)
             context.set_default_timeout(0)
             page = await context.new_page()
+            if is_chromium:
+                session = await context.new_cdp_session(page)
+                await session.send("Emulation.setUserAgentOverride", as_a_person(self._installed))
+            else:
+                await context.add_init_script(script_call("person", "hideTheDriver"))
         except Error as error:
             if socks:
                 socks.stop()
@@ -87,7 +94,7 @@ class PlaywrightBrowser:
 class PlaywrightTab:
     def __init__(self, context: BrowserContext, page: Page, browser: str, socks: SocksProxy | None) -> None:
         self.browser, self.context, self.page = browser, context, page
-        self.log = PageLog()
+        self.log, self.dismisses_confirms = PageLog(), False
         self._socks, self._has_crashed, self._is_firefox = socks, False, browser.startswith("firefox")
         self._once: Any = None
         self._script: Any = None
@@ -142,11 +149,25 @@ class PlaywrightTab:
 
     observe = finish = evaluate
 
-    async def click(self, x: float, y: float, count: int = 1) -> None:
+    async def go_back(self) -> None:
+        with self._translated():
+            await self.page.go_back(wait_until="commit")
+
+    async def resize(self, width: int, height: int) -> None:
+        if (width, height) != VIEWPORT:
+            with self._translated():
+                await self.page.set_viewport_size({"width": width, "height": height})
+
+    async def turn_wheel(self, x: float, y: float, pixels: int) -> None:
         with self._translated():
             await self.page.mouse.move(x, y)
-            await self.page.mouse.down(click_count=count)
-            await self.page.mouse.up(click_count=count)
+            await self.page.mouse.wheel(0, pixels)
+
+    async def click(self, x: float, y: float, count: int = 1, button: Button = "left") -> None:
+        with self._translated():
+            await self.page.mouse.move(x, y)
+            await self.page.mouse.down(button=button, click_count=count)
+            await self.page.mouse.up(button=button, click_count=count)
 
     async def hover(self, x: float, y: float) -> None:
         with self._translated():
@@ -207,10 +228,11 @@ class PlaywrightTab:
 
     async def _on_dialog(self, dialog: Dialog) -> None:
         self.log.note_dialog(dialog.type, dialog.message)
-        await dialog.accept()
+        is_dismissed = self.dismisses_confirms and dialog.type == "confirm"
+        await (dialog.dismiss() if is_dismissed else dialog.accept(dialog.default_value or PROMPT_ANSWER))
 
     def _on_failed_request(self, request: Request) -> None:
-        if request.resource_type in CALL_KINDS:
+        if request.resource_type in (*CALL_KINDS, "script"):
             self.log.called.add(request.url.partition("://")[2])
 
     def _on_worker(self, _: object) -> None:

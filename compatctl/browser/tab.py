@@ -3,18 +3,21 @@
 import json
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from compatctl.browser.scripts import arguments
 from compatctl.records.trial import PageError
 from compatctl.values import storable
 
 VIEWPORT = (800, 600)
+WINDOWS = {"wide": (1280, 800), "phone": (390, 844), None: VIEWPORT}
 MOST_ERRORS = 1000
 CALL_KINDS = ("fetch", "xhr", "eventsource", "websocket", "ping")
 MOST_MESSAGE_CHARACTERS = 1000
 
 Cookie = dict[str, Any]
+Button = Literal["left", "right"]
+PROMPT_ANSWER = "amber"
 
 
 class PageCrashed(Exception):
@@ -50,7 +53,8 @@ class PageLog:
     events: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """By kind: dialogs, pop-ups, downloads, page loads and the prompt on leaving."""
     called: set[str] = field(default_factory=set)
-    """The addresses of scripts' calls that failed."""
+    """The addresses of scripts, and of their calls, that failed."""
+    refused_by_cors: set[str] = field(default_factory=set)
     worker_calls: list[tuple[str, str, str]] = field(default_factory=list)
     """The method, address and body of each call that the page's service worker answered."""
     limits: set[str] = field(default_factory=set)
@@ -85,6 +89,7 @@ class Tab(Protocol):
     browser: str
     """Its name and version."""
     log: PageLog
+    dismisses_confirms: bool
 
     async def prepare(self, blank_url: str, scripts: FirstScripts, cookies: list[Cookie]) -> None:
         """Forgets all that the previous page stored, and sets up the next."""
@@ -110,7 +115,13 @@ class Tab(Protocol):
     async def cookies(self) -> list[Cookie]: ...
     async def reload(self) -> None: ...
 
-    async def click(self, x: float, y: float, count: int = 1) -> None:
+    async def go_back(self) -> None: ...
+
+    async def resize(self, width: int, height: int) -> None: ...
+
+    async def turn_wheel(self, x: float, y: float, pixels: int) -> None: ...
+
+    async def click(self, x: float, y: float, count: int = 1, button: Button = "left") -> None:
         """`count` is 2 for the second click of a double click."""
 
     async def hover(self, x: float, y: float) -> None: ...

@@ -20,6 +20,7 @@ from compatctl.definitions.catalog import AppSource
 FOLDER = "compat-subject"
 SUBJECT_SCRIPT = f"{FOLDER}.js"
 _NEIGHBOUR_FOLDER = "compat-neighbour"
+NEIGHBOUR_SCRIPT = f"{_NEIGHBOUR_FOLDER}.js"
 _SCRIPT_FLAGS = ("--format=iife", "--minify", "--keep-names", "--loader:.css=empty")
 _MAP_FLAGS = ("--sourcemap=external", "--sources-content=false")
 _DROP_SHARED_PEERS = """folder=$1; shift; for name; do

@@ -98,15 +98,20 @@ def build_app(
         return _failed(record, error)
 
 
-def build_script(app: AppSource, packed: PackedSubject | None, builder: Builder, on_log: OnLog) -> Build:
-    """For an app that is checked as it is: only the subject is built, as a script for its pages."""
-    addition = packed and Addition(app, packed, builder)
-    key = cache_key(addition and addition.inputs(), builder_identity(builder))
+def build_scripts(
+    app: AppSource, packed: PackedSubject | None, builder: Builder, on_log: OnLog, beside: Neighbour | None
+) -> Build:
+    """For an app that is checked as it is: only the libraries are built, as scripts for its pages."""
+    additions = _additions(app, packed, beside, builder)
+    key = cache_key([each.inputs() for each in additions], builder_identity(builder))
     record = BuildRecord(app=app.id, with_subject=packed is not None, key=key, builder=builder.info)
-    if not (addition and packed and not packed.definition.script_tag):
-        return Build(record, cached("script", key, lambda _: None), True)
+
+    def fill(into: Path) -> None:
+        for addition in additions:
+            addition.complete(into, on_log)
+
     try:
-        return Build(record, addition.classic_script(on_log).parent, True)
+        return Build(record, cached("script", key, fill, builder.stopped), True)
     except UsageError as error:
         return _failed(record, error)
 

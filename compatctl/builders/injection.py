@@ -18,6 +18,11 @@ _HTML_OPENING = re.compile(
     rf"\ufeff?(?:{_HTML_GAP}<!doctype[^>]*>)?(?:{_HTML_GAP}<html{_ATTRIBUTES})?(?:{_HTML_GAP}<head{_ATTRIBUTES})?",
     re.IGNORECASE | re.DOTALL,
 )
+_HEAD_TAG = re.compile(rf"<!--.*?-->|<(?P<name>meta|script|body){_ATTRIBUTES}", re.IGNORECASE | re.DOTALL)
+_IS_POLICY = re.compile(r"""http-equiv\s*=\s*["']?content-security-policy""", re.IGNORECASE)
+_CONTENT = re.compile(r"""(\scontent\s*=\s*)("[^"]*"|'[^']*')""", re.IGNORECASE)
+_FOR_SCRIPT_TAGS = ("script-src-elem", "script-src", "default-src")
+_NAMES_SCRIPTS = re.compile(r"'(nonce-|sha\d+-|strict-dynamic)", re.IGNORECASE)
 
 
 def is_html(entry: str) -> bool:
@@ -39,8 +44,36 @@ def with_import(source: str, specifier: str) -> str:
 
 
 def with_script_tag(page: str, address: str, nonce: str = "") -> str:
-    """First in <head>. Where that tag is left out, the browser opens a head for the script."""
+    """First in <head>, but under the page's own policy. Where <head> is left out, the browser opens one."""
     opening = _HTML_OPENING.match(page)
     assert opening
-    attributes = f'src="{html.escape(address)}"' + f' nonce="{nonce}"' * bool(nonce)
-    return f"{page[: opening.end()]}<script {attributes}></script>{page[opening.end() :]}"
+    position = opening.end()
+    for tag in _HEAD_TAG.finditer(page, position):
+        if tag["name"] and tag["name"].lower() != "meta":
+            break
+        if _IS_POLICY.search(tag[0]) and tag["name"]:
+            position = tag.end()
+    # A path is no source of a policy, and `'self'` would admit more than one script.
+    source = address if "://" in address else "'self'"
+
+    def admitted(content: re.Match[str]) -> str:
+        policy = admitting(html.unescape(content[2][1:-1]), source, nonce)
+        return f'{content[1]}"{html.escape(policy, quote=False)}"'
+
+    head = _HEAD_TAG.sub(
+        lambda tag: _CONTENT.sub(admitted, tag[0]) if _IS_POLICY.search(tag[0]) else tag[0], page[:position]
+    )
+    attributes = f'src="{html.escape(address)}"' + (f' nonce="{nonce}"' if nonce else "")
+    return f"{head}<script {attributes}></script>{page[position:]}"
+
+
+def admitting(policy: str, source: str, nonce: str) -> str:
+    """The policy, as strict as it was for everything but one script."""
+    directives = [each.split() for each in policy.split(";") if each.strip()]
+    governing = next((each for name in _FOR_SCRIPT_TAGS for each in directives if each[0].lower() == name), None)
+    if governing is None:
+        return policy
+    # A nonce would turn off 'unsafe-inline', unless the policy already names scripts one by one.
+    added = f"'nonce-{nonce}'" if nonce and _NAMES_SCRIPTS.search(" ".join(governing)) else source
+    governing[1:] = [*(each for each in governing[1:] if each.lower() != "'none'"), added]
+    return "; ".join(" ".join(each) for each in directives)

@@ -40,24 +40,33 @@ class SubjectFiles(BaseModel, frozen=True):
 
 
 class SiteFiles(BaseModel, frozen=True):
-    """What a check needs of this machine."""
+    """What a real app needs of this machine."""
 
     recording: Path
     folders: dict[str, Path] = {}
     """By origin."""
     suite: Path | None = None
+    suite_environment: dict[str, str] | None = None
+    """What the suite's global setup has set, once that has run."""
     reset: str | None = None
+    home: Path = Path()
+    """Where its commands run."""
+    reaches_server: bool = True
+    scratch: Path = Path()
 
     def taken(self, flow: str) -> Path:
-        """Where a worker leaves one flow's recording."""
-        return self.recording.with_name(f"taken-{flow}.json")
+        """Where a worker leaves one visit's recording."""
+        return self.scratch / f"taken-{flow}.json"
 
 
 class Materials(BaseModel, frozen=True):
     builds: tuple[BuiltApp, ...] = ()
     subjects: dict[str, SubjectFiles] = {}
     """By hash."""
-    site: SiteFiles | None = None
+    sites: dict[str, SiteFiles] = {}
+    """By real app."""
+    roles_script: str = ""
+    """Gives the page's scripts each element's role and accessible name."""
 
     def build(self, spec: BuildSpec) -> BuiltApp:
         return next(build for build in self.builds if build.spec == spec)

@@ -6,7 +6,8 @@ from pathlib import Path, PurePosixPath
 from compatctl.builders.cache import cache_root
 from compatctl.builders.files import copy_files, list_files
 from compatctl.builders.snapshot import MARKER
-from compatctl.definitions.catalog import YAML_SUFFIXES, AppSource
+from compatctl.definitions.catalog import AppSource
+from compatctl.definitions.sources import YAML_SUFFIXES
 
 _NEVER_SOURCE = {"node_modules", ".git", ".DS_Store", "__pycache__"}
 _TOOL_CACHES = {".angular", ".astro", ".next", ".nuxt", ".output", ".parcel-cache", ".svelte-kit", ".turbo"}

@@ -8,9 +8,11 @@ import typer
 
 from compatctl.cli.options import (
     PLANNING,
+    BesideFlag,
     FailOnFlag,
     Flags,
     OutFlag,
+    RunningFlags,
     VerdictFlags,
     WorkersFlag,
     flag,
@@ -23,28 +25,18 @@ from compatctl.errors import EXITS, Exit, Stopped
 
 
 @dataclass(frozen=True)
-class BesideAndHostFlags:
+class HostFlag:
     model_host: Annotated[
         str | None, flag("Subject", "page|shared", "shared loads the model once for each worker. Default: page.")
-    ] = None
-    beside: Annotated[
-        list[str] | None, flag("Subject", "NAME|FILE", "Also run with this library on both sides, first and last.")
     ] = None
 
 
 @dataclass(frozen=True)
-class RunningFlags:
+class PlanFlag:
     plan: Annotated[Path | None, flag("Running", "DIR", "Run what `compatctl plan` wrote.")] = None
-    shard: Annotated[str | None, flag("Running", "I/N", "Run only this slice of the plan.")] = None
-    cluster: Annotated[str | None, flag("Running", "ADDRESS", "Run the trials on a Dask cluster.")] = None
-    resume: Annotated[bool, flag("Running", None, "Continue the run in --out.", "--resume")] = False
-    fresh_controls: Annotated[bool, flag("Running", None, "Reuse no stored control.", "--fresh-controls")] = False
-    retry_inconclusive: Annotated[
-        bool, flag("Running", None, "Give its inconclusive pairs new attempts.", "--retry-inconclusive")
-    ] = False
 
 
-@with_flags(*PLANNING, BesideAndHostFlags, VerdictFlags, WorkersFlag, OutFlag, RunningFlags)
+@with_flags(*PLANNING, BesideFlag, HostFlag, VerdictFlags, WorkersFlag, OutFlag, PlanFlag, RunningFlags)
 def run(flags: Flags) -> None:
     """Build the apps, run each scenario with and without the subject, and write RESULTS.md."""
     from compatctl.engine.running import resume_command, run_matrix
@@ -62,7 +54,7 @@ def run(flags: Flags) -> None:
     raise typer.Exit(cut_short.exit_code if isinstance(cut_short, Stopped) else code)
 
 
-@with_flags(*PLANNING, BesideAndHostFlags, FailOnFlag, WorkersFlag, OutFlag)
+@with_flags(*PLANNING, BesideFlag, HostFlag, FailOnFlag, WorkersFlag, OutFlag)
 def plan(flags: Flags) -> None:
     """Resolve and pack the subject once, and say how many trials there are and how long they take."""
     from compatctl.engine.running import write_plan

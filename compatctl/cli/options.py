@@ -49,7 +49,9 @@ def session_for(flags: Flags, **more: object) -> "Session":
 
 @dataclass(frozen=True)
 class SubjectFlags:
-    subject: Annotated[str | None, flag("Subject", "NAME|FILE", "The library under test. Default: standin.")] = None
+    subject: Annotated[
+        str | None, flag("Subject", "NAME|FILE", "The library under test. For run: standin by default.")
+    ] = None
     package: Annotated[
         list[str] | None, flag("Subject", "NAME=SPEC", "Replace a package by a version, tag, tarball or folder.")
     ] = None
@@ -64,7 +66,7 @@ class SubjectFlags:
 @dataclass(frozen=True)
 class SelectionFlags:
     preset: Annotated[
-        str | None, flag("Selection", "NAME", "smoke, pr, installs, reference, full (default), yours.")
+        str | None, flag("Selection", "NAME", "smoke, pr, installs, real-apps, reference, full (default), yours.")
     ] = None
     apps: Annotated[list[str] | None, flag("Selection", "A,B", "Only these apps.")] = None
     layers: Annotated[list[str] | None, flag("Selection", "A,B", "Only these layers.")] = None
@@ -122,6 +124,30 @@ class VerdictFlags(FailOnFlag):
         str | None, flag("Subject", "SPEC|SUBJECT", "Fail only on what is new since this version or subject.")
     ] = None
     fail_fast: Annotated[bool, flag("Running", None, "Stop at the first confirmed failure.", "--fail-fast")] = False
+
+
+@dataclass(frozen=True)
+class BesideFlag:
+    beside: Annotated[
+        list[str] | None, flag("Subject", "NAME|FILE", "Also run with this library on both sides, first and last.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class RunningFlags:
+    time_limit: Annotated[
+        float | None,
+        flag(
+            "Running", "SECONDS", "What is undecided then is inconclusive. Default: 600 for a crawl, else none.", min=1
+        ),
+    ] = None
+    shard: Annotated[str | None, flag("Running", "I/N", "Run only this slice of the plan.")] = None
+    cluster: Annotated[str | None, flag("Running", "ADDRESS", "Run the trials on a Dask cluster.")] = None
+    resume: Annotated[bool, flag("Running", None, "Continue the run in --out.", "--resume")] = False
+    fresh_controls: Annotated[bool, flag("Running", None, "Reuse no stored control.", "--fresh-controls")] = False
+    retry_inconclusive: Annotated[
+        bool, flag("Running", None, "Give its inconclusive pairs new attempts.", "--retry-inconclusive")
+    ] = False
 
 
 PLANNING = (SubjectFlags, SelectionFlags, BrowserFlags, BuildFlags)

@@ -77,7 +77,10 @@ class TerminalProgress(Progress):
             with self._bar if err.is_terminal else nullcontext():
                 yield
         finally:
-            say(f"Ran {counted(self._done, 'trial')} in {duration(time.monotonic() - self._started)}, re-runs apart.")
+            say(f"Ran {counted(self._done, 'trial')} in {duration(time.monotonic() - self._started)}.")
+
+    def expect(self, trials: int, expected_s: float) -> None:
+        self._trials, self._expected_s = self._trials + trials, self._expected_s + expected_s
 
     def advance(self, trials: int, expected_s: float, failed: int = 0, inconclusive: int = 0) -> None:
         self._done += trials
@@ -85,7 +88,7 @@ class TerminalProgress(Progress):
         self._failed += failed
         self._inconclusive += inconclusive
         if err.is_terminal:
-            self._bar.update(self._task, completed=self._done, description=self._status())
+            self._bar.update(self._task, completed=self._done, total=self._trials, description=self._status())
         elif time.monotonic() - self._last_line >= PLAIN_LINE_EVERY_S:
             self._last_line = time.monotonic()
             say(self._status())

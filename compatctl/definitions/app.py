@@ -7,9 +7,12 @@ from typing import Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from compatctl.definitions.base import Definition, InnerPath, Name, UrlPath
+from compatctl.definitions.check import Check
 from compatctl.definitions.selectors import Selector
 
 HOT_EDITED_TAG = "<h1"
+AS_IT_IS = {"static": ".", "entry": "index.html", "ready": "body"}
+"""The keys of an app that is served as it is."""
 _SHELL_OPERATOR = re.compile(r"&&?|\|\|?|;|[12]?>.*|<")
 
 
@@ -62,6 +65,17 @@ class App(Definition):
     """The app stands for a way to install the subject. A built-in one runs only where it is named."""
     hot_edit: InnerPath | None = None
     """On a dev server: the source file whose <h1> is edited while the page is open."""
+    check: Check | None = None
+    """Makes it a real app, with its own backend and flows. It then needs no other key but `title`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_served_as_it_is(cls, keys: object) -> object:
+        if not (isinstance(keys, dict) and keys.get("check")):
+            return keys
+        if others := sorted(keys.keys() - {"title", "check", "extends", *AS_IT_IS}):
+            raise ValueError(f"an app with `check` is not built, so move `{others[0]}` under `check` or remove it")
+        return AS_IT_IS | keys
 
     @property
     def is_dev_server(self) -> bool:

@@ -1,24 +1,23 @@
 """Finds every definition: the built-in ones, then those beside the user's matrix.yaml."""
 
-import base64
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from compatctl.definitions.app import HOT_EDITED_TAG, App, Layer
+from compatctl.definitions.app import AS_IT_IS, HOT_EDITED_TAG, App, Layer
 from compatctl.definitions.base import check_name
 from compatctl.definitions.document import Document
+from compatctl.definitions.flows import flows_of
 from compatctl.definitions.matrix_file import MatrixFile
 from compatctl.definitions.scenario import Scenario
+from compatctl.definitions.sources import YAML_SUFFIXES, ScenarioSource, read_uploads, require_path
 from compatctl.definitions.subject import Subject
 from compatctl.definitions.yaml_file import read_document, read_text, validate
 from compatctl.errors import UsageError, require_known
 
-YAML_SUFFIXES = (".yaml", ".yml")
 ONLY_LAYER = "default"
-MOST_UPLOAD_BYTES = 2_000_000
 
 
 def builtin_root() -> Path:
@@ -55,15 +54,7 @@ class AppSource:
 
     @property
     def is_among_all(self) -> bool:
-        return self.is_redefined or self.definition.install_route is None
-
-
-@dataclass(frozen=True)
-class ScenarioSource:
-    definition: Scenario
-    files: dict[str, str]
-    """The text of its schema and modules, and its uploads in base64, by the names it gives them."""
-    is_own: bool = False
+        return self.is_redefined or not (self.definition.install_route or self.definition.check)
 
 
 @dataclass(frozen=True)
@@ -144,6 +135,11 @@ def load_catalog(matrix: Path | None = None) -> Catalog:
         for path in _children(root / "scenarios")
         if path.suffix.lower() in YAML_SUFFIXES
     }
+    for name, app in list(apps.items()):
+        if check := app.definition.check:
+            with _keeping_mistake(apps, name, app.folder):
+                flows = flows_of(name, check, app.folder)
+                scenarios |= {f"{name}-{flow}": replace(each, is_own=app.is_own) for flow, each in flows.items()}
     for document in layer_files:
         # A built-in layer may offer a view whose scenario the user has replaced.
         if document.path.parents[3] != roots[0]:
@@ -188,7 +184,7 @@ def _keeping_mistake(apps: dict[str, AppSource], name: str, root: Path) -> Itera
         named = [*(apps[name].layers if name in apps else ()), *_definitions(root / "layers" / name, "layer")]
         layers, unread = (
             dict.fromkeys(named, LayerSource(Layer(), None)),
-            App(static=".", entry="index.html", ready="body"),
+            App.model_validate(AS_IT_IS),
         )
         apps[name] = AppSource(name, unread, root, layers, is_own=True, is_redefined=True, mistake=str(error))
 
@@ -215,7 +211,8 @@ def _load_app(name: str, document: Document, apps: dict[str, AppSource]) -> AppS
     folder = (document.path.parent / os.path.expanduser(app.source)).resolve()
     folder = parent.folder if parent and inherits_source else folder
     require_path(folder, document.where("source"), is_folder=True)
-    require_path(folder / app.entry, document.where("entry"), is_folder=False)
+    if not app.check:
+        require_path(folder / app.entry, document.where("entry"), is_folder=False)
     for index, page in enumerate(app.pages):
         require_path(folder / page, document.where("pages", index), is_folder=False)
     for target, relative in app.files.items():
@@ -261,21 +258,6 @@ def _load_scenario(path: Path, apps: dict[str, AppSource], *, is_own: bool) -> S
         require_path(file, document.where("graphql" if name == scenario.graphql else "files"), is_folder=False)
         files[name] = read_text(file)
     return ScenarioSource(scenario, files | read_uploads(scenario, document), is_own)
-
-
-def read_uploads(scenario: Scenario, document: Document) -> dict[str, str]:
-    uploads = {}
-    for name in scenario.uploads:
-        require_path(file := document.path.parent / name, document.where("steps"), is_folder=False)
-        if file.stat().st_size > MOST_UPLOAD_BYTES:
-            raise UsageError(f"{file}: larger than the limit of {MOST_UPLOAD_BYTES:,} bytes. Upload a smaller file.")
-        uploads[name] = base64.b64encode(file.read_bytes()).decode()
-    return uploads
-
-
-def require_path(path: Path, where: str, *, is_folder: bool) -> None:
-    if not (path.is_dir() if is_folder else path.is_file()):
-        raise UsageError(f"{where}: there is no {'folder' if is_folder else 'file'} {path}. Correct the path.")
 
 
 def _children(folder: Path) -> list[Path]:

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from compatctl.definitions.base import Definition, UrlPath
 from compatctl.definitions.step import Step
-from compatctl.values import ClockName
+from compatctl.values import ClockName, Window
 
 
 class Flow(Definition):
@@ -18,6 +18,10 @@ class Flow(Definition):
     """The page to open. By default the target's."""
     clock: ClockName | None = None
     """`real` for a flow that waits on work which virtual time does not cover."""
+    window: Window | None = None
+    """`wide` is 1280 by 800, and `phone` 390 by 844. By default 800 by 600."""
+    crawled: bool = False
+    """The crawl wrote it, so its writes are held back and it dismisses each `confirm()`."""
     steps: tuple[Step, ...] = Field(max_length=1000)
     """What the user does."""
 

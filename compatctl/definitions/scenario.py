@@ -7,9 +7,9 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 
 from compatctl.definitions.base import Definition, InnerPath, MillisecondRange, Milliseconds, Name, UrlPath
 from compatctl.definitions.selectors import Selector
-from compatctl.definitions.step import Step
+from compatctl.definitions.step import Locator, Step
 from compatctl.errors import suggest
-from compatctl.values import ClockName, JsonObject
+from compatctl.values import ClockName, JsonObject, Window
 
 # Chromium charges every load 10 ms of virtual time, so no answer can be modelled as quicker.
 LEAST_LATENCY_MS = 10
@@ -157,6 +157,8 @@ class Scenario(Definition):
     """The page to open, in place of the app's."""
     clock: ClockName | None = None
     """`real` for a scenario that waits on work which virtual time does not cover."""
+    window: Window | None = None
+    """`wide` is 1280 by 800, and `phone` 390 by 844. By default 800 by 600."""
     boot: bool = False
     """Prefer this scenario for boot checks."""
     api: UrlPath = "/api/"
@@ -214,6 +216,10 @@ class Scenario(Definition):
     def runs_code(self) -> bool:
         """Its steps call the platform themselves, far more than an app does, and wrongly on purpose."""
         return any(step.run_checks or step.exercise for step in self.steps)
+
+    @property
+    def has_locators(self) -> bool:
+        return any(isinstance(value, Locator) for step in self.steps for _, value in step)
 
     @property
     def uploads(self) -> list[str]:

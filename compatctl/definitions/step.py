@@ -9,8 +9,8 @@ from compatctl.definitions.base import NOT_A_BOOLEAN, Definition, InnerPath, Mil
 from compatctl.definitions.selectors import Selector
 from compatctl.errors import suggest
 
-INPUTS = ("click", "double_click", "type", "press", "hover", "drag", "select", "upload")
-ACTIONS = (*INPUTS, "goto", "reload", "offline", "wait", "wait_for", "check", "run_checks", "exercise")
+INPUTS = ("click", "double_click", "right_click", "wheel", "type", "press", "hover", "drag", "select", "upload")
+ACTIONS = (*INPUTS, "goto", "reload", "back", "offline", "wait", "wait_for", "check", "run_checks", "exercise")
 NAMED_KEYS = {
     "Enter": 13,
     "Tab": 9,
@@ -29,9 +29,11 @@ NAMED_KEYS = {
 MODIFIERS = {"Alt": 18, "Control": 17, "Meta": 91, "Shift": 16}
 """In the order of their bits in the DevTools protocol."""
 
+Share = Annotated[float, Field(ge=0, le=1), NOT_A_BOOLEAN]
+
 
 class Locator(Definition):
-    """An element as a user would name it. A text matches whole, or else as a part, in any letter case."""
+    """An element as a user would name it. A text matches whole, or as a part of just one, in any letter case."""
 
     role: str | None = None
     """An ARIA role, such as button, link, textbox, checkbox or heading."""
@@ -45,6 +47,8 @@ class Locator(Definition):
     """A selector."""
     nth: Annotated[int, Field(ge=1), NOT_A_BOOLEAN] = 1
     """Which of several visible matches."""
+    at: tuple[Share, Share] | None = None
+    """Where in its box, from the left and from the top, each from 0 to 1. By default the middle."""
 
     @model_validator(mode="after")
     def _names_one_way(self) -> Self:
@@ -83,8 +87,16 @@ class Step(Definition):
     """An element."""
     double_click: Where | None = None
     """An element."""
+    right_click: Where | None = None
+    """An element."""
+    wheel: Annotated[int, Field(ge=-100_000, le=100_000), NOT_A_BOOLEAN] | None = None
+    """Pixels to turn the wheel by, downwards."""
+    over: Where | None = None
+    """With `wheel`: where the mouse is. By default the middle of the window."""
     type: str | None = Field(default=None, max_length=1000)
     """Text to type, letter by letter."""
+    clear: bool = False
+    """With `type`: the text replaces what the field holds."""
     select: str | None = None
     """The text or the value of an option to choose."""
     upload: InnerPath | None = None
@@ -103,6 +115,8 @@ class Step(Definition):
     """An address of the app to open, such as /settings."""
     reload: Literal[True] | None = None
     """Loads the page again."""
+    back: Literal[True] | None = None
+    """Presses the browser's Back button."""
     offline: bool | None = None
     """Cuts the network, or gives it back."""
     wait: Milliseconds | None = None
@@ -134,6 +148,10 @@ class Step(Definition):
             raise ValueError(f"`{self.action}` needs `into`, its field")
         if (self.drag is None) != (self.to is None):
             raise ValueError("`drag` and `to` go together")
+        if self.over is not None and self.wheel is None:
+            raise ValueError("`over` goes with `wheel`")
+        if self.clear and self.type is None:
+            raise ValueError("`clear` goes with `type`")
         if self.read is not None and self.check is None:
             raise ValueError("`read` goes with `check`")
         modifiers, key = split_chord(self.press) if self.press is not None else ([], "a")
@@ -149,6 +167,6 @@ class Step(Definition):
 
     def __str__(self) -> str:
         """Without what is typed, which may be a secret."""
-        what = getattr(self, self.action) if self.action not in ("type", "reload") else None
-        words = [self.action.replace("_", " "), what, self.into and f"into {self.into}", self.to and f"to {self.to}"]
-        return " ".join(map(str, filter(None, words)))
+        what = getattr(self, self.action) if self.action not in ("type", "reload", "back", "wheel") else None
+        places = [f"{key} {where}" for key in ("into", "to", "over") if (where := getattr(self, key))]
+        return " ".join(map(str, filter(None, [self.action.replace("_", " "), what, *places])))

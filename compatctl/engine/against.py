@@ -1,43 +1,32 @@
-"""Runs the version that `--against` names, before the subject itself."""
+"""The version that `--against` names, which is run before the subject itself."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from compatctl.definitions.catalog import YAML_SUFFIXES, Catalog, ScenarioSource
+from compatctl.definitions.catalog import Catalog
+from compatctl.definitions.sources import YAML_SUFFIXES
 from compatctl.engine.planning import Definitions, load_definitions
 from compatctl.engine.session import Session
 from compatctl.errors import UsageError
 from compatctl.judge.against import other_version
-from compatctl.judge.results import group_result
-from compatctl.plan.plan import Plan
-from compatctl.plan.trials import all_groups
-from compatctl.store.folder import RunFolder
+from compatctl.judge.results import GroupResult
+from compatctl.plan.plan import OtherVersion, Plan, Selection
 from compatctl.store.journal import Journal
 
 
-def with_other_version(session: Session, plan: Plan) -> Plan:
-    options = session.options.but(against=None, fail_fast=False, fail_on=None)
-    other = _other_definitions(load_definitions(options.sources), str(session.options.against))
+def other_definitions(session: Session, plan: Plan, given: str) -> tuple[Definitions, Selection]:
+    sources = session.options.sources.over(plan.sources)
+    other = _other_definitions(load_definitions(sources), given)
     shared = tuple(mode for mode in plan.selection.modes if mode in other.definition.modes)
-    if plan.target:
-        flows = {name: ScenarioSource(each.definition, each.files, True) for name, each in plan.scenarios.items()}
-        catalog = replace(other.catalog, scenarios=flows)
-        other = replace(other, catalog=catalog, target=plan.target, site=session.prepared.site)
-        selection = plan.selection.model_copy(update={"modes": shared or tuple(other.definition.modes)})
-    else:
-        chosen = options.but(modes=shared or None, clock=plan.selection.clock)
-        selection = chosen.select(other.catalog, other.definition)
-    with session.beside_it(options) as (own, scratch):
-        folder, its_plan = RunFolder(scratch), own.plan(other, selection)
-        with folder.claimed():
-            folder.create(its_plan, own.prepared.subject.folder)
-            summary, cut_short = own.run_plan(its_plan, folder, traces_causes=False)
-        if cut_short:
-            raise cut_short
-        journal = Journal(folder, its_plan)
-        pairs = [pair for group in all_groups(its_plan) for pair in group_result(group, journal.judge(group)).pairs]
-    against = other_version(its_plan, pairs, summary.package_checks, plan.selection.modes)
-    return plan.model_copy(update={"against": against})
+    if plan.targets:
+        other = replace(other, catalog=session.prepared.catalog)
+    return other, plan.selection.model_copy(update={"modes": shared or tuple(other.definition.modes)})
+
+
+def what_it_showed(journal: Journal, results: Mapping[str, GroupResult], modes: Sequence[str]) -> OtherVersion:
+    checks = next((build.package_checks for build in reversed(journal.builds) if build.package_checks), ())
+    return other_version(journal.plan, [pair for result in results.values() for pair in result.pairs], checks, modes)
 
 
 def _other_definitions(own: Definitions, given: str) -> Definitions:

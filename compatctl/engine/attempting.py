@@ -6,12 +6,19 @@ from compatctl.engine.scheduler import Task
 from compatctl.judge.attempts import ATTEMPTS, PHOTOGRAPHED
 from compatctl.judge.group import GroupJudge
 from compatctl.plan.spec import Order, TrialSpec
+from compatctl.values import JsonObject
 
 
 def attempts(
-    judge: GroupJudge, group: str, *, closely: bool = False, enough: Callable[[GroupJudge], bool] = lambda _: False
+    judge: GroupJudge,
+    group: str,
+    *,
+    closely: bool = False,
+    enough: Callable[[GroupJudge], bool] = lambda _: False,
+    on_attempt: Callable[[int], None] = lambda _: None,
 ) -> Task[None]:
     while (wanted := judge.next_trials())[1] and not enough(judge):
+        on_attempt(len(wanted[1]) if wanted[0] > 0 else 0)
         yield from one_attempt(judge, group, *wanted, closely=closely)
 
 
@@ -19,6 +26,20 @@ def one_attempt(
     judge: GroupJudge, group: str, attempt: int, specs: Sequence[TrialSpec], *, closely: bool = False
 ) -> Task[None]:
     fresh, photograph = closely or 1 < attempt <= ATTEMPTS, closely or attempt == PHOTOGRAPHED
-    orders = [Order(spec=spec, group=group, attempt=attempt, fresh=fresh, photograph=photograph) for spec in specs]
+    orders = [
+        Order(
+            spec=spec,
+            group=group,
+            attempt=attempt,
+            fresh=fresh,
+            photograph=photograph,
+            instruments=_more(spec, attempt),
+        )
+        for spec in specs
+    ]
     for record in (yield orders) if orders else ():
         judge.add(record)
+
+
+def _more(spec: TrialSpec, attempt: int) -> dict[str, JsonObject]:
+    return {"coverage": {}} if spec.site and spec.subject and attempt == 1 else {}

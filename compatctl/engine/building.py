@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from compatctl.builders.addition import Addition
-from compatctl.builders.apps import Neighbour, build_app, build_script
+from compatctl.builders.apps import Neighbour, build_app, build_scripts
 from compatctl.builders.builder import Builder, ignore_log
 from compatctl.builders.installed import install_subject
 from compatctl.builders.materials import BuiltApp, Materials, Mount, SubjectFiles
 from compatctl.builders.package_checks import check_packages
+from compatctl.builders.roles import roles_script
 from compatctl.builders.snapshot import PackedSubject
 from compatctl.builders.subject import empty_subject
 from compatctl.definitions.catalog import AppSource
@@ -43,8 +44,8 @@ def build_materials(
         on_log = (lambda line: say(f"{label}: {line}")) if verbose else ignore_log
         subject = packed if not is_control else empty_subject(builder) if is_second else None
         beside = Neighbour(neighbour, spec.subjects[0] == neighbour.info.hash) if neighbour else None
-        if prepared.site:
-            built = build_script(AppSource(spec.app, SERVED_APP, Path()), subject, builder, on_log)
+        if spec.app in prepared.plan.targets:
+            built = build_scripts(AppSource(spec.app, SERVED_APP, Path()), subject, builder, on_log, beside)
         else:
             app = prepared.catalog.apps[spec.app]
             built = build_app(app, prepared.apps[spec.app], subject, builder, on_log, beside)
@@ -70,7 +71,10 @@ def build_materials(
     if installed:
         host = _model_host(packed, builder) if prepared.plan.selection.model_host == "shared" else ""
         subjects[packed.info.hash] = _files(packed, installed.node_modules, prepared.model, host)
-    return Materials(builds=builds, subjects=subjects, site=prepared.site)
+    plan = prepared.plan
+    names_elements = plan.targets or any(each.definition.has_locators for each in plan.scenarios.values())
+    roles = roles_script(builder) if names_elements else ""
+    return Materials(builds=builds, subjects=subjects, sites=dict(prepared.sites), roles_script=roles)
 
 
 def _model_host(packed: PackedSubject, builder: Builder) -> str:

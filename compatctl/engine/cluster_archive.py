@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from compatctl.builders.materials import Materials, SubjectFiles
+from compatctl.builders.materials import Materials, SiteFiles, SubjectFiles
 
 
 def pack(materials: Materials, archive: Path) -> None:
@@ -38,4 +38,12 @@ def _moved(materials: Materials, move: Callable[[Path, str], Path]) -> Materials
         )
         for key, files in materials.subjects.items()
     }
-    return Materials(builds=tuple(builds), subjects=subjects)
+    sites = {
+        app: SiteFiles(
+            recording=move(files.recording, f"recording-{app}"),
+            folders={origin: move(each, f"site-{app}-{n}") for n, (origin, each) in enumerate(files.folders.items())},
+            reaches_server=False,
+        )
+        for app, files in materials.sites.items()
+    }
+    return materials.model_copy(update={"builds": tuple(builds), "subjects": subjects, "sites": sites})

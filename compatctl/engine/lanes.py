@@ -6,10 +6,12 @@ from contextlib import asynccontextmanager
 
 from asyncio_pool import AioPool
 
+from compatctl.crawl.crawler import Crawler
 from compatctl.engine.messages import Job
 from compatctl.judge.facts import SLIP_MS
 from compatctl.plan.spec import Order
 from compatctl.records.trial import TrialRecord
+from compatctl.trial.instruments import INSTRUMENTS
 from compatctl.trial.resources import Resources
 from compatctl.trial.runner import TrialRunner
 
@@ -52,7 +54,7 @@ async def work(job: Job, lanes: Sequence[asyncio.Queue[Order]], on_record: Calla
 
     async def serve(lane: int) -> None:
         order = await lanes[lane].get()
-        async with TrialRunner(resources) as runner:
+        async with TrialRunner(resources, INSTRUMENTS | {"crawl": Crawler}) as runner:
             while True:
                 async with overlap.turn():
                     record = await runner.run(order)

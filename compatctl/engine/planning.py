@@ -1,8 +1,8 @@
 """Resolves what the user asked for into a plan, with the subject packed beside it."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,16 +15,19 @@ from compatctl.builders.materials import SiteFiles
 from compatctl.builders.registry import fetch_package
 from compatctl.builders.snapshot import PackedSubject
 from compatctl.builders.subject import pack_subject
-from compatctl.definitions.app import Layer
-from compatctl.definitions.catalog import ONLY_LAYER, Catalog, SubjectSource, load_catalog, require_path
+from compatctl.definitions.catalog import Catalog, SubjectSource, load_catalog
+from compatctl.definitions.flow import Flow
+from compatctl.definitions.flows import LOAD, LOGIN, as_scenario, flow_name
 from compatctl.definitions.known import read_known
+from compatctl.definitions.sources import ScenarioSource, require_path
 from compatctl.definitions.subject import KnownDifference, Subject
 from compatctl.errors import UsageError
 from compatctl.plan.latencies import Latencies
 from compatctl.plan.plan import RULES, Neighbour, Plan, PlannedApp, PlannedScenario, Selection
-from compatctl.plan.target import SERVED_APP, Target
 from compatctl.records.plan import Sources
 from compatctl.records.provenance import AppInfo, ModelInfo, SubjectInfo
+from compatctl.sites.suite import list_tests
+from compatctl.sites.target import Naming, path_in, planned_app
 from compatctl.store.extension import Extension
 from compatctl.store.folder import BESIDE_FOLDER
 from compatctl.values import Impact
@@ -43,8 +46,9 @@ class Definitions:
     """None where only controls are to run."""
     known: tuple[KnownDifference, ...]
     fail_on: Impact = "edge"
-    target: Target | None = None
-    site: SiteFiles | None = None
+    real_apps: dict[str, Naming] = field(default_factory=dict)
+    names_subject: bool = True
+    """False if the subject is only the built-in default."""
 
     @property
     def definition(self) -> Subject:
@@ -54,6 +58,7 @@ class Definitions:
 def load_definitions(sources: Sources, fail_on: Impact | None = None) -> Definitions:
     catalog = load_catalog(sources.matrix)
     subject = catalog.subject(sources.subject) if sources.subject else None
+    names_subject = bool(subject) or any(file.subject for file, _ in catalog.matrices[1:])
     known = read_known(sources.known) if sources.known else None
     for file, document in reversed(catalog.matrices):
         fail_on = fail_on or file.fail_on
@@ -63,7 +68,25 @@ def load_definitions(sources: Sources, fail_on: Impact | None = None) -> Definit
             require_path(document.path.parent / file.known, document.where("known"), is_folder=False)
             known = read_known(document.path.parent / file.known)
     assert subject is not None, "the built-in matrix names a subject"
-    return Definitions(sources, catalog, subject, subject.definition.known + (known or ()), fail_on or "edge")
+    known = subject.definition.known + (known or ())
+    return Definitions(sources, catalog, subject, known, fail_on or "edge", names_subject=names_subject)
+
+
+def with_suites(definitions: Definitions, wanted: Collection[str] | None = None) -> Definitions:
+    """Adds the tests of each real app's suite as its flows."""
+    catalog, real_apps = definitions.catalog, dict(definitions.real_apps)
+    scenarios = dict(catalog.scenarios)
+    for name, app in catalog.apps.items():
+        check = app.definition.check
+        if check and check.playwright and not app.mistake and (wanted is None or name in wanted):
+            naming, tests = real_apps.get(name, Naming(f"{name}-", {})), {}
+            for test in list_tests(path_in(app, check.playwright), check.grep):
+                flow = flow_name(naming.prefix + test.title, {*scenarios, naming.prefix + LOGIN})
+                title = " ".join(filter(None, (test.place, test.title, test.project and f"({test.project})")))
+                scenario = as_scenario(Flow(title=title, clock="real", steps=()), name)
+                tests[flow], scenarios[flow] = test, ScenarioSource(scenario, {}, app.is_own)
+            real_apps[name] = replace(naming, tests=tests)
+    return replace(definitions, catalog=replace(catalog, scenarios=scenarios), real_apps=real_apps)
 
 
 @dataclass(frozen=True)
@@ -76,7 +99,8 @@ class Prepared:
     model: Path | None
     apps: dict[str, AppInfo]
     """As they are here. A built-in app may have changed since an earlier release planned it."""
-    site: SiteFiles | None = None
+    sites: dict[str, SiteFiles] = field(default_factory=dict)
+    """Of the real apps that are ready."""
 
     @property
     def neighbours(self) -> list[PackedSubject]:
@@ -89,13 +113,16 @@ def make_plan(
 ) -> Prepared:
     catalog, sources = definitions.catalog, definitions.sources
     rows = selection.rows + selection.boot_rows
-    scenarios = {name: _scenario(catalog, name, selection) for name in dict.fromkeys(row.scenario for row in rows)}
+    apps = {name: _app(definitions, name, builder) for name in dict.fromkeys(row.app for row in rows)}
+    always = [app.target.prefix + flow for app in apps.values() if app.target for flow in (LOAD, LOGIN)]
+    names = dict.fromkeys([*(row.scenario for row in rows), *(name for name in always if name in catalog.scenarios)])
+    scenarios = {name: _scenario(catalog, name, selection) for name in names}
     packed = PackedSubject(definitions.definition, SubjectInfo(name="none", version=None, hash=""), snapshot)
     if definitions.subject:
         packed = pack_subject(definitions.subject, replacements(sources), snapshot, builder)
-    elif definitions.target:
+    elif checked := next((app.target for app in apps.values() if app.target), None):
         snapshot.mkdir(exist_ok=True)
-        packed = replace(packed, info=SubjectInfo(name=definitions.target.own.given, version=None, hash=""))
+        packed = replace(packed, info=SubjectInfo(name=checked.own.given, version=None, hash=""))
     folder, model = find_model(packed, sources.model, builder, extension)
     if selection.model_host == "shared" and not (model and packed.definition.model and packed.definition.model.host):
         raise UsageError(
@@ -109,16 +136,13 @@ def make_plan(
         subject_info=packed.info,
         beside=_pack_neighbours(definitions, selection, packed, builder),
         model=model,
-        apps={name: _app(definitions, name, builder) for name in dict.fromkeys(row.app for row in rows)},
+        apps=apps,
         scenarios=scenarios,
         known=definitions.known,
         fail_on=definitions.fail_on,
-        target=definitions.target,
         sources=relative(sources),
     )
-    return Prepared(
-        plan, catalog, packed, folder, {name: app.info for name, app in plan.apps.items()}, definitions.site
-    )
+    return Prepared(plan, catalog, packed, folder, {name: app.info for name, app in plan.apps.items()})
 
 
 def _pack_neighbours(
@@ -195,13 +219,11 @@ def find_model(
 
 
 def _app(definitions: Definitions, name: str, builder: Builder) -> PlannedApp:
-    if target := definitions.target:
-        app_of_target = SERVED_APP.model_copy(update={"title": target.own.given})
-        info = AppInfo(hash=target.own.folder_hash or "")
-        return PlannedApp(definition=app_of_target, layers={ONLY_LAYER: Layer(primary=True)}, info=info)
     app = defined(definitions.catalog.apps, name, "app").sound()
+    if app.definition.check:
+        return planned_app(app, definitions.real_apps.get(name, Naming(f"{name}-", {})))
     layers = {key: layer.definition for key, layer in app.layers.items()}
-    return PlannedApp(definition=app.definition, layers=layers, info=resolve_app(app, builder))
+    return PlannedApp(definition=app.definition, layers=layers, info=resolve_app(app, builder), is_own=app.is_own)
 
 
 def defined(definitions: dict[str, Source], name: str, kind: str) -> Source:
@@ -221,4 +243,6 @@ def _scenario(catalog: Catalog, name: str, selection: Selection) -> PlannedScena
             build_schema(source.files[schema])
         except (GraphQLError, TypeError) as error:
             raise UsageError(f"{schema}, of scenario {name}: not a GraphQL schema. {error}") from None
-    return PlannedScenario(definition=source.definition, files=source.files, is_own=source.is_own)
+    return PlannedScenario(
+        definition=source.definition, files=source.files, is_own=source.is_own, is_crawled=source.is_crawled
+    )

@@ -12,3 +12,6 @@ class Progress:
 
     def advance(self, trials: int, expected_s: float, failed: int = 0, inconclusive: int = 0) -> None:
         """Trials done, the share of the expected time that they stand for, and new verdicts of pairs."""
+
+    def expect(self, trials: int, expected_s: float) -> None:
+        """More are needed than were planned."""

@@ -3,20 +3,24 @@
 They can only give a pass. At anything else they are set aside, and the controls are run.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
 from compatctl.builders.materials import Materials
 from compatctl.engine.attempting import one_attempt
 from compatctl.engine.scheduler import Task
+from compatctl.judge.attempts import ATTEMPTS
+from compatctl.judge.facts import is_sound
 from compatctl.judge.group import GroupJudge
-from compatctl.judge.promises import between_controls
+from compatctl.masking.run import Masking
 from compatctl.plan.latencies import draw
 from compatctl.plan.plan import Plan
 from compatctl.plan.spec import TrialSpec
 from compatctl.plan.trials import Group
 from compatctl.records.trial import CauseRecord, TrialRecord
 from compatctl.store.controls import ControlStore, record_key
+from compatctl.values import hash_value
 
 GROUPS_PER_SAMPLE = 20
 
@@ -33,49 +37,70 @@ class Reuse:
         plan: Plan,
         groups: Sequence[Group],
         materials: Materials,
+        masking: Masking,
+        stores: Mapping[str, ControlStore],
         keep: Callable[[TrialRecord], None],
         say: Callable[[str], None],
         *,
         only_stores: bool,
     ) -> None:
-        self.store, self._keep, self._say, self._only_stores = ControlStore(), keep, say, only_stores
-        self._materials, self._browsers = materials, plan.browsers
+        """`stores` are those of the real apps whose recording is kept. Any other real app's is new each time."""
+        self._keep, self._say, self._only_stores = keep, say, only_stores
+        shared = ControlStore()
+        self._stores = {app: shared for app, each in plan.apps.items() if not each.target} | dict(stores)
+        self._materials, self._masking, self._browsers = materials, masking, plan.browsers
         # By the day too, so that a nightly run comes to check every record.
         self._sample = sample_of([each for each in groups if each.kind != "sample"], plan.id, str(date.today()))
         self._distrusted_apps: set[str] = set()
 
-    def first_attempt(self, judge: GroupJudge, group: Group) -> Task[GroupJudge]:
-        """Gives the judge to go on with."""
+    def trim(self) -> None:
+        for store in set(self._stores.values()):
+            store.trim()
+
+    def attempts(self, judge: GroupJudge, group: Group, rest: Callable[[GroupJudge], Task[None]]) -> Task[GroupJudge]:
+        """`rest` makes the attempts that the judge still wants."""
         while (wanted := judge.next_trials())[1] and wanted[0] < 1:
             yield from one_attempt(judge, group.id, *wanted)
         attempt, specs = wanted
-        if attempt != 1:
+        store = self._stores.get(group.row.app)
+        if attempt != 1 or store is None or judge.last_attempt:
+            yield from rest(judge)
             return judge
-        keys = {spec.name.id: self._key(spec) for spec in specs if spec.name.is_control and spec.clock == "virtual"}
-        stored = {
-            name: record.model_copy(update={"id": name, "group": group.id, "seconds": 0, "is_reused": True})
-            for name, key in keys.items()
-            if not self._only_stores and (record := self.store.get(key, TrialRecord))
-        }
+        keys = {spec.name.id: self._key(spec) for spec in specs if spec.name.is_control and _repeats(spec)}
+        stored = [record for name, key in keys.items() for record in self._stored(store, key, name, group)]
         if stored and group.id not in self._sample and group.row.app not in self._distrusted_apps:
-            yield from one_attempt(judge, group.id, 1, [spec for spec in specs if spec.name.id not in stored])
-            if (tried := judge.supposing(stored.values())).has_plainly_passed():
-                for record in stored.values():
+            self._masking.note_stored_control(stored[0])
+            yield from one_attempt(
+                judge, group.id, 1, [s for s in specs if all(s.name.id != each.id for each in stored)]
+            )
+            if (tried := judge.supposing(stored)).has_plainly_passed():
+                for record in stored:
                     self._keep(record)
                 return tried
-        lacking = [spec for spec in specs if (spec.name.id, 1) not in judge.records]
-        yield from one_attempt(judge, group.id, 1, lacking)
-        self._store(judge, group, keys, stored)
+        yield from rest(judge)
+        self._store(judge, group, store, keys, stored)
         return judge
 
     def causes(self, spec: TrialSpec, names: Collection[str], search: Task[CauseRecord]) -> Task[CauseRecord]:
         """The search changes no verdict, so it is made once for the same subject and differences."""
-        if not any(each.spec == spec.build for each in self._materials.builds):  # It ran before a resume.
+        store = self._stores.get(spec.name.row.app)
+        if store is None or not any(
+            each.spec == spec.build for each in self._materials.builds
+        ):  # It ran before a resume.
             return (yield from search)
         key = self._key(spec, *sorted(names))
-        if self._only_stores or not (record := self.store.get(key, CauseRecord)):
-            self.store.put(key, record := (yield from search))
+        if self._only_stores or not (record := store.get(key, CauseRecord)):
+            store.put(key, record := (yield from search))
         return record
+
+    def _stored(self, store: ControlStore, key: str, name: str, group: Group) -> Iterator[TrialRecord]:
+        for attempt in () if self._only_stores else range(1, ATTEMPTS + 1):
+            record = store.get(key if attempt == 1 else hash_value([key, attempt])[:40], TrialRecord)
+            if not (record and self._masking.can_compare(record)):
+                return
+            yield record.model_copy(
+                update={"id": name, "group": group.id, "attempt": attempt, "seconds": 0, "is_reused": True}
+            )
 
     def _key(self, spec: TrialSpec, *more: str) -> str:
         return record_key(
@@ -83,18 +108,41 @@ class Reuse:
         )
 
     def _store(
-        self, judge: GroupJudge, group: Group, keys: Mapping[str, str], stored: Mapping[str, TrialRecord]
+        self,
+        judge: GroupJudge,
+        group: Group,
+        store: ControlStore,
+        keys: Mapping[str, str],
+        stored: Sequence[TrialRecord],
     ) -> None:
-        """Only controls that agreed with each other."""
+        """A scripted app's only if they agreed. A real app's later ones too, since they show what varies in it."""
         for each in {each.baselines[0].name: each for each in judge.comparisons}.values():
-            are_alike = judge.as_run(each) is each and judge.compared_controls(each) == (1, ())
-            for name in (spec.name.id for spec in each.baselines if spec.name.id in keys):
-                if not are_alike:
-                    self.store.drop(keys[name])
+            compared, is_real = judge.compared_controls(each), each.candidate.site is not None
+            may_vary = is_real or each.scenario.generates_calls
+            are_good = judge.as_run(each) is each and compared is not None and (may_vary or compared == (1, ()))
+            for spec in (spec for spec in each.baselines if spec.name.id in keys):
+                key, fresh = (
+                    keys[spec.name.id],
+                    [r for r in judge.records_of([spec]) if is_sound(r) and not r.is_partial],
+                )
+                if not (are_good and fresh):
+                    store.drop(key)
                     continue
-                fresh = judge.records[name, 1]
-                self.store.put(keys[name], fresh)
-                is_stale = name in stored and between_controls(each.scenario, stored[name], fresh, each.rules)
+                for attempt, record in enumerate(fresh[: ATTEMPTS if is_real else 1], 1):
+                    store.put(key if attempt == 1 else hash_value([key, attempt])[:40], record)
+                earlier = next((record for record in stored if record.id == spec.name.id), None)
+                is_stale = (
+                    earlier and not may_vary and judge.differences_in(replace(each, promise="transparent"), earlier)
+                )
                 if is_stale and group.row.app not in self._distrusted_apps:
                     self._distrusted_apps.add(group.row.app)
-                    self._say(f"The stored {name} is dropped, since a fresh one differs. Its app reuses no more.")
+                    self._say(
+                        f"The stored {spec.name.id} is dropped, since a fresh one differs. Its app reuses no more."
+                    )
+
+
+def _repeats(spec: TrialSpec) -> bool:
+    """Whether its record holds no time of the real clock that is compared."""
+    if spec.site:
+        return spec.site.kind == "recorded" and not spec.site.test
+    return spec.clock == "virtual" or spec.backend.scenario.runs_code

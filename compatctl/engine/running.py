@@ -1,36 +1,43 @@
 """From a run's options to its plan and its folder: new, planned elsewhere, or continued."""
 
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 
-from compatctl.engine.against import with_other_version
 from compatctl.engine.backlog import describe_work
 from compatctl.engine.options import Options
-from compatctl.engine.planning import load_definitions, relative
+from compatctl.engine.plan_run import run_plan
+from compatctl.engine.planning import Definitions, load_definitions, with_suites
 from compatctl.engine.session import Session
 from compatctl.engine.stored_plan import require_planned_subject, with_secrets
 from compatctl.errors import UsageError
 from compatctl.plan.listing import list_trials
-from compatctl.plan.plan import Plan, changes
+from compatctl.plan.plan import Plan, Selection, changes
 from compatctl.plan.shards import as_shard
 from compatctl.plan.specs import builds_of
 from compatctl.plan.trials import all_groups
+from compatctl.records.plan import Sources
 from compatctl.records.summary import Summary
 from compatctl.report.wording import counted
 from compatctl.store.folder import RunFolder, default_folder
 from compatctl.store.history import History
-from compatctl.values import Verdict
-from compatctl.version import __version__
+from compatctl.values import Impact, Verdict
+
+Choose = Callable[[Sources, Impact | None], tuple[Definitions, Selection]]
+
+
+def _chosen_by_options(options: Options, sources: Sources, fail_on: Impact | None) -> tuple[Definitions, Selection]:
+    definitions = with_suites(load_definitions(sources, fail_on), options.apps)
+    return definitions, options.select(definitions.catalog, definitions.definition)
 
 
 def plan_from_options(session: Session, *, needs_browser: bool = True) -> Plan:
-    definitions = load_definitions(session.options.sources, session.options.fail_on)
-    selection = session.options.select(definitions.catalog, definitions.definition)
-    return session.plan(definitions, selection, needs_browser=needs_browser)
+    options = session.options
+    return session.plan(*_chosen_by_options(options, options.sources, options.fail_on), needs_browser=needs_browser)
 
 
-def run_matrix(session: Session) -> tuple[Summary, BaseException | None]:
-    """Also gives what cut the run short."""
+def run_matrix(session: Session, checking: Choose | None = None) -> tuple[Summary, BaseException | None]:
+    """Also gives what cut the run short. `checking` gives the one app of `compatctl check`."""
     options, wanted = session.options, session.options.slice
     if options.cluster is not None and options.workers:
         raise UsageError("--workers is for this machine. With --cluster, set `dask worker --nthreads N` instead.")
@@ -41,19 +48,21 @@ def run_matrix(session: Session) -> tuple[Summary, BaseException | None]:
     fixed = (options.selects, options.subject, options.package, options.known, options.beside, options.fail_on)
     if options.plan and any(fixed):
         raise UsageError("--plan fixes the subject and the selection. Give those flags to `compatctl plan` instead.")
-    if plan := _earlier_plan(options):
-        _take_up(session, plan)
+    if plan := _earlier_plan(options, is_check=checking is not None):
+        _take_up(session, plan, checking)
         plan = with_secrets(RunFolder(options.out or Path()), plan, session.prepared.catalog)
     else:
-        plan = session.reopen(RunFolder(options.plan), options.sources) if options.plan else plan_from_options(session)
+        if options.plan:
+            plan = session.reopen(RunFolder(options.plan), options.sources)
+        else:
+            plan = session.plan(*checking(options.sources, options.fail_on)) if checking else plan_from_options(session)
         plan = as_shard(plan, *wanted) if wanted else plan.model_copy(update={"shard": None})
-        plan = with_other_version(session, plan) if options.against else plan
     _ = session.machines  # A cluster that cannot run the plan is refused before a folder is made.
-    folder = RunFolder(options.out or default_folder())
+    folder = RunFolder(options.out or default_folder("check" if checking else "run"))
     with folder.claimed():
         if not (options.resume or options.retry_inconclusive) or not folder.plan_file.exists():
             folder.create(plan, session.prepared.subject.folder)
-        return session.run_plan(plan, folder)
+        return run_plan(session, plan, folder)
 
 
 def resume_command(options: Options, folder: Path | None = None) -> str:
@@ -63,7 +72,7 @@ def resume_command(options: Options, folder: Path | None = None) -> str:
     )
 
 
-def _earlier_plan(options: Options) -> Plan | None:
+def _earlier_plan(options: Options, *, is_check: bool) -> Plan | None:
     continues = options.resume or options.retry_inconclusive
     if options.out is None:
         if continues:
@@ -71,37 +80,33 @@ def _earlier_plan(options: Options) -> Plan | None:
         return None
     folder = RunFolder(options.out)
     # With its flags given again, a run that was killed before it had a plan simply starts.
-    if continues and (folder.plan_file.exists() or not (options.resume and (options.selects or options.plan))):
+    if continues and (
+        folder.plan_file.exists() or not (options.resume and (options.selects or options.plan or is_check))
+    ):
         if (plan := folder.read_plan()).measurement:
             raise UsageError(f"{options.out} holds a measurement, which cannot be continued. Measure again.")
-        if plan.target:
-            raise UsageError(f"{options.out} holds a check, which cannot be continued. Run `compatctl check` again.")
+        folder.require_todays_judge(plan, "continued")
+        if plan.checked and not is_check:
+            raise UsageError(f"{options.out} holds a check. Give its `compatctl check` command again, with --resume.")
         return plan
     folder.require_unused()
     return None
 
 
-def _take_up(session: Session, earlier: Plan) -> None:
+def _take_up(session: Session, earlier: Plan, checking: Choose | None) -> None:
     options = session.options
     folder, sources = RunFolder(options.out or Path()), options.sources.over(earlier.sources)
     require_planned_subject(folder, earlier)
     if options.plan:
         changed = list(changes(earlier, session.reopen(RunFolder(options.plan), options.sources)))
+    elif checking:
+        changed = list(changes(earlier, session.plan(*checking(sources, options.fail_on or earlier.fail_on))))
     else:
-        definitions = load_definitions(sources, options.fail_on or earlier.fail_on)
+        definitions = with_suites(load_definitions(sources, options.fail_on or earlier.fail_on), earlier.apps)
         selection = (
             options.select(definitions.catalog, definitions.definition) if options.selects else earlier.selection
         )
-        if earlier.compatctl == __version__:
-            changed = list(changes(earlier, session.plan(definitions, selection)))
-        else:
-            # The built-in definitions are another release's now, so only the flags can be held against the plan.
-            named = {
-                "the subject": relative(sources) != earlier.sources,
-                "the selection": selection != earlier.selection,
-            }
-            changed = list(filter(named.get, named))
-            session.reopen(folder, sources)
+        changed = list(changes(earlier, session.plan(definitions, selection)))
     if options.slice not in (None, earlier.shard and (earlier.shard.index, earlier.shard.count)):
         changed.append("the shard")
     if changed:

@@ -12,7 +12,8 @@ from queue import Empty, SimpleQueue
 from typing import Protocol, TypeVar
 
 from compatctl.engine.messages import MOST_LANES, Assignment, Job
-from compatctl.errors import CutShort
+from compatctl.errors import CutShort, OutOfTime
+from compatctl.masking.run import Masking
 from compatctl.plan.spec import Order, TrialSpec
 from compatctl.records.trial import TrialRecord
 
@@ -62,7 +63,7 @@ class Load(Enum):
             spec.driver != "devtools"
             or spec.app.is_dev_server
             or any(each.loads_model for each in spec.subjects)
-            or (spec.site and spec.site.target.is_live)
+            or (spec.site and spec.site.kind != "recorded")
             for spec in specs
         )
         return Load.HEAVY if is_heavy else Load.REAL
@@ -87,18 +88,20 @@ class _Running:
 class Scheduler:
     """Its workers last from one call of `run` to the next."""
 
-    def __init__(self, job: Job, machines: Machines, say: Callable[[str], None]) -> None:
-        self.job, self._machines, self._say = job, machines, say
+    def __init__(self, job: Job, machines: Machines, say: Callable[[str], None], deadline: float) -> None:
+        self.job, self.machines, self._say, self._deadline = job, machines, say, deadline
         self._inbox: SimpleQueue[tuple[int, bytes]] = SimpleQueue()
         self._workers: dict[int, _Running] = {}
         self._waiting: dict[Load, deque[_Batch]] = {load: deque() for load in Load}
         self._load, self._numbers = Load.VIRTUAL, count()
         self._idle_deaths = self._most_at_once = 0
 
-    def run(self, tasks: Iterable[Task[None]], on_record: Callable[[TrialRecord], None]) -> None:
-        self._tasks, self._on_record = iter(tasks), on_record
+    def run(self, tasks: Iterable[Task[None]], masking: Masking, on_record: Callable[[TrialRecord], None]) -> None:
+        self._tasks, self._masking, self._on_record = iter(tasks), masking, on_record
         try:
             while self._dispatch():
+                if time.monotonic() > self._deadline:
+                    raise OutOfTime("the time limit was reached")
                 try:
                     self._handle(*self._inbox.get(timeout=TICK_S))
                 except Empty:
@@ -112,12 +115,12 @@ class Scheduler:
 
     def stop(self) -> None:
         """The records that were already on their way are still kept."""
-        self._machines.stop_workers()
+        self.machines.stop_workers()
         workers, self._workers, self._waiting = self._workers, {}, {load: deque() for load in Load}
         while not self._inbox.empty():
             number, line = self._inbox.get()
             if number in workers and line.startswith(b"record "):
-                self._on_record(TrialRecord.model_validate_json(line.split(b" ", 2)[2]))
+                self._take_record(workers[number], line.removeprefix(b"record "))
 
     def _dispatch(self) -> bool:
         """Whether any work is left."""
@@ -149,7 +152,7 @@ class Scheduler:
         idlest = min(self._workers.values(), key=lambda each: len(each.lanes), default=None)
         if idlest is None or idlest.lanes:
             number = next(self._numbers)
-            if worker := self._machines.start_worker(
+            if worker := self.machines.start_worker(
                 self.job, len(self._workers), lambda line: self._inbox.put((number, line))
             ):
                 idlest = self._workers[number] = _Running(worker)
@@ -165,13 +168,27 @@ class Scheduler:
         if word == b"exit":
             self._lose(self._workers.pop(number), payload.decode().strip())
             return
-        lane, _, text = payload.partition(b" ")
-        batch, record = running.lanes[int(lane)], TrialRecord.model_validate_json(text)
+        lane, batch = self._take_record(running, payload)
         running.has_recorded, running.deadline, self._idle_deaths = True, _deadline(batch), 0
-        self._on_record(record)
-        batch.records.append(record)
         if len(batch.records) == len(batch.orders):
-            self._advance(running.lanes.pop(int(lane)).task, batch.records)
+            self._advance(running.lanes.pop(lane).task, batch.records)
+
+    def _take_record(self, running: _Running, payload: bytes) -> tuple[int, _Batch]:
+        """A worker's record is raw. Nothing sees it before it is masked."""
+        lane, _, text = payload.partition(b" ")
+        batch = running.lanes[int(lane)]
+        order, record = batch.orders[len(batch.records)], TrialRecord.model_validate_json(text)
+        if not order.is_raw:
+            record = self._masking.masked(
+                record,
+                order.spec.backend.scenario,
+                is_control=order.spec.name.is_control,
+                is_private=order.spec.is_private,
+                keeps_originals=order.spec.keeps_originals,
+            )
+        batch.records.append(record)
+        self._on_record(record)
+        return int(lane), batch
 
     def _lose(self, running: _Running, cause: str) -> None:
         for batch in running.lanes.values():

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from compatctl.engine.scheduler import Task
-from compatctl.judge.exercising import programs_showing
+from compatctl.judge.differences import first_of_each
 from compatctl.judge.group import GroupJudge
 from compatctl.judge.results import GroupResult
 from compatctl.judge.tracing import Members, trace
 from compatctl.plan.spec import Order
 from compatctl.plan.trials import Group, Trial
+from compatctl.programs.choosing import programs_showing
 from compatctl.records.trial import CauseRecord
 
 MOST_PAIRS = 40
@@ -35,22 +36,28 @@ def tracing(judge: GroupJudge, group: Group, trial: Trial, names: set[str]) -> T
     is_open = spec.subject and spec.driver != "suite"  # A suite leaves no moment before its steps.
     if not (resolution.attempt and resolution.subject and resolution.subject.ending in _REPEATABLE) or not is_open:
         return CauseRecord(group=group.id, members=dict.fromkeys(sorted(names), ()))
-    controls = judge.controls_up_to(comparison, resolution.attempt)
-    spec = spec.but(programs=programs_showing(names, controls, resolution.subject))
-    checks = {found.locator for found in resolution.differences + resolution.known if found.facet == "check"}
+    shown_first = [found for found in first_of_each(resolution.differences + resolution.known) if found.name in names]
+    every = [program for record in judge.records_of([spec]) for program in record.programs]
+    programs = tuple({each.key: each for each in programs_showing(shown_first, every)}.values())
+    checks = {found.locator for found in shown_first if found.facet == "check"}
     # Without the other checks, the requests and the page differ from the control's whatever is put back.
     may_skip = checks and all(name.startswith(("check:", "error:")) for name in names)
     skipped = [check.name for check in resolution.subject.checks if may_skip and check.name not in checks]
+    spec = spec.but(programs=programs, skipped_checks=tuple(skipped))
 
     def left_with(members: Members) -> Task[set[str]]:
         nonlocal patched, made
-        settings = {"members": list(members), "skipped_checks": skipped}
+        settings = {"members": list(members)}
         (record,) = yield [Order(spec=spec.but(instruments={"restore": settings}), group=group.id)]
         reading: dict[str, Any] = record.measured.get("restore", {})
         patched, made = patched or reading.get("patched", []), made + 1
         lines.update(reading.get("lines", {}))
         # A trial that was cut short shows nothing, and so clears no member.
-        return names & judge.names_in(comparison, controls, record) if record.ending == "completed" else names
+        return (
+            names & {found.name for found in judge.differences_in(comparison, record)}
+            if record.ending == "completed"
+            else names
+        )
 
     traced: dict[str, Members] = {}
     shown = yield from left_with(())

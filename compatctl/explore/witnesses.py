@@ -8,11 +8,12 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from compatctl.judge import normalise
-from compatctl.judge.facets.requests import content_of
-from compatctl.masking.varying import mask_origin
+from compatctl.judge.differences import canonical
+from compatctl.judge.facets.signatures import content_of
+from compatctl.judge.facets.tree import Node, root_of
 from compatctl.plan.latencies import as_text
 from compatctl.records.trial import ApiCall, TrialRecord
+from compatctl.values import without_own_ports
 
 Kind = Literal["overwrote-newer", "identical-in-flight"]
 KINDS: tuple[Kind, ...] = ("overwrote-newer", "identical-in-flight")
@@ -54,7 +55,7 @@ def overtakings(record: TrialRecord) -> list[tuple[Exchange, Exchange]]:
 
 
 def ends_alike(first: TrialRecord, second: TrialRecord) -> bool:
-    return _shown(first) == _shown(second) and normalise.canonical(first.server) == normalise.canonical(second.server)
+    return _shown(first) == _shown(second) and canonical(first.server) == canonical(second.server)
 
 
 def witnesses(record: TrialRecord, answers: Mapping[int, JsonValue], in_order: TrialRecord) -> list[Witness]:
@@ -87,23 +88,23 @@ def _twins(record: TrialRecord) -> Iterator[Witness]:
 
 
 def _content(call: ApiCall) -> str:
-    return normalise.canonical([call.method, call.path, call.query, content_of(call).body])
+    return canonical([call.method, call.path, call.query, content_of(call).body])
 
 
 def _shown(record: TrialRecord) -> list[str]:
-    texts = list(_texts(normalise.dom(record.dom))) if record.dom else []
-    return texts + [mask_origin(text) for reading in record.screen.values() for text in reading]
+    texts = list(_texts(root)) if (root := root_of(record)) else []
+    return texts + [without_own_ports(text) for reading in record.screen.values() for text in reading]
 
 
-def _texts(node: normalise.Node) -> Iterator[str]:
-    if node.value:
-        yield node.value
-    if node.checked is not None:
-        yield as_text(node.checked)
+def _texts(node: Node) -> Iterator[str]:
+    if node.element.value:
+        yield node.element.value
+    if node.element.checked is not None:
+        yield as_text(node.element.checked)
     for child in node.children:
         if not isinstance(child, str):
             yield from _texts(child)
-        elif node.visible and child.strip():
+        elif node.element.visible and child.strip():
             yield child.strip()
 
 

@@ -20,7 +20,6 @@ from compatctl.genclass.records import (
     Totals,
 )
 from compatctl.judge.results import PairResult
-from compatctl.plan.plan import FIRST_RULES
 from compatctl.records.base import Stored
 from compatctl.records.summary import Cell, Summary
 from compatctl.values import total
@@ -97,7 +96,7 @@ def with_totals(
         for trial in unlike
         if unlike[trial]
     )
-    cells = tuple(_with_counts(cell, by_cell[cell.id], summary.rules) for cell in summary.cells)
+    cells = tuple(_with_counts(cell, by_cell[cell.id]) for cell in summary.cells)
     return summary.model_copy(update=totals.model_dump(mode="json") | {"cells": cells, "notices": notices})
 
 
@@ -123,11 +122,11 @@ def _rows(kind: type[Counted], counts: Counter[Any]) -> list[Counted]:
     return [kind.model_validate(dict(zip(kind.model_fields, row, strict=True))) for row in rows]
 
 
-def _with_counts(cell: Cell, probed: Sequence[Probed], rules: int) -> Cell:
+def _with_counts(cell: Cell, probed: Sequence[Probed]) -> Cell:
     """Only likely findings compare between modes, between versions and with GenClass's own results."""
     seeds, went = dict(cell.seeds), Counter(each.bug_went for each in probed)
     for seed, report in ((each.pair.trial.seed, each.report) for each in probed if each.pair.probe):
-        findings = sum(finding.tier == "likely" or rules == FIRST_RULES for finding in report.findings)
+        findings = sum(finding.tier == "likely" for finding in report.findings)
         seeds[seed] = seeds[seed].model_copy(update={"actions": len(report.actions), "findings": findings})
     sums = {name: total(getattr(seed, name) for seed in seeds.values()) for name in ("actions", "findings")}
     return cell.model_copy(update=sums | {"seeds": seeds, "fixed": went["fixed"], "shifted": went["shifted"]})

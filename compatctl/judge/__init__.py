@@ -1,1 +1,1 @@
-"""Masks, oracles, verdicts, known differences and the run-to-run diff. Pure."""
+"""Keys, the comparer, verdicts, causes, known differences and the run-to-run diff. Pure."""

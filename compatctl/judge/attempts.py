@@ -1,19 +1,21 @@
-"""From the attempts at a pair to its verdict."""
+"""From what the attempts at a pair have shown to its verdict, and to whether it needs another."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from compatctl.judge.differences import distinct
-from compatctl.judge.table import Facts, Rule
-from compatctl.records.summary import Difference
+from compatctl.judge.comparer import Compared, Finding
+from compatctl.judge.keys import Key
+from compatctl.records.summary import Difference, KeyCounts, Varying
 from compatctl.records.trial import TrialRecord
 from compatctl.values import Verdict
 
-ATTEMPTS = 3
+ATTEMPTS, ATTEMPTS_IF_SELDOM, MOST_ATTEMPTS = 3, 7, 14
 PHOTOGRAPHED = 2
-_SEEN_ONCE = "a difference was seen in one attempt only"
-_SEEN_SELDOM = "a difference was seen too seldom to be told from chance"
+SUBJECT_BROKE = "only the subject's build, boot or trial crashed, hung or raised an error"
+PROMISE_BROKEN = "the promise is broken"
+CONTROLS_DIFFER = "the two controls differ"
+SEEN_ONCE = "a difference was seen in one attempt only"
+SEEN_SELDOM = "a difference was seen too seldom to be told from chance"
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Resolution:
     between_controls: tuple[Difference, ...] = ()
     sighted: tuple[Difference, ...] = ()
     """What any attempt showed, confirmed or not."""
+    keys: KeyCounts | None = None
+    varying: tuple[Varying, ...] = ()
     cleared_faults: int = 0
     not_measured: bool = False
     is_settled: bool = False
@@ -39,61 +43,68 @@ class Resolution:
         return {found.name for found in self.differences}
 
 
-def sightings_in(attempts: Mapping[int, Facts]) -> Counter[str]:
-    return Counter(name for facts in attempts.values() for name in {found.name for found in facts.differences})
+@dataclass
+class Weighed:
+    """A pair's findings, by what their counts allow."""
+
+    confirmed: list[Finding] = field(default_factory=list)
+    doubtful: list[Finding] = field(default_factory=list)
+    chance: list[Key] = field(default_factory=list)
+    attempts: int = ATTEMPTS
+    """How many the doubtful ones are worth."""
+    needs_controls: bool = True
 
 
-def resolve(
-    attempts: Mapping[int, Facts], noise: Collection[str] = (), confirmed: Collection[str] | None = None
-) -> Resolution:
-    """`noise` names what also differed between controls. By default two sightings of anything else confirm it."""
-    if not attempts:
-        return Resolution("inconclusive", "it did not run")
-    known = distinct(found for facts in attempts.values() for found in facts.known)
-    sightings = sightings_in(attempts)
-    if confirmed is None:
-        confirmed = {name for name, count in sightings.items() if count >= 2 and name not in noise}
-    if confirmed:
-        showing = [n for n, facts in attempts.items() if any(found.name in confirmed for found in facts.differences)]
-        best = PHOTOGRAPHED if PHOTOGRAPHED in showing else showing[0]
-        every = distinct(d for n in (best, *showing) for d in attempts[n].differences if d.name in confirmed)
-        return Resolution("fail", attempts[best].rule.value, best, every, known, is_settled=True)
-    for number, facts in attempts.items():
-        if facts.differences:
-            is_noise = all(found.name in noise for found in facts.differences)
-            if is_noise and facts.between_controls:
-                return Resolution(
-                    "inconclusive",
-                    Rule.CONTROLS_DIFFER.value,
-                    number,
-                    known=known,
-                    between_controls=facts.between_controls,
-                )
-            seen = _SEEN_ONCE if max(sightings.values()) == 1 else _SEEN_SELDOM
-            reason = "the controls differ in the same way" if is_noise else seen
-            return Resolution("inconclusive", reason, number, facts.differences, known)
-    for earlier, (clean, facts) in enumerate(attempts.items()):
-        if facts.rule is Rule.KEPT:
-            doubt = _doubt(attempts, noise, known)
-            return doubt or Resolution("pass", "", clean, known=known, cleared_faults=earlier, is_settled=True)
-    number, facts = max(attempts.items())
-    return Resolution(
-        "inconclusive",
-        facts.unsound or facts.inactive or (facts.rule is Rule.INCOMPLETE and facts.incomplete) or facts.rule.value,
-        number,
-        known=known,
-        between_controls=facts.between_controls if facts.rule is Rule.CONTROLS_DIFFER else (),
-        not_measured=facts.not_measured,
-        is_settled=facts.is_final,
+def weigh(compared: Compared, *, is_real_app: bool) -> Weighed:
+    weighed, rivals = Weighed(), dict[tuple[str, bool], int]()
+    for finding in _one_for_each_difference(compared.findings):
+        key, count = finding.key, finding.count
+        if (kind := (key.facet, key.is_firm)) not in rivals:
+            rivals[kind] = compared.rivals_of(key)
+        # One odd trial among several is what any control may be, where the app is known to be unsteady.
+        may_stray = rivals[kind] > 0 or key.is_loose or (is_real_app and not key.is_firm)
+        is_an_accident = count.sightings == 1 and count.trials >= (ATTEMPTS if may_stray else ATTEMPTS_IF_SELDOM)
+        if count.is_confirmed(is_firm=key.is_firm, rivals=rivals[kind]):
+            weighed.confirmed.append(finding)
+        elif (count.strays and not count.is_usual) or (is_an_accident and (may_stray or is_real_app)):
+            weighed.chance.append(key)
+        else:
+            weighed.doubtful.append(finding)
+            is_worth_more = count.sightings > 1 or is_real_app
+            attempts = MOST_ATTEMPTS if count.is_usual else ATTEMPTS_IF_SELDOM if is_worth_more else ATTEMPTS
+            weighed.attempts = max(weighed.attempts, attempts)
+    weighed.needs_controls = not any(
+        each.count.is_steady
+        and each.count.controls >= (4 if each.key.is_firm else 6)
+        and not rivals[each.key.facet, each.key.is_firm]
+        for each in weighed.doubtful
     )
+    if weighed.confirmed:  # What came with it each time is part of it.
+        sure = {id(each) for each in weighed.confirmed} | {
+            id(e) for e in weighed.doubtful if e.count.is_steady and e.count.trials > 1
+        }
+        weighed.confirmed = [each for each in compared.findings if id(each) in sure]
+    return weighed
 
 
-def _doubt(attempts: Mapping[int, Facts], noise: Collection[str], known: tuple[Difference, ...]) -> Resolution | None:
-    """A clean attempt clears the harness and the controls, not what the subject alone did beside their fault."""
-    for number, facts in attempts.items():
-        own = tuple(found for found in facts.broken_promise if found.name not in noise)
-        if own and not facts.unsound:
-            return Resolution(
-                "inconclusive", "a difference was seen in an attempt that cannot count", number, own, known
-            )
-    return None
+def _one_for_each_difference(findings: Sequence[Finding]) -> list[Finding]:
+    """A change that lasts for many steps, or shows in many programs, is tried again where it is plainest."""
+    best: dict[tuple[str, str], Finding] = {}
+    for each in findings:
+        other = best.setdefault(name := (each.difference.name, each.difference.fingerprint), each)
+        if _strength(each) > _strength(other):
+            best[name] = each
+    return list(best.values())
+
+
+def _strength(finding: Finding) -> tuple[bool, int, int]:
+    return finding.count.is_steady, finding.count.sightings, -len(finding.difference.code)
+
+
+def why_uncomparable(compared: Compared) -> tuple[str, list[Key]] | None:
+    """A toast or a prefetch costs a key. A flow has no verdict only where what it is for varies."""
+    purposes = [key for key in compared.unsettled if key.is_purpose]
+    if any(key.facet != "request" for key in purposes) or 2 * len(purposes) > compared.purposes:
+        return CONTROLS_DIFFER, purposes
+    content = [key for key in compared.unsettled if key.facet == "dom"]
+    return (CONTROLS_DIFFER, content) if 2 * sum(key.weight for key in content) > compared.keys["dom"] else None

@@ -80,7 +80,7 @@ def title_of(found: Difference, members: Sequence[str]) -> str:
         effect = _of_check(found)
     elif found.facet == "error":
         effect = _of_error(found)
-    elif found.after:
+    elif found.after and found.facet in ("dom", "look"):
         effect = f"the page shows something else after {found.after}"
     elif (
         found.facet == "request" and (usual := _COUNTED.match(found.control)) and (now := _COUNTED.match(found.subject))

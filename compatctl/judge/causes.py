@@ -101,7 +101,7 @@ def _telling_first(each: Sighting, members: Members = ()) -> tuple[int, int, boo
     found = each.difference
     facet = _PLAINEST_FIRST.index(found.facet) if found.facet in _PLAINEST_FIRST else len(_PLAINEST_FIRST)
     # The step at which the page parted says more than a later one that could not be taken, and a request still more.
-    facet = _PLAINEST_FIRST.index("server") if found.after else facet
+    facet = _PLAINEST_FIRST.index("server") if found.after and found.facet == "dom" else facet
     facet = _PLAINEST_FIRST.index("dom") if found.name == "error:missed-step" else facet
     return GRAVEST_FIRST.index(each.impact), facet, found.locator not in members, len(found.code)
 

@@ -149,6 +149,17 @@ def _already_failing(result: SeedResult | BootResult) -> set[str]:
     return {*result.differences, UNNAMED} if result.verdict == "fail" else set()
 
 
+def _with_other_values(old: SeedResult | BootResult, new: SeedResult | BootResult) -> set[str]:
+    """The names that fail in both, and now show a change that the old run did not."""
+    if old.fingerprints is None or new.fingerprints is None or new.verdict != "fail":
+        return set()
+    return {
+        name
+        for name, own in new.fingerprints.items()
+        if name in old.fingerprints and set(own) - set(old.fingerprints[name])
+    }
+
+
 def _comparable_seeds(old: Cell, new: Cell) -> list[int]:
     shared = old.seeds.keys() & new.seeds.keys()
     return sorted(seed for seed in shared if "inconclusive" not in (old.seeds[seed].verdict, new.seeds[seed].verdict))
@@ -166,7 +177,8 @@ def _cell_changes(old: Cell, new: Cell) -> Iterator[Change]:
     doubted: dict[int, set[str]] = {}
     for seed, result in new.seeds.items():
         before = old.seeds.get(seed)
-        if fresh := _failures(result, new.known) - (_already_failing(before) if before else ever_failing):
+        fresh = _failures(result, new.known) - (_already_failing(before) if before else ever_failing)
+        if fresh := fresh | (_with_other_values(before, result) - set(new.known) if before else set()):
             (on_shared if before else on_unshared)[seed] = fresh
         if result.verdict == "inconclusive" and (before or old).verdict != "inconclusive":
             doubted[seed] = set()
@@ -199,7 +211,7 @@ def _boot_changes(name: str, old: BootResult | None, new: BootResult) -> Iterato
 
     if old is None:
         yield change("added", _failures(new))
-    elif fresh := _failures(new) - _already_failing(old):
+    elif fresh := (_failures(new) - _already_failing(old)) | _with_other_values(old, new):
         yield change("new-difference" if old.verdict == "fail" else "regressed", fresh)
     elif new.verdict == "inconclusive" and old.verdict != "inconclusive":
         yield change("inconclusive", set())

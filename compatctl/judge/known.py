@@ -6,14 +6,9 @@ from fnmatch import fnmatchcase
 from compatctl.definitions.subject import KnownDifference
 from compatctl.judge.differences import difference
 from compatctl.judge.facets.checks import is_uncaught
-from compatctl.judge.facts import BREAKAGES
 from compatctl.judge.impact import impact_of, is_at_least
-from compatctl.judge.oracle import what_is_wrong
-from compatctl.judge.table import Facts
-from compatctl.plan.plan import FIRST_RULES
 from compatctl.plan.spec import Comparison
 from compatctl.records.summary import Difference
-from compatctl.records.trial import TrialRecord
 from compatctl.values import Impact
 
 ORACLE = "oracle"
@@ -42,27 +37,5 @@ def wrong_ending(what: str) -> Difference:
     return difference(ORACLE, "ending", "right", f"{what}; no known entry excuses that")
 
 
-def with_known_apart(facts: Facts, comparison: Comparison, control: TrialRecord, subject: TrialRecord) -> Facts:
-    def unknown(differences: tuple[Difference, ...]) -> tuple[Difference, ...]:
-        return tuple(found for found in differences if found not in declared)
-
-    declared = dict.fromkeys(
-        found
-        for found in facts.breakage + facts.broken_promise
-        if is_listed(comparison, found) or not is_at_least(impact_in(comparison, found), comparison.fail_on)
-    )
-    if not declared:
-        return facts
-    # A trial that did not complete was never compared, and knowing why does not make it a pass.
-    cut_short = next((d for d in declared if d.facet == "error" and d.locator in BREAKAGES.values()), None)
-    is_judged = not cut_short and comparison.rules > FIRST_RULES and not what_is_wrong(comparison.scenario, control)
-    wrong = what_is_wrong(comparison.scenario, subject) if is_judged else None
-    # Only another version that ended just as wrongly excuses that.
-    is_new = wrong and not is_listed(replace(comparison, known=()), wrong_ending(wrong))
-    return replace(
-        facts,
-        breakage=unknown(facts.breakage),
-        broken_promise=unknown(facts.broken_promise) + ((wrong_ending(wrong),) if wrong and is_new else ()),
-        inactive=f"the known {cut_short.name} leaves nothing to compare" if cut_short else facts.inactive,
-        known=tuple(declared),
-    )
+def is_excused(comparison: Comparison, found: Difference) -> bool:
+    return is_listed(comparison, found) or not is_at_least(impact_in(comparison, found), comparison.fail_on)

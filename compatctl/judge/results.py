@@ -1,24 +1,28 @@
 """All that a summary needs of one group, small enough to keep for a whole run."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import cast
 
-from compatctl.judge.attempts import Resolution
-from compatctl.judge.differences import first_of_each
-from compatctl.judge.exercising import exercised_in, footprint_in
+from compatctl.definitions.subject import CONTROL
+from compatctl.judge.attempts import CONTROLS_DIFFER, Resolution
+from compatctl.judge.differences import distinct, first_of_each
+from compatctl.judge.facets.calls import exercised
 from compatctl.judge.facets.requests import added_headers
 from compatctl.judge.facets.storage import added_keys
 from compatctl.judge.facts import has_slipped, is_sound, replaced_by_subject, why_not_acting
 from compatctl.judge.group import GroupJudge
 from compatctl.judge.known import impact_in, is_listed
 from compatctl.judge.oracle import what_is_wrong
-from compatctl.judge.table import Rule
 from compatctl.plan.spec import Comparison
 from compatctl.plan.trials import Group, Trial
 from compatctl.records.calls import Footprint
-from compatctl.records.summary import Difference, Evidence, RequestCounts
-from compatctl.records.trial import CheckResult, Noise, Readiness, TrialRecord
-from compatctl.values import Impact
+from compatctl.records.summary import Difference, Evidence, RequestCounts, Writes
+from compatctl.records.trial import CheckResult, Readiness, TrialRecord
+from compatctl.values import Impact, host_of
+
+MOST_SHOWN = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +40,6 @@ class PairResult:
     both_completed: bool = False
     has_oracle: bool = False
     introduced_bug: bool = False
-    noise: Noise = field(default_factory=Noise)
     requests: RequestCounts | None = None
     moved_to_real_clock: bool = False
     footprint: Footprint | None = None
@@ -61,8 +64,6 @@ class GroupResult:
     reruns: int = 0
     reused: int = 0
     control_pairs: int = 0
-    is_pooled: bool = False
-    """It has been told what the controls of its row's other seeds showed."""
     differing_controls: list[Evidence] = field(default_factory=list)
     span: tuple[float, float] | None = None
     endings: dict[str, str] = field(default_factory=dict)
@@ -70,6 +71,11 @@ class GroupResult:
     traced: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By a difference's name: the members that make it, or none if they were looked for in vain."""
     source_lines: dict[str, str] = field(default_factory=dict)
+    writes: Writes = field(default_factory=Writes)
+    refused: set[str] = field(default_factory=set)
+    """The other hosts that a real app asked."""
+    functions: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """The subject's that are `known`, and those that `ran`."""
     seen: frozenset[tuple[str, str]] = frozenset()
     """Kinds and names: browsers, replaced APIs, added headers and nodes, refused addresses, collector hits."""
 
@@ -83,21 +89,25 @@ def group_result(group: Group, judge: GroupJudge) -> GroupResult:
     if ran := [record for record in records if not record.is_reused]:
         result.span = min(r.started for r in ran), max(r.started + r.seconds for r in ran)
     scenario = judge.comparisons[0].scenario
-    for record in sorted(records, key=lambda r: (is_sound(r), -r.attempt)):
+    for record in sorted((r for r in records if not r.is_partial), key=lambda r: (is_sound(r), -r.attempt)):
         judged = "wrong" if what_is_wrong(scenario, record) else "right"
         ending = judged if record.ending == "completed" else record.ending
         result.endings[record.id] = "harness-error" if has_slipped(record) else ending
     seen = {("browser", record.browser) for record in records if record.browser}
-    result.pairs = [_pair_result(group, each, judge, seen) for each in judge.comparisons if each.baselines]
-    result.is_pooled = any(retry.noise for retry in judge.retries)
+    for record in records if judge.comparisons[0].candidate.site else ():
+        result.writes |= writes_in(record)
+        result.refused |= {
+            host_of(address) for address in record.refused if record.id.split("/")[3].startswith(CONTROL)
+        }
+        for name, functions in record.measured.get("coverage", {}).items():
+            result.functions[name] |= set(cast(list[int], functions))
+    result.pairs = [_pair_result(group, each, judge, seen) for each in judge.comparisons]
     for comparison in {each.specs[0].name: each for each in judge.comparisons}.values():
         if not scenario.generates_calls and (compared := judge.compared_controls(comparison)):
             result.control_pairs += 1
             if compared[1]:
                 first, second = (spec.name for spec in judge.as_run(comparison).baselines)
-                result.differing_controls.append(
-                    evidence_of(group.id, first, second, Rule.CONTROLS_DIFFER.value, *compared)
-                )
+                result.differing_controls.append(evidence_of(group.id, first, second, CONTROLS_DIFFER, *compared))
     result.seen = frozenset(seen)
     return result
 
@@ -110,17 +120,23 @@ def evidence_of(
         where
         | {
             "reason": reason,
-            "between_controls": reason == Rule.CONTROLS_DIFFER.value,
-            "differences": first_of_each(differences),
+            "between_controls": reason == CONTROLS_DIFFER,
+            "differences": _shown(distinct(differences)),
         }
     )
+
+
+def _shown(differences: Sequence[Difference]) -> tuple[Difference, ...]:
+    """One of each name, and as many more as there is room for."""
+    return distinct((*first_of_each(differences), *differences[:MOST_SHOWN]))
 
 
 def _pair_result(group: Group, planned: Comparison, judge: GroupJudge, seen: set[tuple[str, str]]) -> PairResult:
     comparison, resolution = judge.as_run(planned), judge.resolution(planned)
     trial, scenario, evidence = comparison.candidate.name, comparison.scenario, None
     if resolution.verdict != "pass" or resolution.known:
-        shown = resolution.differences + resolution.between_controls + resolution.known
+        between = resolution.between_controls if resolution.reason == CONTROLS_DIFFER else ()
+        shown = resolution.differences + between + resolution.known
         reason, attempt = resolution.reason or "a known difference", resolution.attempt or 1
         evidence = evidence_of(group.id, comparison.baselines[0].name, trial, reason, attempt, shown)
     control, subject = resolution.control, resolution.subject
@@ -132,14 +148,20 @@ def _pair_result(group: Group, planned: Comparison, judge: GroupJudge, seen: set
         without_records,
         evidence,
         has_oracle=bool(scenario.oracle),
-        noise=judge.noise(planned),
         moved_to_real_clock=comparison is not planned,
         findings=tuple((found, impact_in(comparison, found)) for found in (*failed, *slight)),
     )
     if scenario.generates_calls and not comparison.candidate.neighbour:
-        members, programs = exercised_in(comparison, judge.records)
-        footprint = footprint_in(judge.records, comparison.candidate)
-        result = replace(result, footprint=footprint, exercised=frozenset(members), programs=programs)
+        every = [r for r in judge.records_of(comparison.specs) if r.ending == "completed" and not r.is_partial]
+        if first := next((each for each in every if each.programs), None):
+            members = exercised([each for each in every if each.id != first.id][:2], first)
+            result = replace(result, exercised=frozenset(members), programs=len(first.calls))
+        result = replace(result, footprint=judge.footprint(comparison.candidate))
+    if subject and subject.is_partial:  # Its ending and its counts are those of a whole trial.
+        control, subject = (
+            next((r for r in judge.records_of([s]) if is_sound(r) and not r.is_partial), None)
+            for s in (comparison.baselines[0], comparison.candidate)
+        )
     if not (control and subject and control.ending == "completed"):
         return result
     has_failed = resolution.verdict == "fail"
@@ -188,3 +210,11 @@ def _seen(trial: Trial, control: TrialRecord, subject: TrialRecord) -> set[tuple
         "collector": {trial.row.app} if subject.activity.collector_hits else set(),
     }
     return {(kind, name) for kind, names in by_kind.items() for name in names}
+
+
+def writes_in(record: TrialRecord) -> Writes:
+    def having(fate: str) -> tuple[str, ...]:
+        calls = (each for each in record.other_calls or () if each.fate == fate and (each.writes or fate != "sent"))
+        return tuple(sorted({f"{each.method} {each.path}" for each in calls}))
+
+    return Writes(sent=having("sent"), held_back=having("held-back"))

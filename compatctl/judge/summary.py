@@ -11,8 +11,9 @@ from compatctl.judge.causes import Sighting, causes_of
 from compatctl.judge.facets.checks import with_code
 from compatctl.judge.known import covers
 from compatctl.judge.packages import package_difference, package_results
+from compatctl.judge.reach import reach_of, real_app
 from compatctl.judge.results import GroupResult, PairResult
-from compatctl.plan.plan import FIRST_RULES, Plan
+from compatctl.plan.plan import Plan
 from compatctl.plan.target import Target
 from compatctl.programs.generate import GESTURE
 from compatctl.records import summary as stored
@@ -54,6 +55,11 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         {(b.app, b.with_subject, b.with_empty_subject): b for b in builds}.values(),
         key=lambda b: (b.app, b.with_subject),
     )
+    real_apps = tuple(
+        real_app(plan, app, [r for r in results if r.group.row.app == app])
+        for app in plan.targets
+        if any(r.group.row.app == app for r in results)
+    )
     return stored.Summary(
         verdict=worst(
             [*(c.verdict for c in cells), *(b.verdict for b in boot), "pass" if is_whole else "inconclusive"]
@@ -84,7 +90,7 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         harness=f"compatctl {plan.compatctl}",
         plan=plan.id,
         rules=plan.rules,
-        coverage=_coverage(plan, pairs + boot_pairs),
+        coverage=_coverage(plan, pairs + boot_pairs).model_copy(update=reach_of(real_apps, results)),
         shard=plan.shard,
         model=plan.model,
         browsers=_named(seen, "browser"),
@@ -93,7 +99,8 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         titles=_titles(plan),
         promises={mode: plan.subject.modes[mode].promise for mode in plan.selection.modes},
         subject_flags=(*plan.sources.flags, *("--fail-on", plan.fail_on) * (plan.fail_on != "edge")),
-        check=_check(plan, plan.target) if plan.target else None,
+        check=_check(plan, plan.checked, matrix) if plan.checked else None,
+        real_apps=real_apps,
         build_failures=tuple(
             stored.BuildFailure(app=b.app, with_subject=b.with_subject, log=b.log) for b in builds if b.failure
         ),
@@ -105,17 +112,21 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         programs=sum(pair.programs for pair in pairs),
         gestures=tuple(sorted({m.removeprefix(GESTURE) for p in pairs for m in p.exercised if m.startswith(GESTURE)})),
         known=tuple(stored.KnownEntry(**entry.model_dump()) for entry in plan.known),
+        outdated_known=tuple(
+            stored.KnownEntry(**e.model_dump()) for e in plan.known if _is_outdated(e, pairs + boot_pairs)
+        ),
         stale_known=tuple(stored.KnownEntry(**e.model_dump()) for e in plan.known if _is_stale(e, pairs + boot_pairs)),
     )
 
 
-def _check(plan: Plan, target: Target) -> stored.Check:
+def _check(plan: Plan, target: Target, results: Sequence[GroupResult]) -> stored.Check:
+    flows = {result.group.row.scenario for result in results}
     return stored.Check(
         target=target.own.given,
         base=target.base.given if target.base else None,
         backend="live" if target.is_live else "from a HAR file" if target.has_har else "recorded once and replayed",
-        steps=sum(len(each.definition.steps) for each in plan.scenarios.values()),
-        tests=len(target.tests),
+        steps=sum(len(plan.scenarios[name].definition.steps) for name in flows),
+        tests=len(flows & target.tests.keys()),
         masks=target.masks,
         command=target.command,
     )
@@ -148,13 +159,25 @@ def _names(pair: PairResult) -> tuple[str, ...]:
     return tuple(sorted({found.name for found in pair.resolution.differences + pair.resolution.known}))
 
 
+def _fingerprints(pairs: Sequence[PairResult]) -> dict[str, tuple[str, ...]] | None:
+    by_name: dict[str, set[str]] = defaultdict(set)
+    for found in (each for pair in pairs for each in (*pair.resolution.differences, *pair.resolution.known)):
+        by_name[found.name].add(found.fingerprint)
+    return {name: tuple(sorted(own)) for name, own in sorted(by_name.items())} or None
+
+
 def cell_of(pairs: list[PairResult]) -> stored.Cell:
     trial = pairs[0].trial
     verdicts = Counter(pair.resolution.verdict for pair in pairs)
     verdict = worst(verdicts)
     judged = [pair for pair in pairs if pair.counts]
     has_endings = bool(judged) and pairs[0].has_oracle
-    seeds = {p.trial.seed: stored.SeedResult(verdict=p.resolution.verdict, differences=_names(p)) for p in pairs}
+    seeds = {
+        p.trial.seed: stored.SeedResult(
+            verdict=p.resolution.verdict, differences=_names(p), fingerprints=_fingerprints([p])
+        )
+        for p in pairs
+    }
     known = {found.name for pair in pairs for found in pair.resolution.known}
     telling = [pair for pair in pairs if pair.evidence and pair.resolution.verdict == verdict]
     return stored.Cell(
@@ -194,18 +217,21 @@ def _boot_result(modes: Sequence[PairResult]) -> stored.BootResult:
         verdict=resolution.verdict,
         reason=reason,
         differences=tuple(sorted({name for each in modes for name in _names(each)})),
+        fingerprints=_fingerprints(modes),
         evidence=pair.evidence,
     )
 
 
 def _not_measured(plan: Plan) -> Iterator[str]:
-    if plan.rules == FIRST_RULES:
-        yield "look, page, storage, time and calls outside the API, which this run's release did not compare"
-        return
     if plan.selection.clock == "real":
         yield "time, on the real clock"
-    if plan.target:
-        yield "pages that no flow reaches; ids, times and focus that differ between the controls; a slow backend"
+    if plan.targets:
+        yield "pages that no flow reaches"
+    if any(each.writes.held_back for each in plan.recorded.values()):
+        yield "what would have followed the writes that were held back"
+    walls = (one.behind_sign_in for each in plan.recorded.values() for one in each.explorations.values())
+    if wall := next(filter(None, walls), None):
+        yield f"what is behind the sign-in at {wall}, which --login reaches"
     if plan.selection.browsers != {"chromium"}:
         yield "outside Chromium: closed shadow roots, gestures, going back, and late timers but in the boot check"
 
@@ -225,7 +251,8 @@ def _footprint(pairs: Sequence[PairResult]) -> Footprint | None:
 def _coverage(plan: Plan, pairs: Sequence[PairResult]) -> stored.Coverage:
     selection, counts = plan.selection, [pair.requests for pair in pairs if pair.requests and pair.trial.boot != "ssr"]
     requests = {name: sum(getattr(each, name) for each in counts) for name in stored.RequestCounts.model_fields}
-    scenarios = tuple(dict.fromkeys(row.scenario for row in selection.rows))
+    rows = (pair.trial.row for pair in pairs if not pair.trial.boot) if plan.targets else selection.rows
+    scenarios = tuple(dict.fromkeys(row.scenario for row in rows))
     kept_real = tuple(name for name in scenarios if plan.scenarios[name].definition.clock == "real")
     footprint, exercised = _footprint(pairs), {member for pair in pairs for member in pair.exercised}
     patched = tuple(patch.name for patch in footprint.members if patch.can_be_called) if footprint else None
@@ -245,7 +272,7 @@ def _coverage(plan: Plan, pairs: Sequence[PairResult]) -> stored.Coverage:
         covers_reference=selection.covers_reference,
         real_clock_scenarios=kept_real if selection.clock == "virtual" else (),
         moved_to_real_clock=sum(pair.moved_to_real_clock for pair in pairs),
-        requests=stored.RequestCounts(**requests) if counts and plan.rules > FIRST_RULES else None,
+        requests=stored.RequestCounts(**requests) if counts else None,
         not_measured=tuple(_not_measured(plan)),
     )
 
@@ -310,3 +337,8 @@ def _is_stale(entry: KnownDifference, pairs: Sequence[PairResult]) -> bool:
     matching = [pair for pair in pairs if fnmatchcase(pair.trial.cell, entry.cells)]
     could_show = any(pair.both_completed and pair.resolution.verdict != "inconclusive" for pair in matching)
     return could_show and not any(covers(entry, p.trial.cell, found) for p in matching for found in p.resolution.known)
+
+
+def _is_outdated(entry: KnownDifference, pairs: Sequence[PairResult]) -> bool:
+    failed = (each for each in pairs if each.resolution.verdict == "fail" and fnmatchcase(each.trial.cell, entry.cells))
+    return any(entry.difference in each.resolution.names or not each.resolution.known for each in failed)

@@ -1,20 +1,21 @@
 """A run's selection, with the definitions that it rests on."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from compatctl.definitions.app import App, Layer
 from compatctl.definitions.axes import Axes
 from compatctl.definitions.scenario import Scenario
 from compatctl.definitions.subject import KnownDifference, Subject
-from compatctl.masking.scenario import masked_scenario, unmasked_scenario
-from compatctl.plan.target import Target
+from compatctl.masking.scenario import masked_app, masked_scenario, unmasked_definition
+from compatctl.plan.target import CHECK_PRESET, CHECKED_APP, Recorded, Target
 from compatctl.records.base import Stored
 from compatctl.records.plan import PlanFile, Shard, Sources
 from compatctl.records.provenance import AppInfo, ModelInfo, SubjectInfo
 from compatctl.values import BrowserName, ClockName, Impact, ModelHost, hash_value
 
-FIRST_RULES, RULES = 1, 2
-"""Each release that judges by more has a number. A plan keeps the rules that it was made under."""
+RULES = 3
+"""The number of today's judge. A run of an earlier one keeps the summary that it stored."""
 
 
 class Row(Stored):
@@ -54,6 +55,10 @@ class PlannedApp(Stored):
     definition: App
     layers: dict[str, Layer]
     info: AppInfo
+    is_own: bool = False
+    """The user's, so it may hold secrets."""
+    target: Target | None = None
+    """For a real app."""
 
 
 class PlannedScenario(Stored):
@@ -61,10 +66,8 @@ class PlannedScenario(Stored):
     files: dict[str, str] = {}
     is_own: bool = False
     """The user's, so it may hold secrets."""
-
-    @property
-    def masked(self) -> "PlannedScenario":
-        return self.model_copy(update={"definition": masked_scenario(self.definition)[0]}) if self.is_own else self
+    is_crawled: bool = False
+    """The crawl wrote it, so its writes are held back."""
 
 
 class Neighbour(Stored):
@@ -83,7 +86,7 @@ class OtherVersion(Stored):
 
 class Plan(Stored):
     compatctl: str
-    rules: int = FIRST_RULES
+    rules: int
     measurement: str | None = None
     """The name of the measurement that it is for, if it is not a run of the matrix."""
     selection: Selection
@@ -95,8 +98,11 @@ class Plan(Stored):
     scenarios: dict[str, PlannedScenario]
     known: tuple[KnownDifference, ...] = ()
     fail_on: Impact = "edge"
+    against_given: str | None = None
     against: OtherVersion | None = None
-    target: Target | None = None
+    """Once that version has been run."""
+    recorded: dict[str, Recorded] = {}
+    """By real app."""
     browsers: dict[str, str] = {}
     """Versions on the machine that began the run. Each trial records its own."""
     sources: Sources = Sources()
@@ -105,10 +111,32 @@ class Plan(Stored):
     @property
     def id(self) -> str:
         """Equal for plans that test the same thing, whichever shard they are and wherever they were made."""
-        left_out = {"shard", "browsers", "sources"}
+        found = {name for each in self.recorded.values() for one in each.explorations.values() for name in one.flows}
+        left_out: dict[str, Any] = dict.fromkeys(
+            ("shard", "browsers", "sources", "recorded", "against", "against_given"), True
+        )
+        left_out |= {"scenarios": found, "apps": {"__all__": {"target": {"command"}}}}
         content = self._masked.model_dump(mode="json", exclude=left_out, exclude_defaults=True)
         # The hash covers the packages' content; the commit that a folder was packed at changes nothing in it.
         return hash_value(content | {"subject_info": self.subject_info.hash})[:16]
+
+    @property
+    def is_of_earlier_judge(self) -> bool:
+        return self.rules < RULES
+
+    @property
+    def targets(self) -> dict[str, Target]:
+        """Of its real apps."""
+        return {name: app.target for name, app in self.apps.items() if app.target}
+
+    @property
+    def checked(self) -> Target | None:
+        """That of `compatctl check`."""
+        return self.targets.get(CHECKED_APP) if self.selection.preset == CHECK_PRESET else None
+
+    @property
+    def is_private(self) -> bool:
+        return any(each.is_own for each in self.apps.values()) or any(each.is_own for each in self.scenarios.values())
 
     @property
     def has_subject(self) -> bool:
@@ -129,20 +157,38 @@ class Plan(Stored):
     @property
     def secrets(self) -> dict[str, str]:
         """What its file has masks for, by mask."""
-        own = (masked_scenario(each.definition)[1] for each in self.scenarios.values() if each.is_own)
-        return {mask: secret for originals in own for mask, secret in originals.items()}
+        return self._without_secrets()[1]
 
     def with_secrets(self, secrets: dict[str, str]) -> "Plan":
         scenarios = {
-            name: each.model_copy(update={"definition": unmasked_scenario(each.definition, secrets)})
+            name: each.model_copy(update={"definition": unmasked_definition(each.definition, secrets)})
             for name, each in self.scenarios.items()
             if each.is_own
         }
-        return self.model_copy(update={"scenarios": self.scenarios | scenarios})
+        apps = {
+            name: each.model_copy(update={"definition": unmasked_definition(each.definition, secrets)})
+            for name, each in self.apps.items()
+            if each.is_own
+        }
+        return self.model_copy(update={"scenarios": self.scenarios | scenarios, "apps": self.apps | apps})
 
     @property
     def _masked(self) -> "Plan":
-        return self.model_copy(update={"scenarios": {name: each.masked for name, each in self.scenarios.items()}})
+        return self._without_secrets()[0]
+
+    def _without_secrets(self) -> tuple["Plan", dict[str, str]]:
+        scenarios, apps, secrets = dict(self.scenarios), dict(self.apps), dict[str, str]()
+        for name, planned in self.scenarios.items():
+            if planned.is_own:
+                definition, originals = masked_scenario(name, planned.definition)
+                scenarios[name] = planned.model_copy(update={"definition": definition})
+                secrets |= originals
+        for name, app in self.apps.items():
+            if app.is_own:
+                masked, originals = masked_app(name, app.definition)
+                apps[name] = app.model_copy(update={"definition": masked})
+                secrets |= originals
+        return self.model_copy(update={"scenarios": scenarios, "apps": apps}), secrets
 
 
 def changes(old: Plan, new: Plan) -> Iterator[str]:
@@ -160,7 +206,12 @@ def changes(old: Plan, new: Plan) -> Iterator[str]:
         yield "--fail-on"
     if old.compatctl != new.compatctl:
         yield f"compatctl's version ({old.compatctl}, {new.compatctl})"
-    yield from (f"the app {name}" for name, app in old.apps.items() if new.apps.get(name, app) != app)
+    now = new._masked
+    for name, app in old._masked.apps.items():
+        if now.apps.get(name, app).model_dump(exclude={"target": {"command"}}) != app.model_dump(
+            exclude={"target": {"command"}}
+        ):
+            yield f"the app {name}"
     for name, was in old.scenarios.items():
-        if new.scenarios.get(name, was).masked != was.masked:
+        if was not in (new.scenarios.get(name, was), now.scenarios.get(name)):
             yield f"the scenario {name}"

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from compatctl.definitions.axes import READY_MADE_AXES, RESERVED_AXES, Axes
-from compatctl.definitions.catalog import Catalog, builtin_root
+from compatctl.definitions.catalog import ONLY_LAYER, Catalog, builtin_root
 from compatctl.definitions.document import Document
+from compatctl.definitions.flows import CRAWL, LOAD, LOGIN
 from compatctl.definitions.matrix_file import Preset
 from compatctl.definitions.subject import CONTROLS, Subject
 from compatctl.errors import UsageError, require_known
@@ -16,6 +17,7 @@ from compatctl.plan.trials import count_trials
 DEFAULT_PRESET = "full"
 REFERENCE_PRESET = "reference"
 INSTALLS_PRESET = "installs"
+REAL_APPS_PRESET = "real-apps"
 DEFAULT_TRIAL_TIMEOUT_S = 60
 MOST_TRIALS = 1_000_000
 
@@ -96,7 +98,8 @@ def _checked(catalog: Catalog, subject: Subject, selection: Selection, settings:
         raise UsageError("Nothing is selected. `compatctl list` shows the apps; name one with --apps.")
     if (trials := count_trials(selection)) > MOST_TRIALS:
         raise UsageError(f"{trials:,} trials are past the limit of {MOST_TRIALS:,}. Use fewer --seeds or axes.")
-    reference = catalog.matrices[0][0].presets[REFERENCE_PRESET]
+    if not (reference := catalog.matrices[0][0].presets.get(REFERENCE_PRESET)):
+        return selection.model_copy(update={"clock": clock})
     layers = reference.apps if isinstance(reference.apps, dict) else {}
     covers_reference = (
         all(_is_built_in(catalog, app, layers[app] or (), reference.scenarios or ()) for app in layers)
@@ -125,7 +128,7 @@ def _settings(catalog: Catalog, preset: str) -> _Settings:
     chosen = _given(file.presets[preset], document, "presets", preset)
     if file is not catalog.matrices[0][0] or len(catalog.matrices) == 1:
         return matrix | chosen
-    if preset in (REFERENCE_PRESET, INSTALLS_PRESET):
+    if preset in (REFERENCE_PRESET, INSTALLS_PRESET, REAL_APPS_PRESET):
         return {key: setting for key, setting in matrix.items() if key not in ("layers", "modes", "boot_apps")} | chosen
     return matrix | chosen | _sample(catalog, matrix, chosen)
 
@@ -202,9 +205,18 @@ def _narrow_layers(catalog: Catalog, settings: _Settings, listed: dict[str, list
 
 def applies(catalog: Catalog, row: Row) -> bool:
     app, scenario = catalog.apps[row.app], catalog.scenarios[row.scenario].definition
+    if check := app.definition.check:
+        flow = row.scenario.removeprefix(_prefix(catalog, row.app))
+        is_idle = not (check.crawls or check.flow or check.playwright)
+        return scenario.apps == (row.app,) and {LOAD: is_idle, CRAWL: check.crawls, LOGIN: False}.get(flow, True)
     if scenario.apps and not {row.app, *app.ancestors} & set(scenario.apps):
         return False
     return scenario.view is None or scenario.view in app.layers[row.layer].definition.views
+
+
+def _prefix(catalog: Catalog, app: str) -> str:
+    """The one app of a check has the flows' names to itself."""
+    return f"{app}-" if f"{app}-{LOAD}" in catalog.scenarios else ""
 
 
 def _rows(catalog: Catalog, layers: Mapping[str, Sequence[str]], scenarios: Sequence[str]) -> tuple[Row, ...]:
@@ -219,6 +231,8 @@ def _rows(catalog: Catalog, layers: Mapping[str, Sequence[str]], scenarios: Sequ
 
 def _boot_row(catalog: Catalog, app: str) -> Row:
     layers = catalog.apps[app].layers
+    if catalog.apps[app].definition.check:
+        return Row(app=app, layer=ONLY_LAYER, scenario=_prefix(catalog, app) + LOAD)
     rows = _rows(catalog, {app: list(layers)}, list(catalog.scenarios))
     if not rows:
         raise UsageError(f"No scenario runs on the app {app!r}. Write one with `apps: [{app}]`.")

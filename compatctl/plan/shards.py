@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from compatctl.definitions.scenario import Scenario
 from compatctl.plan.plan import Plan
 from compatctl.plan.specs import spec_of
-from compatctl.plan.trials import Group, all_groups
+from compatctl.plan.trials import Group, groups_as_asked, is_for_the_crawl, with_crawled_flows
 from compatctl.records.plan import Shard
 
 # Seconds of one worker for one trial, on two cores. Every machine must cut the same shards, so these are fixed.
@@ -19,6 +19,7 @@ OTHER_BROWSER_S = 4.1
 CHECK_MODULE_S = 0.7
 MODEL_LOAD_S = 1.1
 DEV_SERVER_S = 12
+REAL_APP_LOAD_S, REAL_APP_STEP_S, STEPS_OF_A_CRAWL = 2.5, 0.35, 200
 
 
 def expected_seconds(plan: Plan, groups: Sequence[Group]) -> list[float]:
@@ -32,6 +33,9 @@ def expected_seconds(plan: Plan, groups: Sequence[Group]) -> list[float]:
 
 def _group_seconds(plan: Plan, group: Group) -> float:
     scenario = plan.scenarios[group.row.scenario].definition
+    if plan.apps[group.row.app].target:
+        steps = STEPS_OF_A_CRAWL if is_for_the_crawl(plan, group) else len(scenario.steps)
+        return len(group.trials) * (REAL_APP_LOAD_S + REAL_APP_STEP_S * steps)
     virtual = VIRTUAL_LOAD_S + VIRTUAL_INPUT_S * _inputs(scenario)
     virtual += VIRTUAL_SERVER_RENDER_S * plan.apps[group.row.app].definition.server_rendered
     real = REAL_ALONE_S if plan.model and plan.selection.model_host == "page" else REAL_OVERLAPPED_S
@@ -51,12 +55,12 @@ def _inputs(scenario: Scenario) -> int:
 
 def planned_groups(plan: Plan) -> list[Group]:
     """The groups of this run: all of them, or its shard's."""
-    groups = all_groups(plan)
-    return groups[slice(*plan.shard.groups)] if plan.shard else groups
+    groups = groups_as_asked(plan)
+    return with_crawled_flows(plan, groups[slice(*plan.shard.groups)] if plan.shard else groups)
 
 
 def as_shard(plan: Plan, index: int, count: int) -> Plan:
-    indexes = assign_shards(expected_seconds(plan, all_groups(plan)), count)
+    indexes = assign_shards(expected_seconds(plan, groups_as_asked(plan)), count)
     groups = bisect_left(indexes, index), bisect_right(indexes, index)
     return plan.model_copy(update={"shard": Shard(index=index, count=count, groups=groups)})
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from compatctl.definitions.app import App
 from compatctl.definitions.axes import Conditions
@@ -12,7 +12,6 @@ from compatctl.definitions.scenario import Scenario
 from compatctl.definitions.step import Step
 from compatctl.definitions.subject import KnownDifference, Subject
 from compatctl.plan.latencies import Delays
-from compatctl.plan.plan import RULES
 from compatctl.plan.target import Side, SuiteTest, Target
 from compatctl.plan.trials import BootCheck, Trial
 from compatctl.records.calls import Program
@@ -53,20 +52,28 @@ class LoadedSubject(Spec, frozen=True):
         return self.model is not None and not self.shares_model
 
 
-class ScriptedBackend(Spec, frozen=True):
+class _Backend(Spec, frozen=True):
     name: str
     scenario: Scenario
     files: dict[str, str] = {}
     delays: Delays = Delays()
 
 
-class SiteSpec(Spec, frozen=True):
-    """A checked app with its own backend, in place of a scripted one."""
+class ScriptedBackend(_Backend, frozen=True):
+    kind: Literal["scripted"] = "scripted"
 
+
+class SiteBackend(_Backend, frozen=True):
+    """A real app's own."""
+
+    kind: Literal["recorded", "live", "recording"]
     target: Target
     side: Side
-    source: Literal["recorded", "live", "recording"]
     date_ms: int
+    random_seed: int
+    is_crawled: bool = False
+    login_steps: int = 0
+    """So many of the first steps sign in."""
     test: SuiteTest | None = None
 
 
@@ -82,8 +89,7 @@ class TrialSpec(Spec, frozen=True):
     """Such a control is a build of its own, so that what varies between builds shows between the controls."""
     visit: Literal["usual", "first", "second"] = "usual"
     """A first visit has a cold cache and is tried with more gestures. A second is made twice, with a return between."""
-    backend: ScriptedBackend
-    site: SiteSpec | None = None
+    backend: ScriptedBackend | SiteBackend = Field(discriminator="kind")
     url: str
     steps: tuple[Step, ...]
     programs: tuple[Program, ...] = ()
@@ -104,9 +110,18 @@ class TrialSpec(Spec, frozen=True):
     headed: bool = False
     seed: int
     warm_up_ms: int = 0
+    patience_ms: int = 0
+    """On a real app: how long each step waits for a request that a mode may hold. The controls wait the same."""
+    is_probed: bool = False
+    """The plan's subject has a probe."""
+    skipped_checks: tuple[str, ...] = ()
+    is_partial: bool = False
+    """It has only some of its steps, checks or programs."""
     timeout_s: float
     instruments: dict[str, JsonObject] = {}
     """Each one's settings, by its name."""
+    is_private: bool = False
+    """Its app or its scenario is the user's, and may hold secrets."""
     keeps_originals: bool = False
     """Its record also holds the secrets that were masked in it."""
 
@@ -116,6 +131,10 @@ class TrialSpec(Spec, frozen=True):
         if self.neighbour:
             subjects = (self.neighbour.hash, *subjects)[:: 1 if self.neighbour_loads_first else -1]
         return BuildSpec(app=self.name.row.app, app_hash=self.app_hash, subjects=subjects)
+
+    @property
+    def site(self) -> SiteBackend | None:
+        return self.backend if isinstance(self.backend, SiteBackend) else None
 
     @property
     def subject(self) -> LoadedSubject | None:
@@ -136,6 +155,15 @@ class TrialSpec(Spec, frozen=True):
         """Equal for specs that would run alike, whatever they are called."""
         return hash_value(self.model_dump(mode="json", exclude={"name"}))
 
+    def as_survey(self) -> Self:
+        """It only loads the page, and finds what has been patched in it."""
+        backend = self.backend.but(test=None) if self.site else self.backend
+        driver = "devtools" if self.driver == "suite" else self.driver
+        instruments: dict[str, JsonObject] = {"footprint": {}}
+        return self.but(
+            backend=backend, driver=driver, steps=(), visit="usual", clock="real", ends="acted", instruments=instruments
+        )
+
     def with_config(self, overlay: JsonObject) -> Self:
         return self.but(subjects=tuple(each.but(config=merged(each.config, overlay)) for each in self.subjects))
 
@@ -149,6 +177,10 @@ class Order(Spec, frozen=True):
     fresh: bool = False
     """In a new browser context."""
     photograph: bool = False
+    instruments: dict[str, JsonObject] = {}
+    """More than the spec's own, which change nothing that is compared."""
+    is_raw: bool = False
+    """Its record keeps its secrets, and must be neither stored nor shown."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,10 +193,12 @@ class Comparison:
     earlier: tuple[KnownDifference, ...] = ()
     """What the version that it is run against has too."""
     fail_on: Impact = "edge"
+    doubt: str = ""
+    """Why it cannot pass, if that is known before it runs."""
     may_be_wrong: bool = False
     """The app has a latent bug here, so a baseline may miss the oracle."""
-    rules: int = RULES
-    delay_ms: int | None = None
+    delay_ms: int = DELAYS_MS["transparent"]
+    """How much later than in the control a screen may come."""
 
     def on_real_clock(self) -> "Comparison":
         *baselines, candidate = (s.but(clock="real", name=replace(s.name, on_real_clock=True)) for s in self.specs)

@@ -7,16 +7,20 @@ from typing import Literal
 
 from compatctl.definitions.axes import IN_PAGE_MODEL, Overlay
 from compatctl.definitions.base import merged
+from compatctl.definitions.flows import LOGIN
+from compatctl.definitions.step import Step
 from compatctl.definitions.subject import CONTROL_REPEAT
-from compatctl.plan.plan import FIRST_RULES, Neighbour, Plan, Selection
-from compatctl.plan.spec import BuildSpec, Comparison, LoadedSubject, ScriptedBackend, SiteSpec, TrialSpec
-from compatctl.plan.target import Target
-from compatctl.plan.trials import CSP_CHECKS, BootCheck, Group, Trial
+from compatctl.plan.plan import Neighbour, Plan, Selection
+from compatctl.plan.spec import DELAYS_MS, BuildSpec, Comparison, LoadedSubject, ScriptedBackend, SiteBackend, TrialSpec
+from compatctl.plan.target import Recorded, RecordedFlow, Target
+from compatctl.plan.trials import CSP_CHECKS, BootCheck, Group, Trial, is_for_the_crawl
 from compatctl.values import ClockName, Promise
 
 LINK_QUERY = "utm_source=mail&gclid=abc&from=a%20b%26c"
 SECOND_CONTROL_LATER_MS = 1111
 """A subject takes time to load. So whatever shows the time that finely must be seen to vary between the controls."""
+SECONDS_FOR_A_STEP, SECONDS_FOR_A_TEST = 4, 120
+"""A real app's trial has this much more time for each, since it waits for the page to settle."""
 _PLAIN = Overlay()
 _VISITS: dict[BootCheck | None, Literal["usual", "first", "second"]] = {
     "boot": "first",
@@ -27,14 +31,15 @@ _VISITS: dict[BootCheck | None, Literal["usual", "first", "second"]] = {
 
 def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
     selection, subject, planned = plan.selection, plan.subject, plan.scenarios[trial.row.scenario]
-    app, scenario, overlay = plan.apps[trial.row.app], planned.definition, _overlay(selection, trial)
+    app, overlay = plan.apps[trial.row.app], _overlay(selection, trial)
+    site = _site(plan, app.target, trial) if app.target else None
+    backend = site or ScriptedBackend(name=trial.row.scenario, scenario=planned.definition, files=planned.files)
+    scenario = backend.scenario
     browser = overlay.browser or selection.browser
     url = (scenario.url or app.definition.url).replace("{layer}", trial.row.layer)
     if trial.boot == "kill-switch" and subject.kill_switch:
         url = _with_query(url, subject.kill_switch.query)
-    is_new = plan.rules > FIRST_RULES
-    visit = _VISITS.get(trial.boot, "usual") if is_new else "usual"
-    site = _site(plan.target, trial) if plan.target else None
+    visit = _VISITS.get(trial.boot, "usual")
     if visit == "first" and not site:
         # An app that routes by fragment takes "#/" for none.
         url = _with_query(url, LINK_QUERY) + "#/" * ("#" not in url)
@@ -49,10 +54,9 @@ def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
         subjects=() if trial.is_control or not plan.has_subject else (_loaded(plan, trial, overlay),),
         neighbour=neighbour,
         neighbour_loads_first=bool(overlay.beside and overlay.beside.loads_first),
-        has_empty_subject=is_new and trial.mode == CONTROL_REPEAT and (plan.has_subject or not site),
+        has_empty_subject=trial.mode == CONTROL_REPEAT and (plan.has_subject or not site),
         visit=visit,
-        backend=ScriptedBackend(name=trial.row.scenario, scenario=scenario, files=planned.files),
-        site=site,
+        backend=backend,
         url=url.replace("{view}", scenario.view or ""),
         steps=scenario.steps,
         ends="acted" if scenario.generates_calls else "quiet",
@@ -62,22 +66,67 @@ def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
         csp=csp,
         csp_everywhere=trial.boot == "csp-all",
         conditions=overlay.conditions,
-        clock=_clock(plan, trial, overlay),
+        clock="real" if site and _keeps_to_real_time(plan, site, trial) else _clock(plan, trial, overlay),
         browser=browser,
         driver="suite" if site and site.test else "devtools" if browser == "chromium" else "playwright",
         seed=trial.seed,
+        patience_ms=_patience_ms(plan) if site else 0,
+        is_probed=bool(site and subject.probe and _patience_ms(plan)),
+        is_private=app.is_own or planned.is_own,
         warm_up_ms=max(subject.warm_up_ms, neighbour.definition.warm_up_ms if neighbour else 0),
-        timeout_s=selection.trial_timeout_s * (2 if visit == "second" else 1),
+        timeout_s=_timeout_s(selection, backend) * (2 if visit == "second" else 1),
     )
 
 
-def _site(target: Target, trial: Trial) -> SiteSpec:
-    return SiteSpec(
+def _site(plan: Plan, target: Target, trial: Trial) -> SiteBackend:
+    name, planned = trial.row.scenario, plan.scenarios[trial.row.scenario]
+    recorded = plan.recorded.get(trial.row.app, Recorded()).flows.get(name, RecordedFlow(date_ms=0, random_seed=0))
+    scenario, files, test = planned.definition, planned.files, target.tests.get(name)
+    login_steps: tuple[Step, ...] = ()
+    if target.has_login and not test and (login := plan.scenarios.get(target.prefix + LOGIN)):
+        # A flow goes on from where the sign-in ends, unless it or the target names another page.
+        page = plan.apps[trial.row.app].definition.url
+        page_after = scenario.url or (
+            page if login.definition.url and page not in ("/", login.definition.url) else None
+        )
+        login_steps = (*login.definition.steps, *([Step(goto=page_after)] if page_after else []))
+        changes = {
+            "url": login.definition.url,
+            "steps": (*login_steps, *scenario.steps),
+            "window": scenario.window or login.definition.window,
+        }
+        scenario, files = scenario.model_copy(update=changes), login.files | files
+    return SiteBackend(
+        kind="live" if target.is_live else "recorded",
+        name=name,
+        scenario=scenario,
+        files=files,
         target=target.model_copy(update={"tests": {}, "command": ()}),
         side=target.base if target.base and trial.is_control else target.own,
-        source="live" if target.is_live else "recorded",
-        date_ms=target.date_ms + SECOND_CONTROL_LATER_MS * (trial.mode == CONTROL_REPEAT),
-        test=target.tests.get(trial.row.scenario),
+        date_ms=recorded.date_ms + (SECOND_CONTROL_LATER_MS if trial.mode == CONTROL_REPEAT else 0),
+        random_seed=recorded.random_seed,
+        is_crawled=planned.is_crawled,
+        login_steps=len(login_steps),
+        test=test,
+    )
+
+
+def _patience_ms(plan: Plan) -> int:
+    modes = (plan.subject.modes[name] for name in plan.selection.modes)
+    return max((mode.delay_ms or DELAYS_MS[mode.promise] for mode in modes if mode.promise == "never-worse"), default=0)
+
+
+def _keeps_to_real_time(plan: Plan, site: SiteBackend, trial: Trial) -> bool:
+    """A virtual trial may start over, which a live backend would notice."""
+    recorded = plan.recorded.get(trial.row.app, Recorded()).flows.get(site.name)
+    return site.kind == "live" or bool(recorded and recorded.needs_real_clock)
+
+
+def _timeout_s(selection: Selection, backend: ScriptedBackend | SiteBackend) -> float:
+    if isinstance(backend, ScriptedBackend):
+        return selection.trial_timeout_s
+    return selection.trial_timeout_s + (
+        SECONDS_FOR_A_TEST if backend.test else SECONDS_FOR_A_STEP * len(backend.scenario.steps)
     )
 
 
@@ -115,9 +164,9 @@ def comparisons_of(plan: Plan, group: Group) -> list[Comparison]:
             known=plan.known,
             earlier=plan.against.differences if plan.against else (),
             fail_on=plan.fail_on,
+            doubt=doubt_about(plan, group),
             may_be_wrong=group.row.scenario in app.layers[group.row.layer].latent_bugs,
-            rules=plan.rules,
-            delay_ms=None if pair.subject.is_control else plan.subject.modes[pair.subject.mode].delay_ms,
+            delay_ms=_delay_ms(plan, pair.subject),
         )
         for pair in group.pairs
     ]
@@ -126,8 +175,21 @@ def comparisons_of(plan: Plan, group: Group) -> list[Comparison]:
     return comparisons
 
 
+def doubt_about(plan: Plan, group: Group) -> str:
+    recorded, name = plan.recorded.get(group.row.app, Recorded()), group.row.scenario
+    if recorded.problem:
+        return f"not measured: {recorded.problem}"
+    found = recorded.explorations.get(group.seed)
+    return found.doubt if found and (name in found.flows or is_for_the_crawl(plan, group)) else ""
+
+
 def _promise(plan: Plan, trial: Trial) -> Promise:
-    return "transparent" if trial.is_control or trial.boot == "kill-switch" else plan.subject.modes[trial.mode].promise
+    return "transparent" if trial.boot == "kill-switch" else plan.subject.modes[trial.mode].promise
+
+
+def _delay_ms(plan: Plan, trial: Trial) -> int:
+    own = plan.subject.modes[trial.mode].delay_ms
+    return DELAYS_MS[_promise(plan, trial)] if own is None else own
 
 
 def _loaded(plan: Plan, trial: Trial, overlay: Overlay) -> LoadedSubject:

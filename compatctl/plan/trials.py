@@ -2,14 +2,16 @@
 
 import hashlib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal
 
 from compatctl.definitions.axes import IN_PAGE_MODEL
+from compatctl.definitions.flows import CRAWL
 from compatctl.definitions.subject import CONTROLS
-from compatctl.plan.plan import FIRST_RULES, Plan, Row, Selection
+from compatctl.plan.plan import Plan, Row, Selection
+from compatctl.plan.target import Recorded
 
 LEAST_SAMPLE = 2
 MOST_SAMPLE = 24
@@ -87,6 +89,29 @@ def count_trials(selection: Selection) -> int:
 
 def all_groups(plan: Plan) -> list[Group]:
     """Every group of the whole plan, app by app."""
+    return with_crawled_flows(plan, groups_as_asked(plan))
+
+
+def is_for_the_crawl(plan: Plan, group: Group) -> bool:
+    """Such a group stands for the flows that the crawl has yet to find, and is never run."""
+    target = plan.apps[group.row.app].target
+    return target is not None and group.row.scenario == target.prefix + CRAWL
+
+
+def with_crawled_flows(plan: Plan, groups: Iterable[Group]) -> list[Group]:
+    found: list[Group] = []
+    for group in groups:
+        recorded = plan.recorded.get(group.row.app, Recorded())
+        if (flow := recorded.flows.get(group.row.scenario)) and not (flow.opens_a_page or recorded.problem):
+            continue
+        exploration = recorded.explorations.get(group.seed) if is_for_the_crawl(plan, group) else None
+        rows = [group.row.model_copy(update={"scenario": name}) for name in (exploration.flows if exploration else ())]
+        found += [_matrix_group(plan.selection, row, group.seed) for row in rows] or [group]
+    return found
+
+
+def groups_as_asked(plan: Plan) -> list[Group]:
+    """The same before and after its real apps are recorded."""
     selection = plan.selection
     matrix = [_matrix_group(selection, row, seed) for row in selection.rows for seed in _seeds(plan, row)]
     matrix = _with_in_page_models(plan, matrix) if selection.model_host == "shared" else matrix
@@ -100,8 +125,10 @@ def all_groups(plan: Plan) -> list[Group]:
 
 def _seeds(plan: Plan, row: Row) -> range:
     """Only the first where the seed changes nothing."""
-    is_drawn = plan.scenarios[row.scenario].definition.draws_by_seed or plan.subject.worker_ms
-    return plan.selection.seed_range[: None if is_drawn or plan.rules == FIRST_RULES else 1]
+    is_drawn = (
+        plan.scenarios[row.scenario].definition.draws_by_seed or plan.subject.worker_ms or row.app in plan.targets
+    )
+    return plan.selection.seed_range[: None if is_drawn else 1]
 
 
 def _lottery(drawn: Group | Trial) -> bytes:
@@ -142,26 +169,20 @@ def _axis_values(selection: Selection) -> Iterator[AxisValues]:
 
 
 def _boot_group(plan: Plan, row: Row) -> Group:
-    subject, seed, modes, is_old = (
-        plan.subject,
-        plan.selection.seed_start,
-        plan.selection.modes,
-        plan.rules == FIRST_RULES,
-    )
+    subject, seed, modes = plan.subject, plan.selection.seed_start, plan.selection.modes
     declared: dict[BootCheck, object] = {
         "boot": True,
-        "second-visit": not is_old,
+        "second-visit": True,
         "kill-switch": subject.kill_switch,
         "devtools": subject.devtools,
         **dict.fromkeys(CSP_CHECKS, subject.csp),
     }
-    declared = {"boot": True} if plan.target else declared
+    declared = {"boot": True} if plan.apps[row.app].target else declared
     pairs = []
     for check in (check for check, applies in declared.items() if applies):
         # A check that changes the visit, the address or the policy has controls of its own.
-        shared = check == "devtools" or (is_old and check == "kill-switch")
-        controls = tuple(Trial(row, mode, seed, boot="boot" if shared else check) for mode in CONTROLS[: 2 - is_old])
-        in_every_mode = check in ("boot", "second-visit") and not is_old
+        controls = tuple(Trial(row, mode, seed, boot="boot" if check == "devtools" else check) for mode in CONTROLS)
+        in_every_mode = check in ("boot", "second-visit")
         pairs += [
             Pair(Trial(row, mode, seed, boot=check), controls) for mode in (modes if in_every_mode else modes[:1])
         ]
@@ -171,14 +192,18 @@ def _boot_group(plan: Plan, row: Row) -> Group:
 def _samples(plan: Plan, matrix: list[Group]) -> dict[str, Group]:
     if plan.selection.clock == "real" or not plan.selection.clock_sample:
         return {}
-    # The first rules repeated any one trial, and compared only what the oracle made of it.
-    is_old, scenarios = plan.rules == FIRST_RULES, {name: each.definition for name, each in plan.scenarios.items()}
-    comparable = {name for name, each in scenarios.items() if each.clock != "real" and (each.oracle or not is_old)}
+    comparable = {name for name, each in plan.scenarios.items() if each.definition.clock != "real"}
     samples = {}
-    virtual = (g for g in matrix if g.row.scenario in comparable and not plan.apps[g.row.app].definition.is_dev_server)
+    virtual = (
+        g
+        for g in matrix
+        if g.row.scenario in comparable
+        and not plan.apps[g.row.app].target
+        and not plan.apps[g.row.app].definition.is_dev_server
+    )
     for group in sorted(virtual, key=_lottery)[: _sample_size(plan.selection)]:
-        drawn = min((t for t in group.trials if not t.axes and (is_old or not t.is_control)), key=_lottery)
+        drawn = min((t for t in group.trials if not t.axes and not t.is_control), key=_lottery)
         trial = replace(drawn, on_real_clock=True)
-        controls = () if is_old else tuple(replace(trial, mode=mode) for mode in CONTROLS)
+        controls = tuple(replace(trial, mode=mode) for mode in CONTROLS)
         samples[group.id] = Group("sample", group.row, group.seed, (Pair(trial, controls),))
     return samples

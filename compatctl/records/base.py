@@ -4,7 +4,7 @@ from typing import Final, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-FORMAT: Final = 2
+FORMAT: Final = 3
 
 
 class Stored(BaseModel):
@@ -12,7 +12,7 @@ class Stored(BaseModel):
 
 
 class StoredFile(Stored):
-    format: Literal[2] = FORMAT
+    format: Literal[3] = FORMAT
 
 
 class JournalLine(StoredFile):

@@ -1,5 +1,7 @@
 """Brings what an earlier release stored up to today's format. The files themselves are never rewritten."""
 
+import hashlib
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -13,12 +15,15 @@ Data = dict[str, Any]
 
 
 def migrated(data: Data, kind: type[Stored]) -> Data:
-    if data.get("format") != 1:
+    if data.get("format") not in (1, 2):
         return data
-    steps: dict[type[Stored], Callable[[Data], Data]] = {PlanFile: _plan, Summary: _summary, TrialRecord: _trial}
-    # What does not have format 1's shape is left for validation to name.
+    from_first: dict[type[Stored], Callable[[Data], Data]] = {PlanFile: _plan, Summary: _summary, TrialRecord: _trial}
+    # What does not have its format's shape is left for validation to name.
     with suppress(LookupError, TypeError, AttributeError, ValueError):
-        data = steps.get(kind, dict)(data)
+        if data["format"] == 1:
+            data = from_first.get(kind, dict)(data)
+        if kind is PlanFile and data.get("target"):
+            data = _checked_plan(data)
     return data | {"format": FORMAT}
 
 
@@ -31,6 +36,21 @@ def _plan(plan: Data) -> Data:
         "measurement": name if kind == "measure" and name else None,
         "sources": dict(flags) | {"package": [value for flag, value in flags if flag == "package"]},
         "subject_info": _subject(plan["subject_info"]),
+    }
+
+
+def _checked_plan(plan: Data) -> Data:
+    """Format 2 had one real app at most, with one date, from which it drew each flow's random numbers."""
+    target, seed = plan["target"], plan["selection"]["seed_start"]
+
+    def flow(name: str) -> Data:
+        digest = hashlib.sha256(json.dumps([seed, name, target["date_ms"]]).encode()).digest()
+        return {"date_ms": target["date_ms"], "random_seed": int.from_bytes(digest[:8]) % (2**31 + 1)}
+
+    app = plan["apps"]["app"] | {"target": target, "is_own": True}
+    return plan | {
+        "apps": {"app": app},
+        "recorded": {"app": {"flows": {name: flow(name) for name in plan["scenarios"]}}},
     }
 
 

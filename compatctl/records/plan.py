@@ -37,7 +37,9 @@ class Shard(Stored):
 
 
 class SecretsFile(StoredFile):
-    secrets: dict[str, str]
+    key: str = ""
+    """What the masks in the run's records were made with."""
+    secrets: dict[str, str] = {}
     """By the mask that plan.json has for each."""
     recording: Recording | None = None
 
@@ -57,8 +59,9 @@ class PlanFile(StoredFile):
     scenarios: dict[str, JsonObject]
     known: tuple[JsonObject, ...] = ()
     fail_on: Impact = "edge"
+    against_given: str | None = None
     against: JsonObject | None = None
-    target: JsonObject | None = None
+    recorded: dict[str, JsonObject] = {}
     browsers: dict[str, str] = {}
     sources: Sources = Sources()
     subject_flags: tuple[str, ...] = ()

@@ -25,7 +25,10 @@ class Difference(Stored):
     code: str = ""
     """Shows it in a console."""
     after: str = ""
-    """The step after which it first showed."""
+    step: int | None = None
+    """The step after which it first showed, in words and by its number. Loading the page is step 0."""
+    place: str = ""
+    """The element or the call."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -99,6 +102,8 @@ class SeedResult(Stored):
 
     verdict: Verdict
     differences: tuple[str, ...] = ()
+    fingerprints: dict[str, tuple[str, ...]] | None = None
+    """By name. None in the run of a release that did not keep them."""
     actions: int | None = None
     findings: int | None = None
 
@@ -140,6 +145,7 @@ class BootResult(Stored):
     verdict: Verdict
     reason: str = ""
     differences: tuple[str, ...] = ()
+    fingerprints: dict[str, tuple[str, ...]] | None = None
     evidence: Evidence | None = None
 
 
@@ -193,7 +199,82 @@ class RequestCounts(Stored):
     refused: int = 0
 
 
-class Coverage(Stored):
+class Writes(Stored):
+    """Each as its method and path."""
+
+    sent: tuple[str, ...] = ()
+    """Those that reached a real app's server."""
+    held_back: tuple[str, ...] = ()
+
+    def __or__(self, other: "Writes") -> "Writes":
+        sent, held_back = ({*getattr(self, name), *getattr(other, name)} for name in ("sent", "held_back"))
+        return Writes(sent=tuple(sorted(sent)), held_back=tuple(sorted(held_back)))
+
+
+class ControlCounts(Stored):
+    used: int
+    seen: int
+
+
+class Unused(Stored):
+    control: str
+    page: str
+    why: str
+
+
+class Exploration(Stored):
+    """What one seed's crawl of a real app found."""
+
+    flows: tuple[str, ...] = ()
+    controls: ControlCounts = ControlCounts(used=0, seen=0)
+    unused: tuple[Unused, ...] = ()
+    doubt: str = ""
+    """Why its flows cannot give a pass."""
+    behind_sign_in: str = ""
+    """A page with a sign-in form that it did not get past."""
+    seconds: float = 0
+
+
+class KeyCounts(Stored):
+    compared: int = 0
+    varying: int = 0
+
+    def __add__(self, other: "KeyCounts") -> "KeyCounts":
+        return KeyCounts(compared=self.compared + other.compared, varying=self.varying + other.varying)
+
+
+class Varying(Stored):
+    """Something that differs between controls, and is held only to its kind."""
+
+    what: str
+    keys: int
+    example: str = ""
+    mask: str = ""
+    """A selector for --mask, where one would help."""
+
+
+class Reach(Stored):
+    """How much of real apps was used and compared. A figure that was not measured is None."""
+
+    pages: tuple[str, ...] | None = None
+    controls: ControlCounts | None = None
+    app_code: float | None = None
+    subject_code: float | None = None
+    keys: KeyCounts | None = None
+    writes: Writes | None = None
+
+
+class RealApp(Reach):
+    name: str
+    problem: str = ""
+    """Why it was not measured."""
+    app_code_on_load: float | None = None
+    unused: tuple[Unused, ...] = ()
+    refused: tuple[str, ...] = ()
+    """Other hosts that it asked, which were refused on both sides."""
+
+
+class Coverage(Reach):
     preset: str
     apps: int
     layers: int
@@ -215,6 +296,7 @@ class Coverage(Stored):
     """The members that the subject replaced, hid or removed. None if no footprint was looked for."""
     not_exercised: tuple[str, ...] | None = None
     declared_unsupported: tuple[str, ...] = ()
+    varying: tuple[Varying, ...] = ()
 
 
 class Check(Stored):
@@ -268,6 +350,7 @@ class Summary(StoredFile, extra="allow"):
     promises: dict[str, str] = {}
     subject_flags: tuple[str, ...] = ()
     check: Check | None = None
+    real_apps: tuple[RealApp, ...] = ()
     build_failures: tuple[BuildFailure, ...] = ()
     install_routes: tuple[str, ...] = ()
     """The run's apps, if one of them stands for a way to install."""
@@ -285,10 +368,17 @@ class Summary(StoredFile, extra="allow"):
     """How that program's trials were judged."""
     notices: tuple[str, ...] = ()
     known: tuple[KnownEntry, ...] = ()
+    outdated_known: tuple[KnownEntry, ...] = ()
+    """Entries that name a difference which fails, with other values than they accept."""
     stale_known: tuple[KnownEntry, ...] = ()
     """Entries whose cells ran without that difference."""
     folder: Path | None = Field(default=None, exclude=True)
     """Where its reports are."""
+
+    @property
+    def has_causes_measured(self) -> bool:
+        """The first release looked for none."""
+        return self.rules > 1
 
     def differences_of(self, causes: Sequence[str]) -> set[str]:
         by_id = {cause.id: cause for cause in self.causes}

@@ -1,12 +1,12 @@
 """The raw record of one page run."""
 
-from collections import Counter
 from typing import Literal
 
 from pydantic import JsonValue
 
 from compatctl.records.base import JournalLine, Stored
 from compatctl.records.calls import CallResult, Program
+from compatctl.records.page import Element, Observation, Storage
 from compatctl.values import ClockName, JsonObject
 
 Ending = Literal[
@@ -21,45 +21,17 @@ Ending = Literal[
     "needs-real-clock",
     "harness-error",
 ]
+Fate = Literal["sent", "held-back"]
 EventKind = Literal["step", "request", "answer", "message", "worker"]
+PLANTED = "compatctl-"
+"""Begins the name of all that the harness leaves in a tab's storage, as an earlier visit might have."""
 COOKIE_HOURS = "cookie-hours"
 """The kind of storage that has the time left to each lasting cookie."""
 SESSION_COOKIE = "; until the browser closes"
 """Follows the value of a cookie that does not last."""
+NO_PAGE = "the test opened no page of the app, or was skipped"
 CONSOLE_FLOOD = "a flood of logged lines"
 """Passing so many on is our work, so a page that runs out of time after it has not hung."""
-
-
-class Element(Stored):
-    tag: str
-    attributes: dict[str, str] = {}
-    value: str | None = None
-    checked: bool | None = None
-    visible: bool = True
-    readings: tuple[str, ...] = ()
-    """The scenario's readings that select this element."""
-    children: tuple["Element | str", ...] = ()
-
-
-class Rendered(Stored):
-    """How one element looks at the end."""
-
-    path: str
-    """Names it alike in two visits."""
-    locator: str
-    parent: int | None = None
-    in_root: bool = False
-    is_reading: bool = False
-    paints: bool = False
-    text: str = ""
-    """Outside the root; `dom` has the rest."""
-    box: tuple[int, int, int, int] = (0, 0, 0, 0)
-    """Left and top from its parent's, width and height."""
-    style: dict[str, str] = {}
-    """What differs from its parent's computed style."""
-    drawing: str = ""
-    reachable: bool | None = None
-    """For a control."""
 
 
 class Slot(Stored):
@@ -79,6 +51,7 @@ class Screens(Stored):
     until_ms: int
     resolution_ms: int = 0
     slots: tuple[Slot, ...] = ()
+    """Only those that changed."""
 
 
 class ApiCall(Stored):
@@ -98,6 +71,14 @@ class ApiCall(Stored):
     """None if it was never answered."""
     during_load: bool = False
     on_leave: bool = False
+    step: int = 0
+    """How many of the steps had begun."""
+    is_page: bool = False
+    """It loads a page, and was not made by a script."""
+    is_staged: bool = False
+    """The harness made it fail."""
+    fate: Fate | None = None
+    """For a write of a real app: whether it reached a server. None if a recording answered."""
 
 
 class PageError(Stored):
@@ -123,17 +104,6 @@ class Event(Stored):
     what: str
     call: int | None = None
     """The index in `requests` of the call it belongs to."""
-
-
-class Glance(Stored):
-    """What a checked app showed once it had settled after a step."""
-
-    after: str
-    address: str
-    text: str
-    loads: int
-    calls: int
-    """Pages loaded and calls made so far."""
 
 
 class Readiness(Stored, extra="allow"):
@@ -183,7 +153,10 @@ class TrialRecord(JournalLine):
     browser: str = ""
     """Its name and version."""
     origin: str = ""
-    dom: Element | None = None
+    elements: tuple[Element, ...] = ()
+    steps: tuple[Observation, ...] = ()
+    is_partial: bool = False
+    """It ran only some of the steps, checks or programs, to confirm what had differed."""
     outside_root: tuple[str, ...] = ()
     screen: dict[str, tuple[str, ...]] = {}
     server: JsonObject = {}
@@ -192,11 +165,10 @@ class TrialRecord(JournalLine):
     """Those that the app's own server answered, and all that were sent on leaving."""
     uncompared_requests: int = 0
     """Reads of assets, and the traffic of the collector, the CDN and the lab."""
-    rendered: tuple[Rendered, ...] | None = None
     screens: Screens | None = None
     page: dict[str, str] | None = None
-    storage: dict[str, dict[str, str]] | None = None
-    """By kind, then key, once the page has been left."""
+    storage: Storage | None = None
+    """Once the page has been left."""
     limits: tuple[str, ...] = ()
     """Limits of the harness that it hit. Something was then not recorded."""
     errors: tuple[PageError, ...] = ()
@@ -209,39 +181,33 @@ class TrialRecord(JournalLine):
     refused: tuple[str, ...] = ()
     """Outside addresses that the page tried to reach."""
     refused_calls: tuple[str, ...] = ()
-    """Those among them that a script called, as against assets."""
+    """Those among them that were scripts or calls, unless the user has blocked their host."""
+    assumptions: tuple[str, ...] = ()
+    """What the harness had to take for granted, since a recording does not tell."""
+    refused_by_cors: tuple[str, ...] = ()
     unanswered: tuple[str, ...] = ()
     """Why calls to a checked app's backend got no real answer."""
-    glances: tuple[Glance, ...] = ()
     server_rendered: bool | None = None
     conditions_unmet: tuple[str, ...] = ()
     activity: Activity = Activity()
     probe: Readiness | None = None
     is_first_visit: bool = False
-    input_cpu_ms: int | None = None
-    """On a first visit: the most that one input cost the main thread."""
     screenshot: str | None = None
     """A PNG in base64, taken on the first re-run and on a first visit."""
     measured: dict[str, JsonObject] = {}
     """What each instrument read, by its name."""
+    secrets: tuple[str, ...] = ()
+    """Passwords that were typed, and tokens that the backend gave out. Masking empties it."""
+    masked_with: str = ""
+    """Names the key of its masks, if it has any."""
+    oracle: JsonObject | None = None
+    """That of a user's scenario, with the record's own masks."""
     originals: dict[str, str] = {}
     """The secret that each mask stands for, if the spec asked. Such a record is never stored."""
 
     @property
-    def is_of_checked_app(self) -> bool:
-        """Its steps wait for the page to rest, partly in real time, so its times do not repeat."""
-        return bool(self.glances)
-
-
-class Noise(Stored):
-    """How often controls strayed from the usual one."""
-
-    controls: int = 0
-    strays: dict[str, int] = {}
-    """By the difference's name."""
-
-    def __add__(self, other: "Noise") -> "Noise":
-        return Noise(controls=self.controls + other.controls, strays=Counter(self.strays) + Counter(other.strays))
+    def has_root(self) -> bool:
+        return any(element.is_root for element in self.elements)
 
 
 class RetryRecord(JournalLine):
@@ -250,8 +216,6 @@ class RetryRecord(JournalLine):
     kind: Literal["retry"] = "retry"
     group: str
     after_attempt: int
-    noise: dict[str, Noise] = {}
-    """By cell: what the controls of the row's other seeds showed."""
 
 
 class CauseRecord(JournalLine):

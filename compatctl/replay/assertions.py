@@ -1,18 +1,21 @@
 """What an emitted test asserts: for each difference, a place in the outcome and the control's value there."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from compatctl.judge.facets.calls import differing_calls
+from compatctl.judge.differences import canonical
+from compatctl.judge.facets.errors import message_of
 from compatctl.judge.facets.page import GESTURES
-from compatctl.judge.facets.requests import content_of
-from compatctl.judge.normalise import HYDRATION_ATTRIBUTE, canonical, error_key, headers
+from compatctl.judge.facets.signatures import content_of, headers_of
+from compatctl.judge.facets.tree import HYDRATION_ATTRIBUTE
 from compatctl.judge.oracle import listed_ending, what_is_wrong
 from compatctl.plan.spec import Comparison
+from compatctl.records.page import Element
 from compatctl.records.summary import Difference
-from compatctl.records.trial import COOKIE_HOURS, Element, TrialRecord
+from compatctl.records.trial import COOKIE_HOURS, TrialRecord
 
 MOST_PLACES = 5
 MOST_TRIED = 2000
@@ -43,8 +46,8 @@ def assertions_of(found: Difference, comparison: Comparison, control: TrialRecor
     """Empty for what a page on the real clock cannot show."""
     ours, theirs, scenario = _tables(control), _tables(subject), comparison.scenario
     if found.facet == "call":
-        shown = [(p.key, key) for p, key, each in differing_calls([control], subject) if each.code == found.code]
-        return [_assertion(found, Place("checks", {"name": p}, ("value", key)), ours, theirs) for p, key in shown[:1]]
+        program, _, key = found.place.partition(" ")
+        return [_assertion(found, Place("checks", {"name": program}, ("value", key)), ours, theirs)]
     may_end_otherwise = comparison.promise == "never-worse" and what_is_wrong(scenario, control)
     if found.facet == "dom" and may_end_otherwise and scenario.oracle and not listed_ending(scenario, subject):
         endings = [each.screen for each in (scenario.oracle.right, *scenario.oracle.wrong)]
@@ -101,27 +104,25 @@ def _places(found: Difference, ours: Tables, theirs: Tables) -> Iterator[Place]:
                     if not HYDRATION_ATTRIBUTE.fullmatch(path[-1]):
                         yield Place("elements", like(row, "locator", "tag"), path)
         case "look" if locator == "added":
-            yield from (
-                Place("rendered", like(r, "path"), ("paints",)) for r in rows("rendered", in_root=False, paints=True)
-            )
+            yield from (Place("elements", like(r, "path"), ("paints",)) for r in rows("elements", paints=True))
         case "look" if key:
             field = {"reach": "reachable", "shown": "paints"}.get(key, key)
-            for row in rows("rendered", locator=locator):
+            for row in rows("elements", locator=locator):
                 for path in product([field], row["style"]) if key == "style" else [(field,)]:
-                    yield Place("rendered", like(row, "path"), path)
+                    yield Place("elements", like(row, "path"), path)
     if found.facet in ("dom", "look", "page") and not key and _ends_alike(ours, theirs):
         yield from (Place("shown", row, ("value",), is_counted=False) for row in rows("shown"))
 
 
 def _ends_alike(ours: Tables, theirs: Tables) -> bool:
-    return all(ours[table] == theirs[table] for table in ("elements", "rendered"))
+    return ours["elements"] == theirs["elements"]
 
 
 def _tables(record: TrialRecord) -> Tables:
     calls = [
         content_of(call).model_dump(include={"method", "path", "query", "body", "writes", "poll"})
         | {
-            "headers": headers(call.headers),
+            "headers": headers_of(call),
             "route": route or call.route or "unrouted",
             "is_ordered": not (route or call.poll or call.during_load),
         }
@@ -130,7 +131,7 @@ def _tables(record: TrialRecord) -> Tables:
             *((call, "on-leave" if call.on_leave else "app-server") for call in record.other_calls or ()),
         )
     ]
-    slots = record.screens.slots if record.screens else ()
+    slots, last = record.screens.slots if record.screens else (), record.steps[-1].document if record.steps else None
     tables = {
         "visit": [{"is_complete": record.ending == "completed"}],
         "screen": [record.screen],
@@ -138,20 +139,24 @@ def _tables(record: TrialRecord) -> Tables:
         "storage": [record.storage],
         "checks": [check.model_dump() for check in record.checks]
         + [{"name": key, "value": result.seen} for key, result in record.calls.items()],
-        "errors": [{"message": error_key(error)[2]} for error in record.errors],
+        "errors": [{"message": message_of(error)} for error in record.errors],
         "calls": calls,
-        "elements": list(_elements([record.dom] if record.dom else [], "root")),
-        "rendered": [each.model_dump() for each in record.rendered or ()],
+        "elements": [] if last is None else list(_elements(record.elements, last, "page", "", is_in_root=False)),
         "shown": [{"path": slot.path, "value": value} for slot in slots for _, value in slot.values],
     }
     masked: Tables = json.loads(canonical(tables))
     return masked
 
 
-def _elements(nodes: Sequence[Element | str], inherited: str) -> Iterator[Row]:
-    for node in nodes:
-        if isinstance(node, Element) and node.tag not in ("script", "link"):
-            locator = node.attributes.get("data-testid") or node.attributes.get("id") or inherited
-            text = "".join(child for child in node.children if isinstance(child, str))
-            yield node.model_dump(exclude={"children", "readings"}) | {"locator": locator, "text": text}
-            yield from _elements(node.children, locator)
+def _elements(every: Sequence[Element], number: int, locator: str, path: str, *, is_in_root: bool) -> Iterator[Row]:
+    """As outcome.cjs has them."""
+    element = every[number]
+    own_name = element.attributes.get("data-testid") or element.attributes.get("id")
+    locator, is_in_root = own_name or ("root" if element.is_root else locator), is_in_root or element.is_root
+    text = "".join(child for child in element.children if isinstance(child, str))
+    more = {"locator": locator, "text": text, "path": path, "in_root": is_in_root}
+    yield element.model_dump(exclude={"children", "readings"}) | more
+    tags = Counter[str]()
+    for child in (each for each in element.children if isinstance(each, int)):
+        tags[tag := every[child].tag] += 1
+        yield from _elements(every, child, locator, f"{path}/{tag}:{tags[tag]}", is_in_root=is_in_root)

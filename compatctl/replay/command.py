@@ -6,10 +6,12 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from compatctl.browser.installed import find_browser
 from compatctl.engine.session import Session
+from compatctl.engine.stored_plan import stored_site
 from compatctl.errors import Exit, UsageError
 from compatctl.judge.attempts import Resolution
 from compatctl.judge.differences import first_of_each
@@ -31,13 +33,17 @@ def replay(
 ) -> tuple[Exit, str]:
     """Repeats the pair as it was run, to judge it, and then on the real clock, to trace it and to show it."""
     folder = RunFolder(run)
-    comparisons, recorded = find_trial(folder, plan := folder.read_plan(), trial)
+    summary = partial(session.reports.load, run)
+    comparisons, recorded = find_trial(folder, plan := folder.read_plan(), trial, summary)
     out = session.options.out or folder.path / "replays" / re.sub(r"[^\w.+=-]", "-", trial)
     _check(out, test, asserted, headed=headed)
     find_browser(comparisons[-1].candidate.browser, headed=headed)
     if (reopened := reopen(session, folder, plan)).scenarios != plan.scenarios:
-        comparisons, recorded = find_trial(folder, reopened, trial)
-    trial = comparisons[-1].candidate.name.id
+        comparisons, recorded = find_trial(folder, reopened.model_copy(update={"rules": plan.rules}), trial, summary)
+    trial, app = comparisons[-1].candidate.name.id, comparisons[-1].candidate.name.row.app
+    if app in plan.targets:
+        site = stored_site(session.prepared, folder, app, session.options.reset)
+        session.prepared = replace(session.prepared, sites={app: site})
     comparisons = [_as_recorded(each, recorded) if each.candidate.name.id == trial else each for each in comparisons]
 
     def came_back(judge: GroupJudge) -> bool:

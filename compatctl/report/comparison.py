@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from difflib import unified_diff
 from itertools import islice
 
-from compatctl.records.trial import Element, TrialRecord
+from compatctl.judge.facets.tree import Node, root_of
+from compatctl.records.trial import TrialRecord
 from compatctl.values import clip, clip_pair, first_unequal
 
 DOM_WINDOW, DOM_LINES, DOM_CONTEXT = 400, 60, 3
@@ -13,15 +14,15 @@ LONGEST_LINE = 160
 _PNG_IN_BASE64 = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/]*={0,2}")
 
 
-def _dom_lines(node: Element | str, depth: int = 0) -> Iterator[str]:
+def _dom_lines(node: Node | str, depth: int = 0) -> Iterator[str]:
     indent = "  " * min(depth, 12)
     if isinstance(node, str):
         yield indent + node
         return
-    parts = [node.tag, *(f'{name}="{value}"' for name, value in sorted(node.attributes.items()))]
-    parts += [f'.value="{node.value}"'] if node.value is not None else []
-    parts += [f".checked={str(node.checked).lower()}"] if node.checked is not None else []
-    parts += [] if node.visible else ["(not visible)"]
+    parts = [node.element.tag, *(f'{name}="{value}"' for name, value in sorted(node.attributes.items()))]
+    parts += [f'.value="{node.element.value}"'] if node.element.value is not None else []
+    parts += [f".checked={str(node.element.checked).lower()}"] if node.element.checked is not None else []
+    parts += [] if node.element.visible else ["(not visible)"]
     yield f"{indent}<{' '.join(parts)}>"
     for child in node.children:
         yield from _dom_lines(child, depth + 1)
@@ -29,12 +30,10 @@ def _dom_lines(node: Element | str, depth: int = 0) -> Iterator[str]:
 
 def dom_difference(control: TrialRecord, subject: TrialRecord) -> list[tuple[str, str]] | None:
     """Lines with their sign: `-` only in the control, `+` only with the subject. None if a DOM was not read."""
-    if control.dom is None or subject.dom is None:
+    ours, theirs = root_of(control), root_of(subject)
+    if ours is None or theirs is None:
         return None
-    left, right = (
-        [line.replace(origin, "") for line in _dom_lines(dom)]
-        for dom, origin in ((control.dom, control.origin), (subject.dom, subject.origin))
-    )
+    left, right = [*_dom_lines(ours)], [*_dom_lines(theirs)]
     parting = first_unequal(left, right)
     if parting is None:
         return []

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from compatctl.plan.plan import FIRST_RULES
+from compatctl.plan.plan import RULES
 from compatctl.records.provenance import PackageInfo
 from compatctl.records.summary import Summary
 from compatctl.report.blocks import Block, Bullets, Chapter, Code, Listing, Paragraph, Table, Text
@@ -26,9 +26,8 @@ CHECK_METHOD = (
     "Each flow runs on each side against the same backend, with the same date and random numbers.",
     *OWN_METHOD[1:3],
 )
-FIRST_METHOD = (
-    "Two controls and each mode ran for each seed. The DOM under the app's root, the server's state, "
-    "the API calls, errors and checks were compared. A fail needed the same difference in 2 of 3 attempts.",
+EARLIER_METHOD = (
+    "An earlier release ran and judged these trials, and its verdicts stand. Its manual says what it compared.",
 )
 BOUNDS = "Upper bounds are exact and one-sided. They treat runs as independent, and hold for these apps and scenarios."
 
@@ -69,7 +68,7 @@ def method(summary: Summary) -> Chapter:
     if summary.imported:
         steps = [f"The trials were run by {summary.harness}.", *summary.method]
     else:
-        steps = list(CHECK_METHOD if summary.check else OWN_METHOD if summary.rules > FIRST_RULES else FIRST_METHOD)
+        steps = list(EARLIER_METHOD if summary.rules < RULES else CHECK_METHOD if summary.check else OWN_METHOD)
         if summary.clock == "virtual":
             steps.append("Time was virtual: one scheduler ordered the page's timers, the steps and the answers.")
     for promise, meaning in PROMISES.items():

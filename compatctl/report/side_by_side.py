@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from compatctl.judge.impact import GRAVEST_FIRST
-from compatctl.plan.plan import FIRST_RULES
 from compatctl.records.section import Section
 from compatctl.records.summary import Summary
 from compatctl.report.blocks import Block, Chapter, Code, Headline, Mark, Paragraph, Table, Text
@@ -46,7 +45,7 @@ def _overview(summaries: Sequence[Summary]) -> Iterator[list[Text]]:
 
     def causes(impact: str) -> Callable[[Summary], int | None]:
         # The first release found no causes.
-        return lambda run: sum(each.impact == impact for each in run.causes) if run.rules > FIRST_RULES else None
+        return lambda run: sum(each.impact == impact for each in run.causes) if run.has_causes_measured else None
 
     yield row("Verdict", lambda run: Mark(run.verdict))
     yield from (row(f"Causes of impact {impact}", causes(impact)) for impact in GRAVEST_FIRST)
@@ -75,7 +74,7 @@ def _measured(runs: Sequence[Run], names: Sequence[str]) -> Iterator[Chapter]:
 
 def _causes(summary: Summary) -> list[Block]:
     if not summary.causes:
-        return [Paragraph("No cause was found." if summary.rules > FIRST_RULES else "Its release looked for none.")]
+        return [Paragraph("No cause was found." if summary.has_causes_measured else "Its release looked for none.")]
     rest = len(summary.causes[MOST_DESCRIBED:])
     table = Table(CAUSE_COLUMNS, [cause_row(cause) for cause in summary.causes[:MOST_DESCRIBED]])
     return [table, *[Paragraph(f"{counted(rest, 'more cause')} in its own report.")] * bool(rest)]

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
+from compatctl.judge.differences import canonical
 from compatctl.judge.facets.schedule import compared_events
-from compatctl.judge.normalise import canonical
-from compatctl.masking.varying import mask_origin
 from compatctl.records.summary import Difference
 from compatctl.records.trial import TrialRecord
-from compatctl.values import clip, first_unequal
+from compatctl.values import clip, first_unequal, without_own_ports
 
 MOST_ROWS, LEAD_ROWS = 60, 20
 LONGEST_ENTRY = 160
@@ -68,7 +67,7 @@ def _entries(record: TrialRecord | None, values: dict[Difference, str]) -> list[
     entries += [(f"{event.at_ms:g} ms", f"{event.kind} {event.what}") for event in events if event.kind != "worker"]
     entries += [("end", f"{found.name} {value}") for found, value in values.items()]
     entries += [("end", f"{name} shows {canonical(texts)}") for name, texts in record.screen.items()]
-    return [Entry(when, clip(mask_origin(what), LONGEST_ENTRY)) for when, what in entries]
+    return [Entry(when, clip(without_own_ports(what), LONGEST_ENTRY)) for when, what in entries]
 
 
 def until_they_part(shown: Timeline) -> str:

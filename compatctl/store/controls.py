@@ -34,8 +34,8 @@ def record_key(spec: TrialSpec, build_key: str, browser_version: str, *more: str
 class ControlStore:
     """One file for each record, so runs share it without a lock. A file that cannot be read or written is no error."""
 
-    def __init__(self, most_bytes: int = MOST_BYTES) -> None:
-        self._folder, self._most_bytes, self._puts = cache_root() / CONTROLS, most_bytes, 0
+    def __init__(self, most_bytes: int = MOST_BYTES, folder: Path | None = None) -> None:
+        self._folder, self._most_bytes, self._puts = folder or cache_root() / CONTROLS, most_bytes, 0
 
     def get(self, key: str, kind: type[Record]) -> Record | None:
         with suppress(OSError, EOFError, ValueError, zlib.error):

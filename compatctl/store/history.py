@@ -27,7 +27,7 @@ class _Past(BaseModel):
 class History:
     def __init__(self, plan: Plan) -> None:
         selection, self._plan = plan.selection, plan
-        kind = selection.clock, selection.browser, plan.model and selection.model_host, bool(plan.target)
+        kind = selection.clock, selection.browser, plan.model and selection.model_host, bool(plan.checked)
         self._own, self._any = (
             cache_root() / HISTORY / f"{hash_value([name, *kind])[:40]}.json" for name in (plan.subject.name, "")
         )

@@ -11,8 +11,9 @@ from pydantic import BaseModel, ValidationError
 
 from compatctl.errors import CutShort, UsageError
 from compatctl.judge.group import GroupJudge
-from compatctl.masking.record import masked_record
-from compatctl.plan.plan import FIRST_RULES, Plan
+from compatctl.masking.masker import new_key
+from compatctl.masking.run import Masking
+from compatctl.plan.plan import Plan
 from compatctl.plan.specs import comparisons_of
 from compatctl.plan.trials import Group
 from compatctl.records.provenance import BuildRecord, ServerImportResult
@@ -57,7 +58,7 @@ class Journal:
     def __init__(self, folder: RunFolder, plan: Plan | None = None) -> None:
         """The plan is the folder's own, unless it is given."""
         self.path, self.plan = folder.journal_file, plan or folder.read_plan()
-        self._plan_id = self.plan.id
+        self._plan_id, self._masking = self.plan.id, Masking(new_key())
         self.builds: list[BuildRecord] = []
         self._places: dict[str, list[tuple[int, int]]] = defaultdict(list)
         """By group: each line's offset and number."""
@@ -94,6 +95,10 @@ class Journal:
             raise JournalFull(f"{self.path} cannot be written ({error.strerror}); free some space") from None
         self._index(line)
 
+    @property
+    def has_trials(self) -> bool:
+        return bool(self._places)
+
     def has(self, group: str) -> bool:
         return group in self._places
 
@@ -104,14 +109,15 @@ class Journal:
         return [self._masked(parse_line(line, f"{self.path}:{number}")) for number, line in self._read(group)]
 
     def _masked(self, record: GroupRecord) -> GroupRecord:
-        """The first release stored secrets as they came."""
-        if self.plan.rules > FIRST_RULES or not isinstance(record, TrialRecord):
+        """Earlier releases stored secrets as they came, or as hashes that can be guessed."""
+        if not (self.plan.is_of_earlier_judge and isinstance(record, TrialRecord)):
             return record
         planned = next(filter(None, map(self.plan.scenarios.get, record.id.split("/")[2:3])), None)
-        return masked_record(record, planned.definition) if planned else record
+        return self._masking.masked(record, planned.definition) if planned else record
 
     def judge(self, group: Group) -> GroupJudge:
-        return GroupJudge(comparisons_of(self.plan, group), self.records(group.id), self.server_import)
+        records = () if self.plan.is_of_earlier_judge else self.records(group.id)
+        return GroupJudge(comparisons_of(self.plan, group), records, self.server_import)
 
     def _read(self, group: str) -> Iterator[tuple[int, bytes]]:
         if group in self._places:
@@ -136,7 +142,7 @@ class Journal:
         self._end += len(line)
 
     def _require_own(self, plan_id: object, where: str) -> None:
-        if plan_id != self._plan_id and (plan_id or self.plan.rules > FIRST_RULES):
+        if plan_id != self._plan_id and not self.plan.is_of_earlier_judge:
             raise UsageError(
                 f"{where}: this record was not made for the plan.json beside it. "
                 "Restore the run's own files, or run again with another --out."

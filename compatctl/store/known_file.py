@@ -24,6 +24,7 @@ def accept(
     if reason is not None and not reason.strip():
         raise UsageError("--reason is blank. Say why the differences are accepted.")
     plan, journal = RunFolder(run).read_plan(), Journal(RunFolder(run))
+    RunFolder(run).require_todays_judge(plan, "made into known entries")
     existing, text = (read_known(file), read_text(file)) if file.exists() else ((), "")
     pairs = [pair for group in all_groups(plan) for pair in group_result(group, journal.judge(group)).pairs]
     entries = new_entries(plan, pairs, existing, reason and storable(reason))

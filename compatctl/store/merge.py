@@ -1,12 +1,16 @@
 """Joins the shards of one plan into a run."""
 
+import shutil
 from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import or_
 from pathlib import Path
 
 from compatctl.errors import UsageError
-from compatctl.plan.plan import changes
+from compatctl.plan.plan import Plan, changes
+from compatctl.plan.target import Recorded
 from compatctl.plan.trials import Group, all_groups
-from compatctl.store.folder import RunFolder
+from compatctl.store.folder import FLOWS_FOLDER, RunFolder, read_secrets, update_secrets
 from compatctl.store.journal import Journal, JournalFull
 
 
@@ -18,12 +22,15 @@ def merge_shards(paths: Sequence[Path], into: Path, say: Callable[[str], None]) 
         say(f"{empty.path} holds no run, so it counts as missing.")
     plans = [shard.read_plan() for shard in shards]
     for shard, plan in zip(shards, plans, strict=True):
+        shard.require_todays_judge(plan, "merged")
         if plan.id != plans[0].id:
             raise UsageError(
                 f"{shard.path} and {shards[0].path} are shards of different plans: they differ in "
                 f"{', '.join(changes(plans[0], plan)) or 'their definitions'}. Run them all from one plan."
             )
-    whole = plans[0].model_copy(update={"shard": None})
+    recorded = {app: reduce(or_, (plan.recorded.get(app, Recorded()) for plan in plans)) for app in plans[0].targets}
+    scenarios = {name: each for plan in reversed(plans) for name, each in plan.scenarios.items()}
+    whole = plans[0].model_copy(update={"shard": None, "recorded": recorded, "scenarios": scenarios})
     journals = [Journal(shard, whole) for shard in shards]
     groups = all_groups(whole)
     for group in groups:
@@ -34,6 +41,7 @@ def merge_shards(paths: Sequence[Path], into: Path, say: Callable[[str], None]) 
     with out.claimed():
         out.create(whole, shards[0].subject)
         try:
+            _join_recordings(shards, whole, out)
             _join(journals, groups, Journal(out, whole))
         except BaseException as error:
             # Half a merge would look like a run with shards missing, and would block this --out.
@@ -56,3 +64,16 @@ def _join(journals: Sequence[Journal], groups: Sequence[Group], merged: Journal)
     for group in groups:
         for line in next(filter(None, (journal.lines(group.id) for journal in journals)), []):
             merged.append_line(line)
+
+
+def _join_recordings(shards: Sequence[RunFolder], plan: Plan, out: RunFolder) -> None:
+    """Of two recordings of one flow the first is kept, as in the plan."""
+    for app in plan.targets:
+        files = [file for shard in reversed(shards) if (file := shard.recording_file(plan, app)).exists()]
+        if recordings := [each for file in files if (each := read_secrets(file).recording)]:
+            for other in recordings[1:]:
+                recordings[0].add(other)
+            update_secrets(out.recording_file(plan, app), recording=recordings[0])
+    for flows in (shard.path / FLOWS_FOLDER for shard in shards):
+        if flows.is_dir():
+            shutil.copytree(flows, out.path / FLOWS_FOLDER, dirs_exist_ok=True)

@@ -6,10 +6,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from compatctl.errors import UsageError
-from compatctl.records.section import Section
 from compatctl.records.summary import Summary
-from compatctl.store.folder import RunFolder, default_folder, parse_stored, read_json, write_atomically
-from compatctl.store.reports import BASELINE_FILE, NOTES_FILE, SECTIONS_FOLDER, read_notes, summary_text
+from compatctl.store.folder import RunFolder, default_folder, write_atomically
+from compatctl.store.reports import (
+    BASELINE_FILE,
+    NOTES_FILE,
+    SECTIONS_FOLDER,
+    read_notes,
+    sections_by_name,
+    summary_text,
+)
 
 UNFINISHED_FILE = ".compatctl-unfinished-report"
 
@@ -54,13 +60,13 @@ def unmatched_notes(notes: Path, summary: Summary) -> list[str]:
 
 
 def _sections(folder: Path, summary: Summary) -> dict[str, str]:
-    paths = sorted(folder.glob(f"{SECTIONS_FOLDER}/*.json"))
-    if not paths:
+    if not (sections := sections_by_name(folder)):
         raise UsageError(f"{folder} holds no measurement. Give the folder that `compatctl measure` wrote.")
     if RunFolder(folder).read_plan().subject_info.hash != summary.subject.hash:
         raise UsageError(f"{folder} measured another subject than this run's. Measure again with the same flags.")
-    sections = {path.name: parse_stored(read_json(path), Section, path) for path in paths}
-    return {f"{SECTIONS_FOLDER}/{name}": section.model_dump_json(indent=1) + "\n" for name, section in sections.items()}
+    return {
+        f"{SECTIONS_FOLDER}/{name}.json": section.model_dump_json(indent=1) + "\n" for name, section in sections.items()
+    }
 
 
 @contextmanager

@@ -10,8 +10,9 @@ from compatctl.errors import UsageError
 from compatctl.judge.diff import diff_runs
 from compatctl.judge.results import GroupResult, group_result
 from compatctl.judge.summary import summarise
-from compatctl.masking.masker import Masker
+from compatctl.masking.masker import Masker, new_key
 from compatctl.plan.shards import planned_groups
+from compatctl.records.base import FORMAT
 from compatctl.records.section import Section
 from compatctl.records.summary import Evidence, Summary
 from compatctl.records.trial import TrialRecord
@@ -33,9 +34,13 @@ def read_notes(path: Path) -> dict[str, str]:
     return notes
 
 
-def read_sections(folder: Path) -> tuple[Section, ...]:
+def sections_by_name(folder: Path) -> dict[str, Section]:
     paths = sorted(folder.glob(f"{SECTIONS_FOLDER}/*.json"))
-    return tuple(parse_stored(read_json(path), Section, path) for path in paths)
+    return {path.stem: parse_stored(read_json(path), Section, path) for path in paths}
+
+
+def read_sections(folder: Path) -> tuple[Section, ...]:
+    return tuple(sections_by_name(folder).values())
 
 
 def summary_text(summary: Summary) -> str:
@@ -46,8 +51,9 @@ def summary_text(summary: Summary) -> str:
 
 
 def _with_masks(summary: dict[str, Any]) -> dict[str, Any]:
-    masker = Masker(str(summary.get("plan")))
-    return summary | {key: masker.json(summary[key]) for key in ("cells", "boot", "determinism") if key in summary}
+    """Earlier releases stored secrets as they came, or as hashes that can be guessed."""
+    masker, shown = Masker(new_key()), ("causes", "cells", "boot", "determinism", "check")
+    return summary | {key: masker.json(summary[key]) for key in shown if key in summary}
 
 
 def _require_all_records(folder: RunFolder, summary: Summary) -> None:
@@ -83,14 +89,17 @@ class Reports:
         """From a run's folder, a summary.json, or another harness's results."""
         folder = RunFolder(path)
         if path.is_dir() and (folder.plan_file.exists() or not folder.summary_file.exists()):
-            summary = self.judge(Journal(folder))
-            _require_all_records(folder, summary)
-            return summary
+            plan = folder.read_plan()
+            if not (plan.is_of_earlier_judge and folder.summary_file.exists()):
+                summary = self.judge(Journal(folder, plan))
+                _require_all_records(folder, summary)
+                return summary
         file = folder.summary_file if path.is_dir() else path
         data: Any = read_json(file)
-        if isinstance(data, dict) and data.get("format") == 1:  # It was stored with its secrets.
+        if isinstance(data, dict) and data.get("format") in range(1, FORMAT):
             data = _with_masks(data)
-        return self.extension.read_results(data, str(file)) or parse_stored(data, Summary, file)
+        summary = self.extension.read_results(data, str(file)) or parse_stored(data, Summary, file)
+        return summary.model_copy(update={"folder": path}) if folder.plan_file.exists() else summary
 
     def write(self, folder: RunFolder, summary: Summary, source: RunFolder | None = None) -> None:
         """With the folder's notes, baseline and sections. `source` holds the records if the folder does not."""

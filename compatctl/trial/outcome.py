@@ -1,6 +1,5 @@
 """Gathers what a visit showed, as the fields of its record."""
 
-import base64
 import copy
 from contextlib import suppress
 from typing import Any
@@ -13,14 +12,16 @@ from compatctl.browser.tab import (
     PageReplaced,
     ask,
 )
+from compatctl.definitions.subject import CONTROL_REPEAT
 from compatctl.records.calls import CallResult
 from compatctl.records.trial import CONSOLE_FLOOD
 from compatctl.trial.gestures import try_gestures
+from compatctl.trial.observing import ENDING
+from compatctl.trial.pictures import take_picture
 from compatctl.trial.reading import (
     calls_of_service_worker,
     page_events,
     read_account,
-    read_page,
     refused_calls,
 )
 from compatctl.trial.visit import Visit
@@ -31,6 +32,10 @@ MOST_LINES_PER_S = 150
 class Outcome:
     def __init__(self, visit: Visit, *, photographs: bool) -> None:
         self._visit, self._photographs = visit, photographs
+        # The second control's pictures show each flow in the report.
+        visit.observing.takes_pictures = bool(visit.spec.site) and (
+            photographs or visit.spec.name.mode == CONTROL_REPEAT
+        )
         self.read: dict[str, Any] = {}
         """By the record's field. Empty until the page has been read."""
         self.page: dict[str, str] = {}
@@ -49,14 +54,20 @@ class Outcome:
         return {
             "page": (self.page and self.page | page_events(log, visit.origin + BLANK_PATH)) or None,
             "is_first_visit": visit.spec.visit == "first",
-            "input_cpu_ms": visit.user.input_cpu_ms,
+            "is_partial": visit.spec.is_partial,
+            "elements": visit.observing.elements,
+            "steps": visit.observing.steps,
             "other_calls": [*api.other_calls, *calls_of_service_worker(log, visit.backend)],
-            "unanswered": visit.backend.site.unanswered if visit.backend.site else (),
-            "glances": visit.settling.glances,
+            "unanswered": visit.backend.site.source.unanswered if visit.backend.site else (),
+            "assumptions": sorted(visit.backend.site.source.assumptions) if visit.backend.site else (),
+            "secrets": visit.secrets(),
+            "refused_by_cors": sorted(log.refused_by_cors),
             "uncompared_requests": max(
                 0, visit.backend.requests - sum(c.method != SOCKET_MESSAGE for c in (*api.requests(), *api.other_calls))
             ),
-            "refused_calls": refused_calls(log, visit.backend.refused),
+            "refused_calls": refused_calls(
+                log, visit.backend.refused, visit.spec.site.target.blocked if visit.spec.site else ()
+            ),
             "limits": sorted(limits),
             "slip_ms": round(visit.slip_ms, 1),
             "browser": visit.tab.browser,
@@ -77,11 +88,19 @@ class Outcome:
     async def read_page(self, *, is_complete: bool) -> None:
         """Also after a visit that did not finish, while the page still answers."""
         visit = self._visit
-        spec, page = visit.spec, await read_page(visit.tab, visit.clock.now() - (visit.api.origin_ms or 0))
-        activity, probe, config_read = await read_account(visit.tab)
+        spec, observing = visit.spec, visit.observing
+        await visit.tab.reveal_closed_roots()
+        page = await ask(visit.tab, "readEnding", visit.clock.now() - (visit.api.origin_ms or 0))
+        await observing.end_step(ENDING, "text" if spec.backend.kind == "recording" else "last", inputs=None)
+        if page["screens"].pop("is_cut"):
+            visit.tab.log.limits.add("changes of the screen")
+        # A flow may end on a picture or on JSON, where no library runs.
+        activity, probe, config_read = (
+            visit.last_account if not observing.is_html and visit.last_account else await read_account(visit.tab)
+        )
         activity |= {"loaded": activity["loaded"] or page["script_loaded"], "overlay": page["overlay"]}
-        self.page |= page["page"]
-        self.read = {name: page[name] for name in ("dom", "outside_root", "screen", "rendered", "screens")}
+        self.page |= observing.steps[-1].page
+        self.read = {name: page[name] for name in ("outside_root", "screen", "screens")}
         self.read |= {"activity": activity, "probe": probe, "server": copy.deepcopy(visit.api.world.state)}
         if spec.conditions.hidden and not page["hidden"]:
             visit.unmet.append("the tab did not stay hidden")
@@ -93,10 +112,10 @@ class Outcome:
         if spec.reads_server_html:
             html = (visit.backend.document or b"").decode(errors="replace")
             self.read["server_rendered"] = await ask(visit.tab, "rendersRoot", html)
-        if self._photographs or spec.visit == "first":
+        if (self._photographs and not spec.site) or spec.visit == "first":
             with suppress(PageReplaced, CommandFailed):
                 await ask(visit.tab, "hideCaret")
-                self.read["screenshot"] = base64.b64encode(await visit.tab.screenshot()).decode()
+                self.read["screenshot"] = await take_picture(visit.tab, visit.secrets(), is_small=False)
         if spec.visit == "first" and spec.driver == "devtools" and is_complete:
             if visit.owns_clipboard:
                 self.page["clipboard"] = await visit.tab.finish("navigator.clipboard.readText()")

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
@@ -10,28 +10,21 @@ from pydantic import ValidationError
 
 from compatctl.backend.bodies import parse_body
 from compatctl.backend.server import Backend, is_collector_call
-from compatctl.backend.site.messages import READS
+from compatctl.backend.site.messages import body_text
+from compatctl.backend.site.writes import is_write
 from compatctl.browser.scripts import script_call
-from compatctl.browser.tab import PageLog, ScriptFailed, Tab, ask, ask_of_subject
+from compatctl.browser.tab import PageLog, ScriptFailed, Tab, ask_of_subject
 from compatctl.errors import first_problem
-from compatctl.records.trial import COOKIE_HOURS, SESSION_COOKIE, ApiCall, PageError, Readiness
+from compatctl.records.trial import COOKIE_HOURS, SESSION_COOKIE, ApiCall, Readiness
 from compatctl.values import hash_value, host_of, storable
 
-MOST_STORED_CHARACTERS = 1000
+MOST_STORED_CHARACTERS = 20_000
+Account = tuple[dict[str, Any], Readiness | None, bool]
+"""What the subject replaced, its probe's report, and whether its config was read."""
 _PAGE_EVENTS = ("dialogs", "popups", "downloads", "loads", "leave-prompt", "sound")
 
 
-async def read_page(tab: Tab, elapsed_ms: float) -> dict[str, Any]:
-    await tab.reveal_closed_roots()
-    page: dict[str, Any] = await ask(tab, "read", elapsed_ms)
-    for violation in page.pop("violations"):
-        tab.log.add(PageError.model_validate(violation))
-    tab.log.limits.update(page.pop("limits"))
-    return page
-
-
-async def read_account(tab: Tab) -> tuple[dict[str, Any], Readiness | None, bool]:
-    """What the subject replaced, its probe's report, and whether its config was read."""
+async def read_account(tab: Tab) -> Account:
     try:
         account = await ask_of_subject(tab, "account")
     except ScriptFailed as error:
@@ -60,9 +53,14 @@ def page_events(log: PageLog, blank_url: str) -> dict[str, str]:
     return {kind: "; ".join(what for what in log.events[kind] if what != blank_url) for kind in _PAGE_EVENTS}
 
 
-def refused_calls(log: PageLog, refused: Iterable[str]) -> list[str]:
+def refused_calls(log: PageLog, refused: Iterable[str], blocked: Collection[str]) -> list[str]:
     """The proxy knows what it refused, but of https only the host; the browser knows which requests were calls."""
-    hosts = {host_of(address).removesuffix(":443") for address in refused}
+    hosts = {host_of(address).removesuffix(":443").removesuffix(":80") for address in refused}
+    hosts = {
+        host
+        for host in hosts
+        if not any(f".{host}".endswith(f".{each}") or host.startswith(f"{each}:") for each in blocked)
+    }
     return sorted({address.partition("?")[0] for address in log.called if host_of(address) in hosts})
 
 
@@ -76,7 +74,8 @@ def calls_of_service_worker(log: PageLog, backend: Backend) -> Iterator[ApiCall]
                 path=url.path,
                 query=tuple(parse_qsl(url.query, keep_blank_values=True)),
                 body=parse_body(storable(body).encode(), _multipart_type(body)),
-                writes=method not in READS,
+                writes=is_write(method, url.query and f"?{url.query}", body_text(storable(body).encode(), "")),
+                status=200,
             )
             yield backend.site.described(call, f"{url.scheme}://{url.netloc}")
 
@@ -88,4 +87,4 @@ def _multipart_type(body: str) -> str:
 def _short(value: str) -> str:
     if len(value) <= MOST_STORED_CHARACTERS:
         return storable(value)
-    return f"{storable(value[:MOST_STORED_CHARACTERS])}... ({len(value)} characters, {hash_value(value)[:12]})"
+    return f"{len(value)} characters with sha256 {hash_value(value)}"

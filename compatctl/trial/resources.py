@@ -1,6 +1,7 @@
 """What the trials of one process share: browsers, app servers, and the CDN's certificate."""
 
 import asyncio
+import os
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -16,7 +17,7 @@ from compatctl.backend.cdn import make_certificate
 from compatctl.backend.dev_server import DevServer
 from compatctl.backend.files import static_response
 from compatctl.backend.server import Handler
-from compatctl.backend.site.commands import run_reset
+from compatctl.backend.site.commands import run_command
 from compatctl.browser.devtools.browser import DevtoolsBrowser
 from compatctl.browser.devtools.stops import KnownTimers
 from compatctl.browser.installed import find_browser
@@ -114,8 +115,7 @@ class Resources:
         if driver.protocol == "devtools":
             return DevtoolsBrowser(installed, self.certificate.spki, caches_pages=driver.caches_pages)
         if driver.protocol == "suite":
-            assert self.materials.site and self.materials.site.suite
-            return SuiteBrowser(self.materials.site.suite, installed, self.certificate.spki)
+            return SuiteBrowser(installed, self.certificate.spki)
         # Imported late: a run that never needs Playwright's driver does not pay for it.
         from playwright.async_api import async_playwright
 
@@ -157,9 +157,10 @@ class Resources:
         finally:
             server.users -= 1
 
-    async def reset_backend(self) -> None:
-        assert self.materials.site and self.materials.site.reset
-        await asyncio.to_thread(run_reset, self.materials.site.reset)
+    async def reset_backend(self, app: str) -> None:
+        files = self.materials.sites[app]
+        assert files.reset
+        await asyncio.to_thread(run_command, "--reset", files.reset, files.home, os.environ)
 
     def dev_server(self, build: BuildSpec) -> DevServer | None:
         return server if isinstance(server := self._servers.get(build), DevServer) else None

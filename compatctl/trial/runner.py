@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Self
 
@@ -16,17 +16,17 @@ from compatctl.browser.installed import BrowserMissing
 from compatctl.browser.tab import BrowserGone, PageCrashed, Tab
 from compatctl.definitions.axes import Conditions
 from compatctl.errors import UsageError
-from compatctl.masking.record import masked_record
 from compatctl.plan.spec import Order, TrialSpec
 from compatctl.records.trial import Ending, TrialRecord
 from compatctl.trial.instruments import INSTRUMENTS
 from compatctl.trial.outcome import Outcome
 from compatctl.trial.resources import Driver, Resources, SharedBrowser
 from compatctl.trial.stages import Stages
-from compatctl.trial.visit import Visit
+from compatctl.trial.visit import Instrument, Visit
 from compatctl.values import ClockName, hash_value, storable
 
 TRIALS_PER_TAB = 150
+LONGEST_SILENCE_S = 6
 _HARNESS_FAULTS = (BrowserGone, PageCrashed, CommandFailed, AppServerError, OSError, UsageError)
 """A visit answers for its own page's crash. One that gets here came before any page."""
 
@@ -36,9 +36,20 @@ def _as_at(record: TrialRecord, origin: str, other: str) -> TrialRecord:
     return TrialRecord.model_validate_json(re.sub(rf"{re.escape(origin)}(?!\d)", other, record.model_dump_json()))
 
 
+def _is_stuck_in_virtual_time(visit: Visit) -> bool:
+    """A script that spins until the date has moved on never ends there."""
+    tab, site = visit.tab, visit.backend.site
+    if not (isinstance(tab, DevtoolsTab) and visit.spec.clock == "virtual" and visit.backend.document is not None):
+        return False
+    is_waiting = site and site.source.is_busy
+    return not is_waiting and min(visit.seconds_running, time.monotonic() - tab.heard_at) > LONGEST_SILENCE_S
+
+
 class TrialRunner:
-    def __init__(self, resources: Resources) -> None:
-        self._resources = resources
+    def __init__(
+        self, resources: Resources, instruments: Mapping[str, Callable[..., Instrument]] = INSTRUMENTS
+    ) -> None:
+        self._resources, self._instruments = resources, instruments
         self._server = TabServer(resources.materials.mounts, resources.certificate.context)
         self._tab: Tab | None = None
         self._browser: SharedBrowser | None = None
@@ -57,11 +68,11 @@ class TrialRunner:
         started, fields = time.time(), await self._outcome(order)
         timing = {"started": round(started, 3), "seconds": round(time.time() - started, 3)}
         identity = {"id": order.spec.name.id, "group": order.group, "attempt": order.attempt, "clock": order.spec.clock}
-        passwords, spec = fields.pop("passwords", ()), order.spec
+        spec = order.spec
         record = TrialRecord.model_validate(fields | timing | identity | {"detail": storable(fields["detail"])})
         if spec.site and spec.site.side != spec.site.target.own:
             record = _as_at(record, spec.site.side.origin, spec.site.target.own.origin)
-        return masked_record(record, spec.backend.scenario, passwords, keeps_originals=spec.keeps_originals)
+        return record
 
     async def _outcome(self, order: Order) -> dict[str, Any]:
         spec, resources = order.spec, self._resources
@@ -80,11 +91,14 @@ class TrialRunner:
                     server.is_warm = True
                     await self._outcome(Order(spec=spec.but(steps=(), ends="acted", instruments={})))
                 if spec.site and spec.site.target.is_live:
-                    await resources.reset_backend()
+                    await resources.reset_backend(spec.name.row.app)
                 while True:
                     async with resources.turn_to_load(spec.clock), self._watching_the_browser(spec.timeout_s):
                         tab = await self._ready_tab(spec, fresh=order.fresh or not is_reusable or spec.visit != "usual")
-                    instruments = {name: INSTRUMENTS[name](**settings) for name, settings in spec.instruments.items()}
+                    instruments = {
+                        name: self._instruments[name](**settings)
+                        for name, settings in (spec.instruments | order.instruments).items()
+                    }
                     with suppress(JumpedTooFar):
                         fields = await self._supervise(Visit(spec, resources, tab, origin, app, instruments), order)
                         break
@@ -142,13 +156,19 @@ class TrialRunner:
     async def _supervise(self, visit: Visit, order: Order) -> dict[str, Any]:
         """The deadline closes the tab, since cancelling a call into Playwright is not allowed."""
         self._server.backend = backend = visit.backend
+        visit.server_port = self._server.port
         outcome = Outcome(visit, photographs=order.photograph)
         stages = Stages(visit, outcome, self._resources)
         task, timeout_s = asyncio.create_task(stages.run()), visit.spec.timeout_s
         try:
             # Time spent waiting for its turn to load is not the page's.
             while not task.done() and (left_s := timeout_s - visit.seconds_running) > 0:
-                await asyncio.wait([task], timeout=left_s)
+                await asyncio.wait([task], timeout=min(left_s, 1))
+                if not task.done() and _is_stuck_in_virtual_time(visit):
+                    return outcome.fields() | {
+                        "ending": "needs-real-clock",
+                        "detail": "the page waits for time to pass",
+                    }
             is_the_pages = task.done() or (backend.document is not None and await self._browser_answers())
             hung: Ending = "hung" if is_the_pages else "harness-error"
             ending, detail = task.result() if task.done() else (hung, f"it did not end within {timeout_s:g} s")
@@ -161,4 +181,4 @@ class TrialRunner:
             await visit.stop()
         if backend.failures:
             raise backend.failures[0]
-        return outcome.fields() | {"ending": ending, "detail": detail, "passwords": visit.user.passwords}
+        return outcome.fields() | {"ending": ending, "detail": detail}

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from compatctl.backend.api import Api
@@ -16,11 +17,12 @@ from compatctl.browser.devtools.traffic import PageRequest
 from compatctl.browser.devtools.virtual_clock import Pace, VirtualClock
 from compatctl.browser.scripts import script_call
 from compatctl.browser.tab import Cookie, FirstScripts, Tab
-from compatctl.builders.addition import SUBJECT_SCRIPT
+from compatctl.builders.addition import NEIGHBOUR_SCRIPT, SUBJECT_SCRIPT
 from compatctl.builders.materials import Materials
 from compatctl.definitions.base import merged
 from compatctl.plan.latencies import Latencies, draw
-from compatctl.plan.spec import SiteSpec, TrialSpec
+from compatctl.plan.spec import SiteBackend, TrialSpec
+from compatctl.records.page import STEP_STYLE
 from compatctl.values import JsonObject
 
 RUN_OUT_STEP_MS = 1000
@@ -58,8 +60,8 @@ def make_backend(spec: TrialSpec, clock: TrialClock, app: Handler, materials: Ma
         clock.on_worker_message = lambda: api.log("worker", "a worker's message")
     transports = Transports(api, scripted.files[scenario.graphql] if scenario.graphql else None)
     backend = Backend(scenario, scripted.files, transports, app, csp=spec.csp, csp_everywhere=spec.csp_everywhere)
-    if spec.site and materials.site:
-        backend.site = Site(spec.site, scripted.name, materials.site, api, _subject_script(spec, materials))
+    if spec.site:
+        backend.site = Site(spec.site, materials.sites[spec.name.row.app], api, _library_scripts(spec, materials))
     backend.has_dev_server = spec.app.is_dev_server
     for library in spec.libraries:
         if collector := library.definition.collector:
@@ -73,22 +75,29 @@ def make_backend(spec: TrialSpec, clock: TrialClock, app: Handler, materials: Ma
     return backend
 
 
-def _subject_script(spec: TrialSpec, materials: Materials) -> Path | str | None:
-    if spec.subject and spec.subject.definition.script_tag:
-        return spec.subject.definition.script_tag
-    folder = materials.build(spec.build).folder
-    return folder / SUBJECT_SCRIPT if folder and spec.build.subjects else None
+def _library_scripts(spec: TrialSpec, materials: Materials) -> list[Path | str]:
+    folder, scripts = materials.build(spec.build).folder, list[Path | str]()
+    assert folder
+    for key in spec.build.subjects:
+        library = next((each for each in spec.libraries if each.hash == key), None)
+        file = folder / (NEIGHBOUR_SCRIPT if library and library is spec.neighbour else SUBJECT_SCRIPT)
+        scripts.append((library and library.definition.script_tag) or file)
+    return scripts
 
 
-def _seeding(spec: TrialSpec, site: SiteSpec, materials: Materials, browser_ms: float) -> str:
+def _seeding(spec: TrialSpec, site: SiteBackend, materials: Materials, browser_ms: float) -> str:
     collectors = [each.definition.collector.path for each in spec.libraries if each.definition.collector]
     others = [SCRIPTS_PATH, *(site.side.origin + path for path in collectors), *(m.url for m in materials.mounts)]
-    seed = draw((0, 2**31), spec.seed, spec.backend.name, site.target.date_ms)
-    return script_call("seeded", "seedPage", seed, round(site.date_ms - browser_ms), others)
+    return script_call("seeded", "seedPage", site.random_seed, round(site.date_ms - browser_ms), others)
 
 
 def first_scripts(
-    spec: TrialSpec, materials: Materials, more: Iterable[str] = (), browser_ms: float = 0, before: str = ""
+    spec: TrialSpec,
+    materials: Materials,
+    more: Iterable[str] = (),
+    browser_ms: float = 0,
+    before: str = "",
+    signed_in: Any = None,
 ) -> FirstScripts:
     """What runs before the page's own. In its realm: the watch on the subject, then each config and probe.
 
@@ -97,6 +106,7 @@ def first_scripts(
     subject = spec.subject and spec.subject.definition
     options = {
         "root": spec.app.root,
+        "style": STEP_STYLE,
         "varying": spec.app.varying_attributes,
         "masks": spec.site.target.masks if spec.site else (),
         "screen": spec.backend.scenario.screen,
@@ -118,10 +128,11 @@ def first_scripts(
         if loaded is not spec.neighbour and (probe := loaded.definition.probe):
             source = (materials.subjects[loaded.hash].snapshot / probe).read_text(encoding="utf-8-sig")
             parts.append(f"(() => {{\n{source}\n}})()")
+    roles = materials.roles_script if spec.site or spec.backend.scenario.has_locators else ""
     scripts = (
         ";\n".join([*parts, *more]),
-        script_call("observer", "observe", options),
-        script_call("storage", "plantWebStorage"),
+        f"{roles};\n" + script_call("observer", "observe", options),
+        ";\n".join([script_call("storage", "plantWebStorage"), *_signing_in(spec, signed_in)]),
     )
     return FirstScripts(*(f"if (window === top) {{\n{script}\n}}" for script in scripts))
 
@@ -131,4 +142,21 @@ def earlier_cookies(origin: str) -> list[Cookie]:
     return [
         {"name": "compatctl-choice", "value": "a%20b=c", "url": origin, "expires": time.time() + 30 * 86400},
         {"name": "compatctl-session", "value": "earlier", "url": origin, "httpOnly": True},
+    ]
+
+
+def _signing_in(spec: TrialSpec, state: Any) -> list[str]:
+    """A state that was saved at one address serves the app at another, such as its folder's."""
+    origins = state["origins"] if state and spec.site else []
+    own = [each for each in origins if spec.site and each["origin"] == spec.site.target.own.origin] or origins[:1]
+    return [script_call("storage", "plantSignIn", each) for each in own]
+
+
+def signed_in_cookies(state: Any) -> list[Cookie]:
+    """Playwright writes -1 for a cookie that lasts until the browser closes."""
+    kept = ("name", "value", "domain", "path", "httpOnly", "secure", "sameSite")
+    return [
+        {key: cookie[key] for key in kept if key in cookie}
+        | ({"expires": cookie["expires"]} if cookie.get("expires", -1) > 0 else {})
+        for cookie in (state["cookies"] if state else ())
     ]

@@ -1,44 +1,48 @@
-"""Lets a checked app come to rest after each step, and notes what it then shows."""
+"""Lets a real app come to rest after a step."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from compatctl.backend.server import Backend
 from compatctl.browser.clock import TrialClock, holds
-from compatctl.browser.tab import PageReplaced, Tab, ask
-from compatctl.definitions.step import Step
-from compatctl.records.trial import Glance
-from compatctl.trial.steps import finish_animations, next_frame
-from compatctl.values import hash_value
+from compatctl.browser.tab import Tab, ask
 
 VIRTUAL_PAUSES_MS = (50, 400)
+STILL_FRAMES, MOST_FRAMES = 2, 30
 REAL_QUIET_MS = 200
-LONGEST_REAL_WAIT_MS = 3000
+LONGEST_REAL_WAIT_MS, WAIT_FOR_A_RESTLESS_PAGE_MS = 3000, 600
 PAGE_TIMEOUT_MS = 20_000
-MOST_GLANCED_CHARACTERS = 4000
-LOADING = "loading the page"
 
 
 class Settling:
-    def __init__(self, tab: Tab, clock: TrialClock, backend: Backend, *, is_virtual: bool) -> None:
-        self._tab, self._clock, self._backend, self._is_virtual = tab, clock, backend, is_virtual
-        self.glances: list[Glance] = []
+    def __init__(
+        self, tab: Tab, clock: TrialClock, backend: Backend, is_subject_busy: Callable[[], Awaitable[bool]]
+    ) -> None:
+        self._tab, self._clock, self._backend, self._is_subject_busy = tab, clock, backend, is_subject_busy
+        self._longest_ms = LONGEST_REAL_WAIT_MS
 
-    async def after(self, step: Step | None) -> None:
-        """None stands for the first load."""
-        for _ in range(1 if step else 2):
-            await self.settle()
-        await self._clock.poll(partial(self._glance, str(step or LOADING)), PAGE_TIMEOUT_MS)
+    async def settle(self, *, is_virtual: bool, patience_ms: int = 0) -> None:
+        """`patience_ms` is how long the subject may hold a request."""
+        for pause_ms in (*VIRTUAL_PAUSES_MS, *filter(None, [patience_ms])) if is_virtual else ():
+            await self._await_stillness(1)
+            await self._clock.sleep_until(self._clock.now() + pause_ms)
+        if not is_virtual:
+            await self._clock.sleep_until(self._clock.now() + patience_ms)
+            await self._await_quiet()
+        await self._await_stillness(STILL_FRAMES if is_virtual else 1)
 
-    async def settle(self) -> None:
-        """Frameworks draw in animation frames, which come in real time on either clock."""
-        for pause_ms in VIRTUAL_PAUSES_MS if self._is_virtual else (None,):
+    async def _await_stillness(self, wanted: int) -> None:
+        """Frameworks draw, and animations end, in frames that come in real time on either clock."""
+        still = 0
+        for _ in range(MOST_FRAMES):
             await self._await_page()
-            await next_frame(self._tab)
-            await finish_animations(self._tab)
-            await (self._clock.sleep_until(self._clock.now() + pause_ms) if pause_ms else self._await_quiet())
-        await self._await_page()
-        await next_frame(self._tab)
-        await finish_animations(self._tab)
+            still = 0 if await self._has_moved() else still + 1
+            await self._clock.acted()
+            if still >= wanted or self._longest_ms < LONGEST_REAL_WAIT_MS:
+                return
+
+    async def _has_moved(self) -> bool:
+        return await holds(partial(self._tab.observe, "__compatObserver.nextFrame()"))
 
     async def _await_page(self) -> None:
         await self._clock.poll(partial(ask, self._tab, "exists", ":root"), PAGE_TIMEOUT_MS, patient=True)
@@ -47,25 +51,15 @@ class Settling:
         """A page that keeps changing is waited for only so long, and a slow backend for longer."""
         clock, backend = self._clock, self._backend
         started = busy_at = clock.now()
-        requests = backend.requests
-
-        async def is_unchanged() -> bool:
-            return bool(await self._tab.observe("__compatObserver.quiet()") >= REAL_QUIET_MS)
-
-        while (is_asking := backend.site and backend.site.live.is_busy) or clock.now() < started + LONGEST_REAL_WAIT_MS:
-            if is_asking or backend.requests != requests:
+        requests, asking_at = backend.requests, started
+        while clock.now() < min(asking_at + self._longest_ms, started + PAGE_TIMEOUT_MS):
+            await self._await_page()
+            if (backend.site and backend.site.source.is_busy) or await self._is_subject_busy():
+                busy_at = asking_at = clock.now()
+            if await self._has_moved() or backend.requests != requests:
                 busy_at, requests = clock.now(), backend.requests
-            is_quiet = clock.now() >= busy_at + REAL_QUIET_MS and await holds(is_unchanged)
-            if is_quiet or clock.now() > started + PAGE_TIMEOUT_MS:
+            if clock.now() >= busy_at + REAL_QUIET_MS:
+                self._longest_ms = LONGEST_REAL_WAIT_MS
                 return
-            await clock.sleep_until(clock.now() + 25)
-
-    async def _glance(self, after: str) -> bool:
-        seen, calls = await ask(self._tab, "glance"), self._backend.transports.api.other_calls
-        if not seen["is_loaded"]:
-            raise PageReplaced("the page is loading")
-        text, rest = seen["text"][:MOST_GLANCED_CHARACTERS], seen["text"][MOST_GLANCED_CHARACTERS:]
-        text += f"... (and {hash_value(rest)[:12]})" * bool(rest)
-        loads = len(self._tab.log.events["loads"])
-        self.glances.append(Glance(after=after, address=seen["address"], text=text, loads=loads, calls=len(calls)))
-        return True
+            await clock.sleep_until(clock.now() + 20)
+        self._longest_ms = WAIT_FOR_A_RESTLESS_PAGE_MS

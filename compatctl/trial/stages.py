@@ -11,6 +11,7 @@ from compatctl.browser.devtools.virtual_clock import VirtualClock
 from compatctl.browser.scripts import script_call
 from compatctl.browser.suite.tab import SuiteTab
 from compatctl.browser.tab import (
+    WINDOWS,
     NeedsRealClock,
     PageCrashed,
     PageLog,
@@ -20,13 +21,13 @@ from compatctl.browser.tab import (
     ask,
 )
 from compatctl.plan.target import SuiteTest
-from compatctl.records.trial import Ending
+from compatctl.records.trial import NO_PAGE, Ending
 from compatctl.trial.hot_edit import try_hot_edit
 from compatctl.trial.outcome import Outcome
 from compatctl.trial.page_code import run_programs
 from compatctl.trial.reading import read_storage
 from compatctl.trial.resources import Resources
-from compatctl.trial.setting import earlier_cookies, first_scripts
+from compatctl.trial.setting import earlier_cookies, first_scripts, signed_in_cookies
 from compatctl.trial.steps import MissedStep
 from compatctl.trial.visit import Unfinished, Visit
 
@@ -48,6 +49,8 @@ class Stages:
                 ending = error.ending, str(error)
             except (MissedStep, ScriptFailed, PageReplaced) as error:
                 ending = "missed-step" if visit.backend.document is not None else "harness-error", str(error)
+            if visit.spec.driver == "suite":
+                return ending
             if visit.spec.ends != "loaded" and not self._outcome.read:
                 await self._outcome.read_page(is_complete=ending[0] == "completed")
             if ending[0] == "completed" and not visit.spec.programs:
@@ -93,6 +96,7 @@ class Stages:
             await visit.await_subject()
         if spec.awaits:
             await visit.clock.poll(partial(ask, visit.tab, "exists", spec.awaits), AWAITED_TIMEOUT_MS, patient=True)
+        await visit.watcher.end()
         if spec.ends == "quiet":
             await visit.await_quiet()
             for instrument in instruments:
@@ -109,18 +113,19 @@ class Stages:
             await visit.clock.run_ahead(spec.timeout_s)
         date_ms = await visit.tab.date_ms(blank) if spec.site else 0
         more = (each.first_script(visit) for each in visit.instruments.values())
-        scripts = first_scripts(spec, visit.materials, more, date_ms, shared_model)
-        await visit.tab.prepare(blank, scripts, earlier_cookies(visit.origin))
+        state = visit.backend.site.source.signed_in if visit.backend.site else None
+        scripts = first_scripts(spec, visit.materials, more, date_ms, shared_model, state)
+        await visit.tab.prepare(blank, scripts, [*earlier_cookies(visit.origin), *signed_in_cookies(state)])
+        await visit.tab.resize(*WINDOWS[spec.backend.scenario.window])
+        visit.tab.dismisses_confirms = bool(spec.site and spec.site.is_crawled)
 
     async def _set_conditions(self) -> None:
         visit, spec = self._visit, self._visit.spec
         if spec.visit != "usual" and spec.driver == "devtools":
             await visit.tab.finish(script_call("storage", "plantDatabases"))
-        if spec.visit == "first" and isinstance(visit.tab, DevtoolsTab):
-            visit.user.cpu_meter = visit.tab.cpu_ms
-            if visit.owns_clipboard:
-                await visit.tab.allow_clipboard()
-                await visit.tab.finish("navigator.clipboard.writeText('copied earlier')")
+        if spec.visit == "first" and isinstance(visit.tab, DevtoolsTab) and visit.owns_clipboard:
+            await visit.tab.allow_clipboard()
+            await visit.tab.finish("navigator.clipboard.writeText('copied earlier')")
         if spec.conditions.cpu_slowdown > 1:
             await visit.throttle(spec.conditions.cpu_slowdown)
 
@@ -136,14 +141,26 @@ class Stages:
         return script_call("shared-model", "shareModel", CHANNEL, status, is_virtual)
 
     async def _run_test(self, test: SuiteTest) -> None:
-        visit = self._visit
-        assert isinstance(visit.tab, SuiteTab) and visit.spec.site
+        visit, tab, site = self._visit, self._visit.tab, self._visit.backend.site
+        assert isinstance(tab, SuiteTab) and visit.spec.site and site
         visit.backend.document = b""  # A test may call the backend before it opens a page.
-        if failure := await visit.tab.run(test, visit.origin, visit.spec.site.target.date_ms):
-            raise MissedStep(failure)
-        await visit.settling.settle()
-        await self._outcome.read_page(is_complete=True)
-        self._outcome.read["screens"] = None  # A test keeps to no times.
+
+        async def read() -> None:
+            await visit.settle()
+            await self._outcome.read_page(is_complete=True)
+            self._outcome.read["screens"] = None  # A test keeps to no times.
+            await self._leave()
+            visit.api.is_leaving = False
+
+        for each in (*test.needs, test):
+            site.source.turn_to(each.id)
+            settings = {"origin": visit.origin, "origins": site.origins, "port": visit.server_port}
+            settings |= {"seed": f"{visit.spec.site.random_seed} {each.id}"}
+            files = visit.materials.sites[visit.spec.name.row.app]
+            if failure := await tab.run(each, files, dict(settings), read if each is test else None):
+                raise MissedStep(f"{'the test' if each is test else each.title} fails: {failure}")
+        if not self._outcome.read:
+            raise Unsupported(NO_PAGE)
 
     async def _run_programs(self) -> None:
         visit = self._visit

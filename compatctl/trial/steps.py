@@ -4,7 +4,7 @@ import mimetypes
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, Protocol
 
 from compatctl.backend.transports import Transports
 from compatctl.browser.clock import TrialClock, holds
@@ -17,10 +17,22 @@ from compatctl.trial.page_code import run_checks
 ELEMENT_TIMEOUT_MS = 5000
 MOST_CATCH_UP_MS = 30
 DRAG_PARTS = (0.1, 0.5, 0.9, 1)
+RESTFUL_PAUSE_MS, READING_MS = 300, 50
 
 
 class MissedStep(Exception):
     pass
+
+
+class Watcher(Protocol):
+    """Is told of each step."""
+
+    async def before_step(self, step: Step) -> None: ...
+
+    async def after_step(self, step: Step, inputs: int) -> None: ...
+
+    async def at_rest(self) -> None:
+        """A step that keeps to a plan is about to come, after a long pause."""
 
 
 class User:
@@ -30,41 +42,60 @@ class User:
         clock: TrialClock,
         transports: Transports,
         files: Mapping[str, str],
-        go_to: Callable[[str | None], Awaitable[None]],
+        navigate: Callable[[Step], Awaitable[None]],
+        watcher: Watcher,
+        *,
+        takes_its_time: bool,
     ) -> None:
-        """`go_to` opens an address of the app, or with None the present one again."""
+        """On a real app a user takes time: a step waits for the last to settle, and the mouse moves before a click."""
         self.checks: list[CheckResult] = []
         self.passwords: list[str] = []
         self.declined_checks: list[str] = []
-        self.cpu_meter: Callable[[], Awaitable[float]] | None = None
-        self.input_cpu_ms: int | None = None
-        self.after_step: Callable[[Step], Awaitable[None]] | None = None
         self._tab, self._clock, self._api, self._transports = tab, clock, transports.api, transports
-        self._files, self._go_to = files, go_to
+        self.files, self._navigate, self._watcher = dict(files), navigate, watcher
+        self._takes_its_time, self._inputs = takes_its_time, 0
         # Steps keep to the planned times, so that the usual cost of an input does not add up.
         self._planned_ms = clock.now()
 
     async def perform(self, steps: Sequence[Step]) -> None:
         self._planned_ms = self._clock.now()
         for step in steps:
-            await self._pause(step.after_ms if step.wait is None else step.wait)
+            pause_ms = step.after_ms if step.wait is None else step.wait
+            if pause_ms >= RESTFUL_PAUSE_MS and not self._takes_its_time:
+                await self._pause(pause_ms - READING_MS)
+                await self._watcher.at_rest()
+                pause_ms = READING_MS
+            await self._pause(pause_ms)
+            await self._watcher.before_step(step)
+            self._inputs = 0
             await self._perform(step)
-            if self.after_step:
-                await self.after_step(step)
+            await self._watcher.after_step(step, self._inputs)
+            if self._takes_its_time:
                 self._planned_ms = self._clock.now()
+
+    async def _aim(self, where: Where) -> tuple[float, float]:
+        x, y = await self._await("locate", where)
+        if self._takes_its_time:
+            await self._tab.hover(x, y)
+        return x, y
 
     async def _perform(self, step: Step) -> None:
         tab = self._tab
         if step.click is not None:
-            click = partial(tab.click, *await self._await("locate", step.click))
+            click = partial(tab.click, *await self._aim(step.click))
             await self._repeat(step, [(str(step), click)] * step.times)
         elif step.double_click is not None:
-            x, y = await self._await("locate", step.double_click)
+            x, y = await self._aim(step.double_click)
             await self._repeat(step, [(str(step), partial(tab.click, x, y, count)) for count in (1, 2)])
+        elif step.right_click is not None:
+            await self._act(str(step), partial(tab.click, *await self._aim(step.right_click), 1, "right"))
+        elif step.wheel is not None:
+            x, y = await self._aim(step.over) if step.over else await tab.observe("[innerWidth / 2, innerHeight / 2]")
+            await self._act(str(step), partial(tab.turn_wheel, x, y, step.wheel))
         elif step.hover is not None:
             await self._act(str(step), partial(tab.hover, *await self._await("locate", step.hover)))
         elif step.drag is not None and step.to is not None:
-            (x, y), (to_x, to_y) = await self._await("locate", step.drag), await self._await("locate", step.to)
+            (x, y), (to_x, to_y) = await self._aim(step.drag), await self._await("locate", step.to)
             way = [partial(tab.hover, x + (to_x - x) * part, y + (to_y - y) * part) for part in DRAG_PARTS]
             moves = [partial(tab.hold_mouse, x, y, True), *way, partial(tab.hold_mouse, to_x, to_y, False)]
             await self._repeat(step, [(f"drag {step.drag}", move) for move in moves])
@@ -73,12 +104,12 @@ class User:
         elif step.select is not None and step.into is not None:
             await self._act(str(step), partial(self._await, "choose", step.into, step.select))
         elif step.upload is not None and step.into is not None:
-            file = PurePosixPath(step.upload).name, mimetypes.guess_type(step.upload)[0] or "", self._files[step.upload]
+            file = PurePosixPath(step.upload).name, mimetypes.guess_type(step.upload)[0] or "", self.files[step.upload]
             await self._act(str(step), partial(self._await, "attach", step.into, *file))
         elif step.press is not None:
             await self._repeat(step, [(str(step), partial(tab.press, step.press))] * step.times)
-        elif step.goto or step.reload:
-            await self._act(str(step), partial(self._go_to, step.goto))
+        elif step.goto or step.reload or step.back:
+            await self._act(str(step), partial(self._navigate, step))
         elif step.offline is not None:
             await self._act("go offline" if step.offline else "go online", partial(self._set_offline, step.offline))
         elif step.wait_for is not None:
@@ -92,10 +123,12 @@ class User:
 
     async def _type(self, step: Step, text: str) -> None:
         if step.into is not None:
-            await self._act(f"click {step.into}", partial(self._tab.click, *await self._await("locate", step.into)))
+            await self._act(f"click {step.into}", partial(self._tab.click, *await self._aim(step.into)))
             await self._pause(step.every_ms)
         if await ask(self._tab, "takesPassword"):
             self.passwords += text.splitlines()
+        if step.clear:
+            await self._act("select the field's text", partial(self._tab.press, "Control+a"))
         keys = ["Enter" if letter == "\n" else letter for letter in text * step.times]
         await self._repeat(step, [(TYPING + key, partial(self._tab.press, key)) for key in keys])
 
@@ -111,11 +144,9 @@ class User:
 
     async def _act(self, label: str, send: Callable[[], Awaitable[object]]) -> None:
         self._api.log("step", label)
-        before_ms = await self.cpu_meter() if self.cpu_meter else 0
+        self._inputs += 1
         await send()
         await self._clock.acted()
-        if self.cpu_meter:
-            self.input_cpu_ms = max(self.input_cpu_ms or 0, round(await self.cpu_meter() - before_ms))
         # Catching up after a slow input would bunch the next ones, and make a double click of two clicks.
         self._planned_ms = max(self._planned_ms, self._clock.now() - MOST_CATCH_UP_MS)
 
@@ -134,7 +165,8 @@ class User:
             answers.append(await ask(self._tab, question, as_data(where), *more))
             return answers[-1]
 
-        if not await self._clock.poll(answered, ELEMENT_TIMEOUT_MS):
+        # A real app may wait for a worker or a database, which keep to real time.
+        if not await self._clock.poll(answered, ELEMENT_TIMEOUT_MS, patient=self._takes_its_time):
             obstacle = await ask(self._tab, "obstacle", as_data(where))
             raise MissedStep(f"after {ELEMENT_TIMEOUT_MS} ms, {where} {obstacle}")
         if len(answers) > 1:

@@ -24,12 +24,18 @@ from compatctl.browser.tab import (
     ask,
     ask_of_subject,
 )
+from compatctl.definitions.step import Step
+from compatctl.masking.scenario import declared_secrets
 from compatctl.plan.spec import TrialSpec
+from compatctl.plan.target import is_loopback
 from compatctl.records.trial import Ending
+from compatctl.trial.observing import Observing, Reading
+from compatctl.trial.reading import Account, read_account
 from compatctl.trial.resources import Resources
 from compatctl.trial.setting import make_backend, virtual_clock
 from compatctl.trial.settling import Settling
 from compatctl.trial.steps import User
+from compatctl.trial.watching import Settled, Timed
 
 READY_TIMEOUT_MS = 20_000
 SUBJECT_TIMEOUT_MS = 30_000
@@ -80,15 +86,22 @@ class Visit:
         self.backend = make_backend(self.spec, self.clock, app, resources.materials)
         self.backend.listeners = [instrument.on_response for instrument in instruments.values()]
         self.api = self.backend.transports.api
-        self.user = User(tab, self.clock, self.backend.transports, self.spec.backend.files, self._go_to)
-        self.settling = Settling(tab, self.clock, self.backend, is_virtual=self.spec.clock == "virtual")
-        self.user.after_step = self.settling.after if self.spec.site else None
+        self.observing = Observing(tab, self.api, self.secrets)
+        self.settling = Settling(tab, self.clock, self.backend, self._is_subject_busy)
+        self.watcher: Timed | Settled = Timed(self.observing, self.api)
+        if site := self.backend.site:
+            reading: Reading = "text" if spec.backend.kind == "recording" else "step"
+            self.watcher = Settled(self.observing, self.api, site.source, tab, self.clock, self.settle, reading)
+        files, transports = spec.backend.files, self.backend.transports
+        self.user = User(tab, self.clock, transports, files, self._navigate, self.watcher, takes_its_time=bool(site))
         self.user.declined_checks = [
             f"condition-{name}" for each in self.spec.libraries for name in each.definition.unsupported
-        ]
+        ] + list(spec.skipped_checks)
         self.instruments = instruments
         # A browser has one clipboard, and on the real clock several tabs.
-        self.owns_clipboard = self.spec.clock == "virtual"
+        self.owns_clipboard = self.spec.clock == "virtual" and (origin.startswith("https:") or is_loopback(origin))
+        self.last_account: Account | None = None
+        self.server_port = 0
         self.started: float | None = None
         self.unmet: list[str] = []
         """Conditions that were asked for and did not hold."""
@@ -99,13 +112,32 @@ class Visit:
 
     @property
     def slip_ms(self) -> float:
-        return self._first_clock.slip_ms
+        """A real app's steps wait for the page, so on the real clock they have no times to miss."""
+        return 0 if self.spec.site and self.spec.clock == "real" else self._first_clock.slip_ms
 
     @property
     def served_folders(self) -> list[Path]:
         """The app's static files, and the subject's at a CDN."""
         built, static = self.materials.build(self.spec.build).folder, self.spec.app.static
         return [*([built / static] if built and static else []), *(mount.folder for mount in self.materials.mounts)]
+
+    def secrets(self) -> list[str]:
+        """Those that are known so far."""
+        declared = declared_secrets(self.spec.backend.scenario) if self.spec.is_private else ()
+        return sorted({*self.user.passwords, *declared, *(self.backend.site.secrets if self.backend.site else ())})
+
+    async def settle(self) -> None:
+        is_virtual = self.spec.clock == "virtual"
+        # A probe tells when the subject holds a request.
+        patience_ms = self.spec.patience_ms if is_virtual or not self.spec.is_probed else 0
+        await self.settling.settle(is_virtual=is_virtual, patience_ms=patience_ms)
+        if self.spec.subject:
+            with suppress(PageReplaced):
+                account = await read_account(self.tab)
+                self.last_account = account if account[0]["loaded"] else self.last_account
+
+    async def _is_subject_busy(self) -> bool:
+        return self._has_probe and await holds(partial(ask_of_subject, self.tab, "isBusy"))
 
     async def stop(self) -> None:
         if isinstance(self.tab, DevtoolsTab) and self.tab.questions:
@@ -117,7 +149,7 @@ class Visit:
         self.backend.transports.drop_connections()
         await self.backend.lab.close()
         if self.backend.site:
-            await self.backend.site.close()
+            await self.backend.site.source.close()
 
     async def step_away(self) -> None:
         await self.clock.navigate(partial(self.tab.open, self.origin + BLANK_PATH))
@@ -127,7 +159,7 @@ class Visit:
         ready = self.spec.app.ready
         if not await self.clock.poll(partial(ask, self.tab, "exists", ready), READY_TIMEOUT_MS, patient=True):
             raise Unfinished("boot-failed", f"{ready} did not appear in {READY_TIMEOUT_MS // 1000} s")
-        await ask(self.tab, "forgetLoading")
+        await holds(partial(ask, self.tab, "forgetLoading"))
 
     async def await_start(self) -> None:
         clock, conditions = self.clock, self.spec.conditions
@@ -135,8 +167,8 @@ class Visit:
             await self.await_subject()
             await clock.sleep_until(clock.now() + self.spec.first_step_ms)
         await self.await_answers()
+        await self.watcher.loaded()
         if self.spec.site:
-            await self.settling.after(None)
             await holds(partial(ask, self.tab, "forgetLoading"))
         if conditions.hidden:
             await self.tab.hide()
@@ -145,6 +177,7 @@ class Visit:
         if conditions.cold_start and self.spec.subject and await ask_of_subject(self.tab, "state") != "starting":
             self.unmet.append("the subject was ready before the first step")
         await self.before_steps()
+        await self.observing.begin_step()
         clock.begin()
         self.api.begin()
 
@@ -167,7 +200,7 @@ class Visit:
                 return None
             last_change = clock.now() - (0 if is_busy else round(unchanged_ms))
         if self.spec.site:
-            return await self.settling.settle()
+            return await self.settle()
         raise Unfinished("unsettled", f"the page or its requests kept changing for {clock.longest_ending_ms // 1000} s")
 
     async def await_subject(self) -> None:
@@ -209,8 +242,10 @@ class Visit:
         if after["ms"] < before["ms"] * (1 + rate) / 2:
             self.unmet.append(f"the CPU was not {rate:g} times slower")
 
-    async def _go_to(self, url: str | None) -> None:
-        if url is None:
+    async def _navigate(self, step: Step) -> None:
+        if step.back:
+            await self.clock.navigate(self.tab.go_back)
+        elif (url := step.goto) is None:
             await self.load(self.tab.reload)
         elif (self.origin + url).partition("#")[0] == (await ask(self.tab, "place", None))["address"].partition("#")[0]:
             await self.tab.observe(f"location.assign({json.dumps(url)})" if "#" in url else "0")

@@ -1,13 +1,13 @@
+from compatctl.judge.varying import without_chance_facts, without_varying
+from compatctl.trial.crawling import Crawl, Offer
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compatctl.backend.site.injecting import NONCE, admitting
 from compatctl.backend.site.messages import Asked
 from compatctl.backend.site.player import Player
-from compatctl.judge.varying import without_chance_facts, without_varying
 from compatctl.records.recording import Exchange, Recording
 from compatctl.records.trial import TrialRecord
-from compatctl.trial.crawling import Crawl, Offer
 
 seeded = settings(derandomize=True, max_examples=50, deadline=None)
 RISKY = ["Log out", "signOut", "delete-item", "Pay now", "Checkout", "Remove"]

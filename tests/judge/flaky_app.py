@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 
 from compatctl.judge.pooling import noise_to_tell
+
 from compatctl.judge.results import group_result
 from compatctl.judge.summary import cell_of
 from compatctl.plan.trials import all_groups

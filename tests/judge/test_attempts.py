@@ -1,9 +1,9 @@
 import pytest
+from compatctl.judge.table import Facts, Rule
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compatctl.judge.attempts import resolve
-from compatctl.judge.table import Facts, Rule
 from compatctl.plan.trials import all_groups
 from compatctl.records.summary import Difference
 from compatctl.records.trial import Event, PageError, RetryRecord

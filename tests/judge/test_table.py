@@ -1,8 +1,8 @@
 from itertools import product
 
 import pytest
-
 from compatctl.judge.table import Facts, Rule
+
 from compatctl.records.summary import Difference
 from compatctl.records.trial import Activity, CheckResult, Readiness
 from tests.judge.made import BOOM, changed, ended, plan_for, summary_of

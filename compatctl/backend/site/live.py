@@ -1,6 +1,7 @@
 """Asks the backend itself."""
 
 import asyncio
+import socket
 import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -9,8 +10,8 @@ import aiohttp
 from aiohttp import web
 from yarl import URL
 
-from compatctl.backend.app_server import passed_on
-from compatctl.backend.site.messages import Reply, origin_of
+from compatctl.backend.app_server import LONGEST_HEADER_BYTES, passed_on
+from compatctl.backend.site.messages import NoAnswer, Reply, origin_of
 from compatctl.backend.sockets import connect
 from compatctl.plan.target import is_loopback
 
@@ -20,16 +21,28 @@ LONG_POLL_AFTER_S = 5
 MOST_ANSWER_BYTES = 50_000_000
 
 
-class Unreachable(Exception):
-    pass
+class _Resolver(aiohttp.ThreadedResolver):
+    """Browsers take every name under .localhost for this machine. The system need not."""
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[aiohttp.abc.ResolveResult]:
+        return await super().resolve(as_resolved(host), port, family)
+
+
+def as_resolved(host: str) -> str:
+    return "localhost" if host.endswith(".localhost") else host
 
 
 class Live:
     def __init__(self) -> None:
         self._client = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(force_close=True, limit=0),
+            connector=aiohttp.TCPConnector(force_close=True, limit=0, resolver=_Resolver()),
+            max_line_size=LONGEST_HEADER_BYTES,
+            max_field_size=LONGEST_HEADER_BYTES,
             cookie_jar=aiohttp.DummyCookieJar(),
-            skip_auto_headers=("Accept-Encoding", "Content-Type"),
+            headers={"Accept-Encoding": "identity"},
+            skip_auto_headers=("Content-Type",),
             timeout=aiohttp.ClientTimeout(sock_connect=10),
         )
         self._asked_at: list[float] = []
@@ -57,7 +70,9 @@ class Live:
             )
             return await _reply(answer)
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise Unreachable(f"{origin_of(request)} did not answer ({type(error).__name__}); is it running?") from None
+            is_absent = isinstance(error, aiohttp.ClientConnectionError | TimeoutError)
+            cause = "is it running?" if is_absent else " ".join(str(error).split())[:200]
+            raise NoAnswer(f"{origin_of(request)} did not answer ({type(error).__name__}); {cause}") from None
         finally:
             self._asked_at.remove(now)
 
@@ -77,6 +92,8 @@ def _is_verified(request: web.Request) -> bool:
 async def _reply(answer: aiohttp.ClientResponse) -> Reply:
     reply, body = Reply(answer.status, passed_on(answer.headers)), bytearray()
     reply.drop("content-encoding")
+    if answer.method == "HEAD" and answer.content_length is not None:
+        reply.headers.append(("Content-Length", str(answer.content_length)))
     is_whole = answer.content_length is not None or answer.content_type == "text/html"
     patience_s = 0 if answer.content_type == "text/event-stream" else None if is_whole else STREAM_AFTER_S
     with suppress(TimeoutError):
@@ -85,7 +102,7 @@ async def _reply(answer: aiohttp.ClientResponse) -> Reply:
                 body += chunk
                 if len(body) > MOST_ANSWER_BYTES:
                     answer.close()
-                    raise Unreachable(f"{answer.url.path} is past the limit of {MOST_ANSWER_BYTES:,} bytes")
+                    raise NoAnswer(f"{answer.url.path} is past the limit of {MOST_ANSWER_BYTES:,} bytes")
     reply.body, reply.rest = bytes(body), None if answer.content.at_eof() else _rest(answer)
     return reply
 

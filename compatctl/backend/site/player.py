@@ -1,30 +1,21 @@
-"""Answers from a recording. A read gets what was answered after the same writes."""
+"""Answers from a recording. A read gets what was answered at the same step, after the same writes."""
 
 import asyncio
 import re
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from difflib import get_close_matches
 
-from aiohttp import web
+from compatctl.backend.site import matching
+from compatctl.backend.site.matching import OTHER_WORDS, Request, distance, place_of
+from compatctl.backend.site.messages import Asked, NoAnswer, Reply
+from compatctl.backend.site.writes import is_write
+from compatctl.records.recording import Exchange, Part, Recording
 
-from compatctl.backend.site.messages import READS, Asked, Reply
-from compatctl.backend.sockets import protocols_of, send_message
-from compatctl.records.recording import Exchange, Recording
-
-_MADE_UP = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|\b(?=[a-zA-Z]*\d)[a-zA-Z0-9]{6,}\b")
-"""Looks like an id or a time, which may be another on each visit."""
-_A_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+")
+LONGEST_PAUSE_MS = 20
+"""A flow's steps order its pushes, so they need not be as slow as they were."""
 _TEXT_TYPE = re.compile(r"^text/(?!javascript|css)|json|xml")
 _COOKIE_DOMAIN = re.compile(r";\s*domain=[^;]*", re.IGNORECASE)
-
-
-def _text(request: Asked | Exchange) -> str:
-    return f"{request.method} {request.address} {request.body}"
-
-
-def _shape(request: Asked | Exchange) -> str:
-    return _MADE_UP.sub("#", _A_MOMENT.sub("#", _text(request)))
 
 
 class Player:
@@ -32,93 +23,151 @@ class Player:
         self._recording, self._has_moved = recording, origin != recording.origin
         self._renamed = {recording.origin: origin} if self._has_moved else {}
         """What the page calls things on this visit, by what it called them in the recording."""
-        own = recording.of(flow)
-        self._writes = [each for each in own if each.method not in READS]
-        self._by_shape: dict[str, list[Exchange]] = defaultdict(list)
+        self._own = recording.of(flow)
+        self._has_steps = any(part.step for each in self._own for part in each.parts or ())
+        self._by_place: dict[str, list[Exchange]] = defaultdict(list)
         # An asset that the tab had cached was recorded with an earlier flow.
-        for each in (*own, *(e for other in recording.flows.values() if other is not own for e in other if e.is_asset)):
-            self._by_shape[_shape(each)].append(each)
+        others = (each for other in recording.flows.values() if other is not self._own for each in other)
+        for each in (*self._own, *(each for each in (*others, *recording.assets) if each.is_asset)):
+            self._by_place[place_of(each)].append(each)
         self._used: set[int] = set()
-        self._written = 0
+        self._written = self._step = 0
         self._progress = asyncio.Event()
+        self.parts_due = 0
+        """Pushes that wait only for their pause."""
+
+    @property
+    def has_written(self) -> bool:
+        return self._written > 0
+
+    def begin_step(self, step: int) -> None:
+        self._step = step
+        self.advance()
 
     def find(self, asked: Asked) -> Exchange | None:
-        alike = self._by_shape.get(_shape(asked), [])
-        same = [each for each in alike if _text(each) == self._as_recorded(_text(asked))]
-        found = self._write(asked, same or alike) if asked.writes else self._read(same or alike)
-        if found is None or (found.is_asset and not same and "?" not in asked.address):
-            return None
-        if not same and alike and not found.is_asset:
-            old, new = (_MADE_UP.findall(_A_MOMENT.sub("", _text(each))) for each in (found, asked))
-            self._renamed |= {was: now for was, now in zip(old, new, strict=False) if was != now}
-        self._used.add(id(found))
+        as_recorded = Asked(asked.method, self._as_recorded(asked.address), self._as_recorded(asked.body))
+        alike = [each for each in self._by_place.get(place_of(as_recorded), ()) if self._may_match(each, as_recorded)]
+        by_distance: dict[int, list[Exchange]] = defaultdict(list)
+        for each in alike:
+            by_distance[min(distance(each, as_recorded), distance(each, asked))].append(each)
+        found = self._write(by_distance) if asked.writes else self._read(by_distance)
+        if found:
+            self._used.add(id(found))
+            if not found.is_asset:
+                self.learn_names(found, asked)
         return found
 
-    async def reply(self, exchange: Exchange) -> Reply:
+    def nearest(self, asked: Asked) -> str:
+        """What a miss came closest to."""
+        alike = [each for each in self._own if each.method == asked.method and not each.is_asset]
+        paths = {each.address.partition("?")[0] for each in alike}
+        path = next(iter(get_close_matches(asked.address.partition("?")[0], paths, n=1)), None)
+        if not (there := [each for each in alike if each.address.partition("?")[0] == path]):
+            return "nothing like it was recorded"
+        nearest = min(there, key=lambda each: distance(each, asked))
+        worst = max(matching.mismatches(nearest, asked), key=lambda each: each.cost, default="it was answered already")
+        return f"the nearest recorded call is {asked.method} {path}, but {worst}"
+
+    def preflights(self, origin: str) -> list[Exchange]:
+        return [each for each in self._own if each.method == "OPTIONS" and each.address.startswith(origin)]
+
+    def headers_sent_to(self, origin: str) -> set[str]:
+        return {name for each in self._own if each.address.startswith(origin) for name in each.header_names}
+
+    async def reply(self, exchange: Exchange, asked: Asked) -> Reply:
+        if exchange.failure:
+            raise NoAnswer(exchange.failure)
         if exchange.status is None:
             await asyncio.Future()
         reply = Reply(exchange.status or 0, [self._header(*each) for each in exchange.headers])
         if exchange.parts is None:
-            reply.body = self._content(exchange.content, is_text=bool(_TEXT_TYPE.search(reply.header("content-type"))))
+            is_text = bool(_TEXT_TYPE.search(reply.header("content-type")))
+            reply.body = matching.with_call_ids(self.content(exchange.content, is_text=is_text), exchange, asked)
         else:
-            reply.rest = (data.encode() if isinstance(data, str) else data async for data in self._parts(exchange))
+            reply.rest = (self.content(part.content, is_text=True) async for part in self.parts(exchange))
             reply.body = await anext(reply.rest)
         return reply
 
-    async def socket(
-        self, request: web.Request, exchange: Exchange, note: Callable[[str | bytes], object]
-    ) -> web.StreamResponse:
-        chosen = Reply(0, exchange.headers).header("sec-websocket-protocol")
-        page, messages = web.WebSocketResponse(protocols=[chosen] if chosen else protocols_of(request)), 0
-        await page.prepare(request)
+    async def parts(
+        self, exchange: Exchange, is_asked_for: Callable[[Part], bool] | None = None
+    ) -> AsyncIterator[Part]:
+        """Each when it is due. One that a message of the page asked for is due then, whatever the step."""
 
-        async def push() -> None:
-            with suppress(ConnectionResetError):
-                async for data in self._parts(exchange, lambda: messages):
-                    await send_message(page, data)
+        def is_due(part: Part) -> bool:
+            if self._has_steps and self._step > part.step:
+                return True
+            is_in_time = not self._has_steps or self._step == part.step
+            return is_in_time and self._written >= part.after_writes and (not is_asked_for or is_asked_for(part))
 
-        pushing = asyncio.create_task(push())
-        try:
-            async for message in page:
-                if isinstance(message.data, str | bytes):
-                    note(message.data)
-                    messages += 1
-                    self._advance()
-        finally:
-            pushing.cancel()
-        return page
-
-    def _write(self, asked: Asked, alike: list[Exchange]) -> Exchange | None:
-        """One that is sent more often than it was recorded is answered again. Counting it is the judge's work."""
-        place = asked.method, asked.address.partition("?")[0]
-        to_its_path = [each for each in self._writes if (each.method, each.address.partition("?")[0]) == place]
-        found = next((each for each in alike or to_its_path if id(each) not in self._used), None)
-        if found:
-            self._written = max(self._written, found.after_writes + 1)
-            self._advance()
-        return found or next(reversed(alike), None)
-
-    def _read(self, alike: list[Exchange]) -> Exchange | None:
-        if not alike:
-            return None
-        epochs = [each.after_writes for each in alike]
-        epoch = max((each for each in epochs if each <= self._written), default=min(epochs))
-        due = [each for each in alike if each.after_writes == epoch]
-        return next((each for each in due if id(each) not in self._used), due[-1])
-
-    async def _parts(self, exchange: Exchange, messages: Callable[[], int] = lambda: 0) -> AsyncIterator[str | bytes]:
         for part in exchange.parts or ():
-            while self._written < part.after_writes or messages() < part.after_messages:
+            while not is_due(part):
                 await self._progress.wait()
-            await asyncio.sleep(part.delay_ms / 1000)
-            content = self._content(part.content, is_text=True)
-            yield content.decode() if part.is_text else content
+            self.parts_due += 1
+            try:
+                await asyncio.sleep((min(part.delay_ms, LONGEST_PAUSE_MS) if self._has_steps else part.delay_ms) / 1000)
+            finally:
+                self.parts_due -= 1
+            yield part
         if not exchange.has_ended:
             await asyncio.Future()
 
-    def _advance(self) -> None:
+    def advance(self) -> None:
         self._progress.set()
         self._progress = asyncio.Event()
+
+    def learn_names(self, recorded: Request, asked: Request) -> None:
+        self._renamed |= dict(matching.renamed_ids(recorded, asked))
+
+    def content(self, key: str, *, is_text: bool) -> bytes:
+        content = self._recording.read(key)
+        return self._as_now(content.decode("latin-1")).encode("latin-1") if is_text and self._renamed else content
+
+    def _may_match(self, recorded: Exchange, asked: Asked) -> bool:
+        """Another path is another record or file, unless the page made up the part that differs."""
+        old, new = (each.address.partition("?")[0].split("/") for each in (recorded, asked))
+        if is_write(recorded.method, recorded.address, recorded.body) != asked.writes:
+            return False
+        if old == new:
+            return True
+        ids = [was.encode() for was, now in zip(old, new, strict=True) if was != now]
+        return not recorded.is_asset and not any(
+            each in answer for answer in self._answers_before(recorded) for each in ids
+        )
+
+    def _answers_before(self, exchange: Exchange) -> list[bytes]:
+        earlier = self._own[: next(at for at, each in enumerate(self._own) if each is exchange)]
+        return [self._recording.read(each.content) for each in earlier if not each.is_asset]
+
+    def _write(self, by_distance: dict[int, list[Exchange]]) -> Exchange | None:
+        """One that is sent more often than it was recorded is answered again. Counting it is the judge's work."""
+        for far, alike in sorted(by_distance.items()):
+            unused = [each for each in alike if id(each) not in self._used]
+            # A keep-alive that was recorded at a later step must not bring that step's state with it.
+            due = [each for each in unused if each.step <= self._step] or (unused if len(unused) == len(alike) else [])
+            if due:
+                self._written = max(self._written, due[0].after_writes + 1)
+                self.advance()
+                return due[0]
+            if far == 0 or (far == max(by_distance) and min(by_distance) < OTHER_WORDS):
+                return by_distance[min(by_distance)][-1]
+        return None
+
+    def _read(self, by_distance: dict[int, list[Exchange]]) -> Exchange | None:
+        if (least := min(by_distance, default=OTHER_WORDS)) >= OTHER_WORDS:
+            return None
+        alike = by_distance[least]
+        if least and (of_this_step := [each for each in alike if each.step == self._step]):
+            alike = of_this_step
+        due = self._in_this_state(alike)
+        return next((each for each in due if id(each) not in self._used), due[-1])
+
+    def _in_this_state(self, alike: Sequence[Exchange]) -> list[Exchange]:
+        now = [each for each in alike if each.step == self._step] or alike
+        epochs = [each.after_writes for each in now]
+        epoch = max((each for each in epochs if each <= self._written), default=min(epochs))
+        due = [each for each in now if each.after_writes == epoch]
+        step = max((each.step for each in due if each.step <= self._step), default=due[0].step)
+        return [each for each in due if each.step == step]
 
     def _as_recorded(self, text: str) -> str:
         for was, now in self._renamed.items():
@@ -133,7 +182,3 @@ class Player:
     def _header(self, name: str, value: str) -> tuple[str, str]:
         is_bound_to_host = self._has_moved and name.lower() == "set-cookie"
         return name, self._as_now(_COOKIE_DOMAIN.sub("", value) if is_bound_to_host else value)
-
-    def _content(self, key: str, *, is_text: bool) -> bytes:
-        content = self._recording.read(key)
-        return self._as_now(content.decode("latin-1")).encode("latin-1") if is_text and self._renamed else content

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from compatctl.browser.devtools.connection import Connection
 from compatctl.browser.devtools.tab import DevtoolsTab
-from compatctl.browser.installed import Installed, chromium_flags
+from compatctl.browser.installed import Installed, as_a_person, chromium_flags
 from compatctl.browser.tab import BrowserGone
 from compatctl.builders.processes import kill_group
 
@@ -58,7 +58,7 @@ class DevtoolsBrowser:
             self._process = await asyncio.create_subprocess_exec(
                 *("/bin/sh", "-c", _PIPE_ON_3_AND_4, "sh", self._installed.executable),
                 *(*_FLAGS, self._cache_flag, f"--user-data-dir={self._profile}"),
-                *chromium_flags(self._spki, *_DISABLED_FEATURES),
+                *chromium_flags(self._spki, self._installed, *_DISABLED_FEATURES),
                 stdin=theirs.fileno(),
                 stdout=log,
                 stderr=log,
@@ -86,7 +86,7 @@ class DevtoolsBrowser:
         return False
 
     async def new_tab(self, proxy_port: int, direct_hosts: str) -> DevtoolsTab:
-        tab = DevtoolsTab(self._connection, self._name)
+        tab = DevtoolsTab(self._connection, self._name, as_a_person(self._installed))
         await tab.start(proxy_port, direct_hosts)
         return tab
 

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -14,8 +15,10 @@ from compatctl.browser.devtools.keys import key_events
 from compatctl.browser.devtools.questions import Questions
 from compatctl.browser.devtools.traffic import Traffic
 from compatctl.browser.tab import (
+    PROMPT_ANSWER,
     VIEWPORT,
     BrowserGone,
+    Button,
     Cookie,
     FirstScripts,
     PageCrashed,
@@ -33,8 +36,10 @@ _DOCUMENT_GONE = re.compile("context|navigated|collected|worker has ended|active
 
 
 class DevtoolsTab:
-    def __init__(self, connection: Connection, browser: str) -> None:
-        self.browser = browser
+    def __init__(self, connection: Connection, browser: str, person: Params) -> None:
+        self.browser, self._person, self.dismisses_confirms = browser, person, False
+        self.heard_at = time.monotonic()
+        self._size = VIEWPORT
         self.log = PageLog()
         self.traffic = Traffic(self.log)
         self.workers: list[str] = []
@@ -75,7 +80,7 @@ class DevtoolsTab:
 
     async def _open_target(self) -> None:
         send = self._connection.send
-        size = dict(zip(("width", "height"), VIEWPORT, strict=True))
+        size = dict(zip(("width", "height"), self._size, strict=True))
         created = await send("", "Target.createTarget", url="about:blank", browserContextId=self._context, **size)
         self._target = created["targetId"]
         self._session = (await send("", "Target.attachToTarget", targetId=self._target, flatten=True))["sessionId"]
@@ -90,6 +95,7 @@ class DevtoolsTab:
                 "Browser.setDownloadBehavior", behavior="deny", browserContextId=self._context, eventsEnabled=True
             ),
             self.send("Performance.enable"),
+            self.send("Emulation.setUserAgentOverride", **self._person),
             self.send("Emulation.setDeviceMetricsOverride", deviceScaleFactor=1, mobile=False, **size),
             self.send("Emulation.setFocusEmulationEnabled", enabled=True),
             self.send("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True),
@@ -104,6 +110,7 @@ class DevtoolsTab:
         return await self.send(method, **params)
 
     def notify(self) -> None:
+        self.heard_at = time.monotonic()
         self._changed.set()
 
     async def wait_until(self, condition: Callable[[], object], timeout_s: float | None = None) -> bool:
@@ -162,7 +169,22 @@ class DevtoolsTab:
     async def go_back(self) -> None:
         await self._pumped(lambda: self.traffic.is_loaded)
         history = await self.send("Page.getNavigationHistory")
-        await self._commit("Page.navigateToHistoryEntry", entryId=history["entries"][history["currentIndex"] - 1]["id"])
+        if history["currentIndex"] > 0:
+            traffic = self.traffic
+            traffic.has_committed = False
+            await self.send(
+                "Page.navigateToHistoryEntry", entryId=history["entries"][history["currentIndex"] - 1]["id"]
+            )
+            await self._pumped(lambda: traffic.has_committed)
+
+    async def resize(self, width: int, height: int) -> None:
+        if self._size != (width, height):
+            self._size = width, height
+            size = {"width": width, "height": height}
+            await self.send("Emulation.setDeviceMetricsOverride", deviceScaleFactor=1, mobile=False, **size)
+
+    async def turn_wheel(self, x: float, y: float, pixels: int) -> None:
+        await self._in_a_frame(type="mouseWheel", x=x, y=y, deltaX=0, deltaY=pixels)
 
     async def cookies(self) -> list[Cookie]:
         return list((await self._connection.send("", "Storage.getCookies", browserContextId=self._context))["cookies"])
@@ -223,10 +245,10 @@ class DevtoolsTab:
             "", "Browser.grantPermissions", permissions=permissions, browserContextId=self._context
         )
 
-    async def click(self, x: float, y: float, count: int = 1) -> None:
-        where = {"x": x, "y": y, "button": "left", "clickCount": count}
+    async def click(self, x: float, y: float, count: int = 1, button: Button = "left") -> None:
+        where = {"x": x, "y": y, "button": button, "clickCount": count}
         await asyncio.gather(
-            self.send("Input.dispatchMouseEvent", type="mousePressed", buttons=1, **where),
+            self.send("Input.dispatchMouseEvent", type="mousePressed", buttons=1 if button == "left" else 2, **where),
             self.send("Input.dispatchMouseEvent", type="mouseReleased", **where),
         )
 
@@ -234,7 +256,10 @@ class DevtoolsTab:
         if self._dragged:
             await self._drag(x, y, "dragEnter", "dragOver")
             return
-        moved = self.send("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y, button=self._held_button)
+        await self._in_a_frame(type="mouseMoved", x=x, y=y, button=self._held_button)
+
+    async def _in_a_frame(self, **event: object) -> None:
+        moved = self.send("Input.dispatchMouseEvent", **event)
         # A move waits for the next frame, which may never come while time stands still, or for other input behind it.
         # Giving the page the focus that it already has counts as such.
         while self.pump and not (await asyncio.wait([moved], timeout=_PUMP_EVERY_S))[0]:
@@ -265,6 +290,11 @@ class DevtoolsTab:
 
     async def screenshot(self) -> bytes:
         return base64.b64decode((await self.send("Page.captureScreenshot", optimizeForSpeed=False))["data"])
+
+    async def quick_screenshot(self) -> bytes:
+        return base64.b64decode(
+            (await self.send("Page.captureScreenshot", format="jpeg", optimizeForSpeed=True))["data"]
+        )
 
     async def hide(self) -> None:
         await self.send("Emulation.setFocusEmulationEnabled", enabled=False)
@@ -331,6 +361,8 @@ class DevtoolsTab:
                 self.traffic.leave_behind(self._document)
                 self._document, self.traffic.has_committed = params["frame"]["loaderId"], True
                 self.traffic.is_parsed = params["type"] == "BackForwardCacheRestore"
+            case "Page.navigatedWithinDocument" if params["frameId"] == self._target:
+                self.traffic.has_committed = True
             case "Page.backForwardCacheNotUsed":
                 self.log.note("not-cached", ", ".join(sorted({e["reason"] for e in params["notRestoredExplanations"]})))
             case "Input.dragIntercepted":
@@ -352,7 +384,9 @@ class DevtoolsTab:
                 self._connection.abandon(params["sessionId"], CommandFailed("the worker has ended"))
             case "Page.javascriptDialogOpening":
                 self.log.note_dialog(params["type"], params["message"])
-                self.send("Page.handleJavaScriptDialog", accept=True)
+                is_accepted = not (self.dismisses_confirms and params["type"] == "confirm")
+                answer = params.get("defaultPrompt") or PROMPT_ANSWER
+                self.send("Page.handleJavaScriptDialog", accept=is_accepted, promptText=answer)
             case "Inspector.targetCrashed":
                 self._fail(PageCrashed("the page crashed"))
             case "Browser.gone":

@@ -79,8 +79,10 @@ class Traffic:
                 self.progress += 1
             case "Network.loadingFinished" | "Network.loadingFailed":
                 self.failures += method == "Network.loadingFailed"
-                if request and method == "Network.loadingFailed" and request.kind.lower() in CALL_KINDS:
-                    self._log.called.add(f"{request.host}{request.wire.target}")
+                if request and method == "Network.loadingFailed" and request.kind.lower() in (*CALL_KINDS, "script"):
+                    self._log.called.add(address := f"{request.host}{request.wire.target}")
+                    if "corsErrorStatus" in params:
+                        self._log.refused_by_cors.add(address.partition("?")[0])
                 self.forget(key)
             case _ if method.startswith("Network.webSocket"):
                 self._on_socket_event(method.removeprefix("Network.webSocket"), key, params)

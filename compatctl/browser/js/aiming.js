@@ -1,5 +1,5 @@
 // What a step needs of the page: where its element is, why it cannot be reached, and the inputs that have no gesture.
-import { findElement, matching } from "./locators.js";
+import { findElement, search } from "./locators.js";
 import { focusedElement, reachablePoint } from "./tree.js";
 
 /** @typedef {import("./locators.js").Where} Aim */
@@ -13,7 +13,7 @@ function announceChange(field) {
 /** Where to click the element, in the top window, or null while `obstacle` has something to say. @param {Aim} where */
 function locate(where) {
   const element = findElement(where);
-  const point = element && !element.matches(":disabled") && reachablePoint(element);
+  const point = element && !element.matches(":disabled") && reachablePoint(element, typeof where === "string" ? undefined : where.at);
   if (!point) return null;
   for (let frame = element.ownerDocument.defaultView?.frameElement; frame; frame = frame.ownerDocument.defaultView?.frameElement) {
     const { left, top } = frame.getBoundingClientRect();
@@ -26,7 +26,11 @@ function locate(where) {
 /** Why the element cannot be clicked. @param {Aim} where */
 function obstacle(where) {
   const element = findElement(where);
-  if (!element) return findElement(where, () => true) ? "is hidden" : matching(where).length ? "matches too few elements" : "matches no element";
+  if (!element) {
+    const { found, rivals = [] } = search(where);
+    if (rivals.length > 1) return `is part of the text of ${rivals.length} elements, and the whole of none; give one's whole text`;
+    return findElement(where, () => true) ? "is hidden" : found.length ? "matches too few elements" : "matches no element";
+  }
   if (element.matches(":disabled")) return "is disabled";
   if (element.matches("select") && locate(where)) return "has no such option";
   const box = element.getClientRects()[0] ?? element.getBoundingClientRect();
@@ -41,7 +45,12 @@ export const aiming = {
   locate,
   obstacle,
   /** @param {Aim} where */
-  shows: (where) => Boolean(findElement(where)?.checkVisibility({ opacityProperty: true })),
+  shows: (where) => Boolean(findElement(where)?.checkVisibility({ opacityProperty: true }) ?? (search(where).rivals?.length ?? 0) > 1),
+  /** The address that a click on it would go to, if it is a link. @param {Aim} where */
+  linkOf(where) {
+    const link = findElement(where)?.closest("a[href]");
+    return link instanceof HTMLAnchorElement && link.origin === location.origin ? link.pathname + link.search : null;
+  },
   takesPassword: () => Boolean(focusedElement()?.matches("[type=password i], [autocomplete$=password i], [autocomplete=one-time-code i]")),
   /** @param {Aim} where @param {string} wanted */
   choose(where, wanted) {

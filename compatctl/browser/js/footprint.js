@@ -64,8 +64,8 @@ export function watchFootprint() {
     const uses = [
       () => stage.querySelector("p")?.attachShadow({ mode: "open" }),
       () => stage.querySelector("canvas")?.getContext("2d"),
-      () => fetch("/lab/ping"),
-      () => ((request) => (request.open("GET", "/lab/ping"), request.send()))(new XMLHttpRequest()),
+      () => fetch("/__compat/blank"),
+      () => ((request) => (request.open("GET", "/__compat/blank"), request.send()))(new XMLHttpRequest()),
       () => history.pushState(null, "", "?used"),
     ];
     await Promise.allSettled([wait(lateMs), ...uses.map(async (use) => void use())]);

@@ -3,13 +3,14 @@
 import { aiming } from "./aiming.js";
 import { watchGestures } from "./gestures.js";
 import { json } from "./json.js";
-import { shownText } from "./locators.js";
-import { rendered } from "./rendered.js";
+import { allElements, shownText, tidy } from "./locators.js";
 import { watchScreens } from "./screens.js";
-import { outside, pageFacts, snapshot } from "./snapshot.js";
-import { MOST_ELEMENTS, closedRoots, isControl, isVisible, masking, ownText, places, reachablePoint } from "./tree.js";
+import { numberElements, outside, pageFacts } from "./snapshot.js";
+import { childrenOf, closedRoots, isControl, isVisible, masking, ownText, places, reachablePoint } from "./tree.js";
 
 const MOST_VIOLATIONS = 1000;
+const LONGEST_STORED_VALUE = 20000;
+const MOST_COMPARED_MARKUP = 100000;
 
 /** @param {string} selector */
 const visibleElements = (selector) => [...document.querySelectorAll(selector)].filter(isVisible);
@@ -33,7 +34,57 @@ function settleAnimations() {
   }
 }
 
-/** @param {{ root: string, varying: string[], masks: string[], screen: Record<string, string>, scriptTag: string | null, overlay: string | null }} options */
+/**
+ * Reads the page as if each animation were where it ends, or else where it starts, and without what is masked.
+ * @template T @param {() => T} read
+ */
+function whileStill(read) {
+  const running = document.getAnimations().flatMap((animation) => (animation.playState === "running" ? [{ animation, at: animation.currentTime }] : []));
+  // An animation that is put at its very end would tell the page that it has finished.
+  for (const { animation } of running) animation.currentTime = ends(animation) ? Number(animation.effect?.getComputedTiming().endTime) - 0.001 : 0;
+  const sheets = [...document.adoptedStyleSheets];
+  if (masking.selector) {
+    const hiding = new CSSStyleSheet();
+    hiding.replaceSync(`${masking.selector} { display: none !important }`);
+    document.adoptedStyleSheets = [...sheets, hiding];
+  }
+  try {
+    return read();
+  } finally {
+    if (masking.selector) document.adoptedStyleSheets = sheets;
+    for (const { animation, at } of running) animation.currentTime = at;
+  }
+}
+
+function webStorage() {
+  const short = (/** @type {string} */ value) => (value.length > LONGEST_STORED_VALUE ? "(a long value)" : value);
+  const entries = (/** @type {Storage} */ storage) => Object.fromEntries(Object.keys(storage).map((key) => [key, short(storage.getItem(key) ?? "")]));
+  try {
+    return { local: entries(localStorage), session: entries(sessionStorage) };
+  } catch {
+    return {}; // A sandboxed page has none.
+  }
+}
+
+/** Where the page shows one of these texts, or a field for a secret that is not drawn as dots. @param {string[]} secrets @param {string} names */
+function boxesOfSecrets(secrets, names) {
+  const [isSecretName, token] = [new RegExp(names, "i"), /eyJ[\w-]{5,}\.[\w-]{5,}\./];
+  const isSecret = (/** @type {string} */ text) => token.test(text) || secrets.some((secret) => text.includes(secret));
+  return allElements().flatMap((element) => {
+    const { value, type, name, id } = /** @type {HTMLInputElement} */ (element);
+    const isField = element.matches("input, textarea") && type !== "password" && value !== "";
+    const isShown = isField ? isSecret(value) || isSecretName.test(`${name} ${id}`) : childrenOf(element).some((child) => child.nodeType === 3 && isSecret(child.nodeValue ?? ""));
+    if (!isShown || !isVisible(element)) return [];
+    let { left, top, right, bottom } = element.getBoundingClientRect();
+    for (let frame = element.ownerDocument.defaultView?.frameElement; frame; frame = frame.ownerDocument.defaultView?.frameElement) {
+      const { x, y } = frame.getBoundingClientRect();
+      [left, top, right, bottom] = [left + x, top + y, right + x, bottom + y];
+    }
+    return [[left, top, right, bottom]];
+  });
+}
+
+/** @param {{ root: string, style: string[], varying: string[], masks: string[], screen: Record<string, string>, scriptTag: string | null, overlay: string | null }} options */
 export function observe(options) {
   masking.selector = options.masks.join(",");
   const now = performance.now.bind(performance);
@@ -45,7 +96,8 @@ export function observe(options) {
   const violations = new Map();
   /** @type {ReturnType<typeof watchScreens> | undefined} */
   let screens;
-  let [scriptLoaded, wasRestored, prints, lastMarkup, lastChange] = [false, false, 0, "", now()];
+  let [scriptLoaded, wasRestored, prints, lastMarkup, lastChange, hasChanged] = [false, false, 0, "", now(), false];
+  const [numbered, documentId] = [numberElements(options), `${Math.random()}`];
 
   addEventListener("securitypolicyviolation", ({ effectiveDirective: name, blockedURI: message }) => {
     if (violations.size <= MOST_VIOLATIONS) violations.set(`${name} ${message}`, { kind: "csp", name, message });
@@ -60,56 +112,70 @@ export function observe(options) {
     if (screens) return screens;
     new NativeObserver((changes) => {
       if (changes.every(({ target }) => masking.covers(target))) return;
-      const markup = root()?.outerHTML ?? "";
-      if (markup !== lastMarkup) [lastMarkup, lastChange] = [markup, now()];
+      // A page may write the same again and again, which is no change. On a large one, telling so costs too much.
+      const isLarge = lastMarkup.length > MOST_COMPARED_MARKUP;
+      const markup = isLarge ? lastMarkup : (root()?.outerHTML ?? "");
+      if (isLarge || markup !== lastMarkup) [lastMarkup, lastChange, hasChanged] = [markup, now(), true];
       screens?.sampleSoon();
     }).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     lastMarkup = root()?.outerHTML ?? "";
     return (screens = watchScreens(options.root, now, later));
   }
 
-  /** @param {number} elapsedMs How long ago the steps began. */
-  function read(elapsedMs) {
-    const [element, over] = [root(), watch().read(now() - elapsedMs)];
-    settleAnimations();
-    // What is masked must not move its neighbours either.
-    for (const each of masking.selector ? document.querySelectorAll(masking.selector) : []) each.setAttribute("style", "display: none !important");
-    const all = places(element);
-    const limits = { [`${MOST_ELEMENTS} elements`]: all.length > MOST_ELEMENTS, "changes of the screen": over.is_cut };
-    return {
-      dom: element && snapshot(element, options.screen, options.varying),
-      outside_root: outside(element),
-      screen: Object.fromEntries(Object.entries(options.screen).map(([name, selector]) => [name, texts(selector)])),
-      page: { ...pageFacts(element, options.varying), print: prints ? `${prints} print dialogs` : "" },
-      screens: over,
-      rendered: rendered(all, element, Object.values(options.screen).join(",")),
-      limits: Object.entries(limits).flatMap(([name, isHit]) => (isHit ? [name] : [])),
-      violations: [...violations.values()],
-      script_loaded: scriptLoaded,
-      overlay: options.overlay !== null && document.querySelector(options.overlay) !== null,
-      hidden: document.hidden,
-    };
+  function finishAnimations() {
+    const running = document.getAnimations().filter((animation) => animation.playState === "running" && ends(animation));
+    for (const animation of running) animation.finish();
+    return running.length > 0;
   }
+
+  /** @param {"text" | "step" | "last"} how @param {number} leastQuietMs Nothing is read of a page that changed since. */
+  function look(how, leastQuietMs) {
+    const quiet_ms = Math.round(now() - lastChange);
+    if (quiet_ms < leastQuietMs) return null;
+    const text = tidy(shownText(root() ?? document.documentElement));
+    const seen = { is_loaded: document.readyState === "complete", is_html: /html/.test(document.contentType), quiet_ms, text, violations: [...violations.values()] };
+    if (how === "text") return { ...seen, page: { address: location.href } };
+    if (how === "last") settleAnimations();
+    const page = { ...pageFacts(root(), options.varying), print: prints ? `${prints} print dialogs` : "" };
+    return { ...seen, page, storage: webStorage(), document_id: documentId, elements: whileStill(() => numbered(root(), how === "last")) };
+  }
+
+  /** @param {number} elapsedMs How long ago the steps began. */
+  const readEnding = (elapsedMs) => ({
+    screens: watch().read(now() - elapsedMs),
+    outside_root: outside(root()),
+    screen: Object.fromEntries(Object.entries(options.screen).map(([name, selector]) => [name, texts(selector)])),
+    script_loaded: scriptLoaded,
+    overlay: options.overlay !== null && document.querySelector(options.overlay) !== null,
+    hidden: document.hidden,
+  });
 
   const gestures = watchGestures();
   const observer = {
     json,
-    read,
+    look,
+    readEnding,
+    boxesOfSecrets,
     /** Asked after each one, so that the focus is seen as it comes to look. */
     gestures: () => (settleAnimations(), gestures()),
     /** @param {ShadowRoot} closed */
     reveal: (closed) => void closedRoots.set(closed.host, closed),
     forgetLoading: () => (screens ? screens.restart() : void watch()),
     /** @param {string} selector */
-    exists: (selector) => document.readyState === "complete" && document.querySelector(selector) !== null,
+    exists: (selector) => document.readyState === "complete" && (document.querySelector(selector) !== null || !/html/.test(document.contentType)),
     ...aiming,
     /** Their frames come in real time, which virtual time does not wait for. Gives whether there were any. */
-    finishAnimations() {
-      const running = document.getAnimations().filter((animation) => animation.playState === "running" && ends(animation));
-      for (const animation of running) animation.finish();
-      return running.length > 0;
-    },
-    glance: () => ({ is_loaded: document.readyState === "complete", address: location.href, text: shownText(root() ?? document).replace(/\s+/g, " ").trim() }),
+    finishAnimations,
+    /** Lets a frame pass, and gives whether anything changed or moved since it was last asked. */
+    nextFrame: () =>
+      new NativePromise((resolve) => {
+        const answer = () => {
+          resolve(finishAnimations() || hasChanged);
+          hasChanged = false;
+        };
+        if (document.hidden) answer();
+        else nextFrame(answer);
+      }),
     /** A point on text that is no control, with the focus taken off any. */
     restOnText() {
       /** @type {HTMLElement | null} */ (document.activeElement)?.blur();

@@ -2,6 +2,7 @@
 import { focused, isControl, isVisible, ownText, paints, places, styleOf } from "./tree.js";
 
 const IDLE_SAMPLE_MS = 500;
+const IDLE_GAPS = 20;
 const ELEMENTS_PER_MS = 10;
 const MOST_CHANGES = 100000;
 
@@ -84,7 +85,7 @@ export function watchScreens(rootSelector, now, later) {
     isDue = true;
   }
 
-  const whileIdle = () => later(() => (sampleSoon(), whileIdle()), IDLE_SAMPLE_MS);
+  const whileIdle = () => later(() => (sampleSoon(), whileIdle()), Math.max(IDLE_SAMPLE_MS, IDLE_GAPS * gap));
   whileIdle();
   for (const type of ["input", "click", "focusin", "focusout"]) addEventListener(type, sampleSoon, true);
   // The very time of the first sample: a part that began a millisecond later would count as one that changes.
@@ -100,7 +101,9 @@ export function watchScreens(rootSelector, now, later) {
     read(zero) {
       sample();
       const told = (/** @type {number} */ at) => Math.round(at - zero);
-      const each = [...slots.values()].map((slot) => ({ ...slot, look: undefined, values: slot.values.map(([at, value]) => [told(at), value && value.replace(UNSEEN, "")]) }));
+      // A part that never changed is as the ending has it.
+      const changing = [...slots.values()].filter(({ values }) => values.length > 1 || values[0]?.[0] > since);
+      const each = changing.map((slot) => ({ ...slot, look: undefined, values: slot.values.map(([at, value]) => [told(at), value && value.replace(UNSEEN, "")]) }));
       return { since_ms: told(since), until_ms: told(now()), resolution_ms: gap, slots: each, is_cut: changes > MOST_CHANGES };
     },
   };

@@ -19,7 +19,7 @@ export async function plantDatabases() {
   const opening = indexedDB.open(NAME);
   opening.addEventListener("upgradeneeded", () => opening.result.createObjectStore("drafts").put(DRAFT, 1));
   (await done(opening)).close();
-  await (await caches.open(NAME)).put("/earlier", new Response(DRAFT));
+  if (isSecureContext) await (await caches.open(NAME)).put("/earlier", new Response(DRAFT));
 }
 
 async function databases() {
@@ -56,5 +56,21 @@ export async function readStorage(withCaches) {
   const [local, session] = [entries(localStorage), entries(sessionStorage)];
   const isLarge = JSON.stringify(local).length > 10 * ROOM_CHARACTERS;
   const room = { local: !isLarge || hasRoom() ? "there is room" : "it is full" };
-  return JSON.stringify({ local, session, room, indexeddb: await databases(), cache: withCaches ? await cached() : {} });
+  return JSON.stringify({ local, session, room, indexeddb: await databases(), cache: withCaches && isSecureContext ? await cached() : {} });
+}
+
+/** What Playwright's storage state holds for this origin. @param {{ localStorage: { name: string, value: string }[], indexedDB: any[] }} state */
+export async function plantSignIn(state) {
+  for (const { name, value } of state.localStorage) localStorage.setItem(name, value);
+  for (const { name, version, stores } of state.indexedDB) {
+    const opening = indexedDB.open(name, version);
+    opening.addEventListener("upgradeneeded", () => {
+      for (const each of stores) {
+        const store = opening.result.createObjectStore(each.name, { autoIncrement: each.autoIncrement, keyPath: each.keyPathArray ?? each.keyPath });
+        for (const index of each.indexes) store.createIndex(index.name, index.keyPathArray ?? index.keyPath, index);
+        for (const { key, value } of each.records) store.put(value, key);
+      }
+    });
+    (await done(opening)).close();
+  }
 }

@@ -1,7 +1,7 @@
 // The page as one tree, through shadow roots and frames of its own origin.
 
 export const MOST_ELEMENTS = 20000;
-const UNRENDERED = new Set(["head", "script", "style", "link", "template", "noscript"]);
+export const UNRENDERED = new Set(["head", "script", "style", "link", "template", "noscript"]);
 const READ_ALOUD = "[aria-live]:not([aria-live=off]), [role=alert], [role=status], [role=log]";
 const DRAWS_ITSELF = new Set(["img", "svg", "canvas", "video", "audio", "iframe", "embed", "object", "progress", "meter"]);
 
@@ -108,13 +108,17 @@ export function focused() {
   return element && element !== document.body ? `${element.localName} ${name ?? element.textContent?.trim().slice(0, 40)}` : "nothing";
 }
 
-/** Where a click would reach the element, or null. It scrolls if it must. @param {Element} element */
-export function reachablePoint(element) {
-  const point = () => {
-    const box = element.getClientRects()[0] ?? element.getBoundingClientRect();
-    const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
-    const hit = /** @type {Document | ShadowRoot} */ (element.getRootNode()).elementFromPoint(x, y);
-    return hit && (element.contains(hit) || hit.closest("label")?.control === element) ? [x, y] : null;
-  };
-  return point() ?? (element.scrollIntoView({ block: "center", behavior: "instant" }), point());
+/** Where a click would reach the element as the page is scrolled now, or null. @param {Element} element @param {[number, number]} [at] */
+export function pointInView(element, at) {
+  const box = at ? element.getBoundingClientRect() : (element.getClientRects()[0] ?? element.getBoundingClientRect());
+  const [x, y] = [box.left + box.width * (at?.[0] ?? 0.5), box.top + box.height * (at?.[1] ?? 0.5)];
+  const hit = /** @type {Document | ShadowRoot} */ (element.getRootNode()).elementFromPoint(x, y);
+  // What is slotted into a component's button is not inside it, and a place on a canvas may have other layers over it.
+  const isSlotted = hit?.getRootNode() !== element.getRootNode() && /** @type {ShadowRoot} */ (element.getRootNode()).host?.contains(hit);
+  const isIts = element.contains(hit) || hit?.closest("label")?.control === element || isSlotted || (at && element.parentElement?.contains(hit));
+  return hit && (isIts || (hit === /** @type {ShadowRoot} */ (element.getRootNode()).host && element.querySelector("slot"))) ? [x, y] : null;
 }
+
+/** It scrolls if it must. @param {Element} element @param {[number, number]} [at] */
+export const reachablePoint = (element, at) =>
+  pointInView(element, at) ?? (element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" }), pointInView(element, at));

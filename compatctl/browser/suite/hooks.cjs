@@ -1,8 +1,8 @@
-// Loaded by the configuration that wraps a suite's own. It sends the suite's pages through the harness,
-// and lets the harness read the page of one test before Playwright closes it.
+// Loaded by the configuration that wraps a suite's own. It sends the suite's pages and its own calls through the harness,
+// and lets the harness read each page before Playwright closes it.
 const crypto = require("node:crypto");
 const { syncBuiltinESMExports } = require("node:module");
-const { connect } = require("node:net");
+const { Socket, connect } = require("node:net");
 const { resolve } = require("node:path");
 const { createInterface } = require("node:readline");
 const { setTimeout: pause } = require("node:timers/promises");
@@ -10,7 +10,7 @@ const { setTimeout: pause } = require("node:timers/promises");
 const [LONGEST_WAIT_MS, NEXT_CALL_MS] = [5000, 200];
 
 /** @type {Record<string, any>} */
-let settings;
+const settings = (exports.settings = {});
 
 /** Test data from faker and its like must be the same in every trial. Playwright's own ids stay random. */
 function seedTestData() {
@@ -58,11 +58,10 @@ function openCalls(context) {
   };
 }
 
-/** Answers the harness until it hangs up. @param {any} context @param {any} test @param {unknown[][]} events */
-async function beRead(context, test, events) {
-  const page = context.pages().findLast((/** @type {any} */ each) => each.url().startsWith(settings.origin));
-  if (!page) return;
-  const socket = connect(settings.socket);
+/** Answers the harness until it hangs up. @param {any} page @param {unknown[][]} events */
+async function beRead(page, events) {
+  if (!settings.reads || page.isClosed() || !page.url().startsWith(settings.origin)) return;
+  const [socket, context] = [connect(settings.socket), page.context()];
   const send = (/** @type {object} */ message) => socket.write(`${JSON.stringify({ ...message, events: events.splice(0) })}\n`);
   /** @type {Record<string, (given: any) => Promise<unknown>>} */
   const calls = {
@@ -71,38 +70,85 @@ async function beRead(context, test, events) {
     cookies: () => context.cookies(),
     screenshot: async () => (await page.screenshot()).toString("base64"),
   };
-  test.setTimeout(0);
-  send({ value: test.status === test.expectedStatus ? "" : (test.errors.at(-1)?.message ?? test.status), browser: context.browser().version() });
+  try {
+    require(settings.library).test.setTimeout(0);
+  } catch {
+    // A page that several tests share is closed outside any of them.
+  }
+  send({ browser: context.browser().version() });
   for await (const line of createInterface({ input: socket })) {
     const [name, given] = JSON.parse(line);
     await calls[name](given).then((value) => send({ value }), (error) => send({ error: error.message }));
   }
 }
 
+/** @param {any} holder @param {() => Promise<unknown>} first */
+function beforeClosing(holder, first) {
+  const close = holder.close.bind(holder);
+  holder.close = (/** @type {unknown} */ how) => first().then(() => close(how));
+}
+
+/** @param {any} context @param {boolean} hasOwnAgent @returns {Promise<() => Promise<void>>} What reads its pages. */
+async function follow(context, hasOwnAgent) {
+  /** @type {unknown[][]} */
+  const events = [];
+  watch(context, events);
+  const answered = openCalls(context);
+  await context.addInitScript(settings.script);
+  /** @param {any[]} pages */
+  async function read(pages) {
+    await answered();
+    for (const page of pages) await beRead(page, events);
+  }
+  context.on("page", (/** @type {any} */ page) => beforeClosing(page, () => read([page])));
+  const newPage = context.newPage.bind(context);
+  context.newPage = async () => {
+    const page = await newPage();
+    if (!hasOwnAgent) await (await context.newCDPSession(page)).send("Emulation.setUserAgentOverride", settings.launch.person);
+    return page;
+  };
+  beforeClosing(context, () => read(context.pages()));
+  return () => read(context.pages());
+}
+
+/** Whatever a test asks the app from Node, with whichever client, goes to the harness too. */
+function redirectSockets() {
+  const native = Socket.prototype.connect;
+  const isLocal = (/** @type {string} */ host) => /^(localhost|.*\.localhost|127\..*|\[?::1\]?)$/.test(host);
+  const origins = settings.origins.map((/** @type {string} */ each) => new URL(each)).filter((/** @type {URL} */ each) => each.protocol === "http:");
+  Socket.prototype.connect = function (/** @type {any[]} */ ...given) {
+    const options = Array.isArray(given[0]) ? given[0][0] : given[0];
+    const host = options?.host ?? "localhost";
+    const isTheApps = (/** @type {URL} */ { hostname, port }) => Number(port || 80) === Number(options?.port) && (hostname === host || (isLocal(hostname) && isLocal(host)));
+    if (origins.some(isTheApps)) Object.assign(options, { host: "127.0.0.1", port: settings.port, family: 4 });
+    return Reflect.apply(native, this, given);
+  };
+}
+
 /** @param {Record<string, any>} given */
 exports.install = (given) => {
-  settings = given;
+  Object.assign(settings, given, { environment: settings.environment ?? { ...process.env } });
   if (!given.socket || process.env.TEST_WORKER_INDEX === undefined) return;
   seedTestData();
-  const { chromium, test } = require(given.library);
+  redirectSockets();
+  const { chromium, request } = require(given.library);
+  const newClient = request.newContext.bind(request);
+  request.newContext = (/** @type {any} */ wanted) => newClient({ ...wanted, proxy: { server: given.launch.proxy.server }, ignoreHTTPSErrors: true });
   const launch = chromium.launch.bind(chromium);
   chromium.launch = async (/** @type {any} */ options) => {
-    const browser = await launch({ ...options, ...given.launch, channel: undefined, args: [...(options?.args ?? []), ...given.launch.args] });
+    const args = [...(options?.args ?? settings.ownArgs), ...given.launch.args];
+    const browser = await launch({ ...options, ...given.launch, channel: undefined, args });
     const newContext = browser.newContext.bind(browser);
+    /** @type {(() => Promise<void>)[]} */
+    const readers = [];
     browser.newContext = async (/** @type {any} */ wanted) => {
-      const context = await newContext({ ...wanted, proxy: given.launch.proxy });
-      const close = context.close.bind(context);
-      /** @type {unknown[][]} */
-      const events = [];
-      watch(context, events);
-      const answered = openCalls(context);
-      await context.addInitScript(given.script);
-      context.close = async (/** @type {any} */ how) => {
-        if (test.info().testId === given.test) await answered().then(() => beRead(context, test.info(), events));
-        return close(how);
-      };
+      const context = await newContext({ ...wanted, proxy: given.launch.proxy, ignoreHTTPSErrors: true });
+      readers.push(await follow(context, Boolean(wanted?.userAgent)));
       return context;
     };
+    beforeClosing(browser, async () => {
+      for (const read of readers) await read();
+    });
     return browser;
   };
 };
@@ -117,6 +163,12 @@ exports.wrap = (own) => {
     return { ...level, ...Object.fromEntries(absolute), use, retries: 0, repeatEach: 1, outputDir: resolve(settings.scratch, "output") };
   };
   const browserOf = (/** @type {any} */ { use }) => use?.browserName ?? use?.defaultBrowserType ?? own.use?.browserName ?? "chromium";
-  const projects = own.projects?.filter((/** @type {any} */ each) => browserOf(each) === "chromium").map(placed);
-  return { ...placed({ testDir: ".", ...own }), projects, webServer: undefined, workers: 1, reporter: "line" };
+  const inChromium = own.projects?.filter((/** @type {any} */ each) => browserOf(each) === "chromium").map(placed);
+  // The harness runs each project that another needs by itself, so that the server sees it once.
+  const projects = settings.lists ? inChromium : inChromium?.map((/** @type {any} */ each) => ({ ...each, dependencies: [], teardown: undefined }));
+  const project = projects?.find((/** @type {any} */ each) => each.name === settings.project);
+  settings.ownArgs = (project?.use.launchOptions ?? own.use?.launchOptions)?.args ?? [];
+  const whole = { ...placed({ testDir: ".", ...own }), projects, webServer: undefined, workers: 1, reporter: "line", shard: undefined };
+  if (settings.holds) return { ...whole, globalTimeout: 0, globalSetup: [whole.globalSetup ?? [], require.resolve("./hold.cjs")].flat() };
+  return settings.isSetUp ? { ...whole, globalSetup: undefined, globalTeardown: undefined } : whole;
 };

@@ -1,6 +1,7 @@
 """Finds a suite's configuration and its own Playwright, and makes the command that runs it under ours."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from compatctl.builders.node import host_environment
 from compatctl.errors import UsageError
 
 _CONFIGS = [f"playwright.config.{suffix}" for suffix in ("ts", "js", "mts", "mjs", "cts", "cjs")]
+LISTING_REPORTER = Path(__file__).with_name("listing.cjs")
 _HOOKS = Path(__file__).with_name("hooks.cjs")
 
 
@@ -31,10 +33,10 @@ class Suite:
     def root(self) -> Path:
         return self.config.parent if self.config else self.tests
 
-    def command(self, scratch: Path, settings: dict[str, object], *arguments: str) -> list[str]:
+    def command(self, scratch: Path, settings: Mapping[str, object], *arguments: str) -> list[str]:
         """It writes a configuration that wraps the suite's own, outside the user's folders."""
         library = self.package / ("test.js" if self.package.name == "playwright" else "index.js")
-        settings = settings | {"root": str(self.root), "scratch": str(scratch), "library": str(library)}
+        settings = {**settings, "root": str(self.root), "scratch": str(scratch), "library": str(library)}
         lines = [
             f"import hooks from {json.dumps(_HOOKS.as_uri())};",
             f"hooks.install({json.dumps(settings)});",

@@ -1,4 +1,4 @@
-"""The page of one test, which the suite drives. We read it through hooks.cjs once the test has ended."""
+"""The page of one test, which the suite drives. We read each through hooks.cjs just before it is closed."""
 
 import asyncio
 import base64
@@ -7,10 +7,12 @@ import re
 import shutil
 import tempfile
 import time
+from collections.abc import Awaitable, Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NoReturn
 
-from compatctl.browser.installed import Installed, chromium_flags
+from compatctl.browser.installed import Installed, as_a_person, chromium_flags
 from compatctl.browser.suite.project import Suite
 from compatctl.browser.tab import (
     CALL_KINDS,
@@ -22,11 +24,11 @@ from compatctl.browser.tab import (
     ScriptFailed,
     Unsupported,
 )
+from compatctl.builders.materials import SiteFiles
 from compatctl.builders.processes import kill_group, tethered
 from compatctl.plan.target import SuiteTest
 from compatctl.records.trial import PageError
 
-TEARDOWN_TIMEOUT_S = 20
 LINES_OF_A_FAILURE = 6
 _LONGEST_LINE = 1 << 28
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
@@ -37,9 +39,10 @@ class SuiteBrowser:
 
     is_alive = True
 
-    def __init__(self, tests: Path, installed: Installed, spki: str) -> None:
-        self._suite = Suite.find(tests)
-        self._launch = {"executablePath": str(installed.executable), "headless": True, "args": chromium_flags(spki)}
+    def __init__(self, installed: Installed, spki: str) -> None:
+        flags = chromium_flags(spki, installed)
+        self._launch: dict[str, Any] = {"executablePath": str(installed.executable), "headless": True, "args": flags}
+        self._launch["person"] = as_a_person(installed)
 
     async def start(self) -> None: ...
     async def stop(self) -> None: ...
@@ -49,15 +52,15 @@ class SuiteBrowser:
 
     async def new_tab(self, proxy_port: int, direct_hosts: str) -> "SuiteTab":
         proxy = {"server": f"http://127.0.0.1:{proxy_port}", "bypass": direct_hosts}
-        return SuiteTab(self._suite, self._launch | {"proxy": proxy})
+        return SuiteTab(self._launch | {"proxy": proxy})
 
 
 class SuiteTab:
-    def __init__(self, suite: Suite, launch: dict[str, Any]) -> None:
-        self.browser, self.log = "", PageLog()
-        self._suite, self._launch, self._scratch = suite, launch, Path(tempfile.mkdtemp(prefix="suite-"))
+    def __init__(self, launch: dict[str, Any]) -> None:
+        self.browser, self.log, self.dismisses_confirms = "", PageLog(), False
+        self._launch, self._scratch = launch, Path(tempfile.mkdtemp(prefix="suite-"))
         self._process: asyncio.subprocess.Process | None = None
-        self._connected: asyncio.Future[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = asyncio.Future()
+        self._page: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     async def date_ms(self, blank_url: str) -> float:
         return time.time() * 1000
@@ -66,43 +69,38 @@ class SuiteTab:
         """The suite decides what a page starts with."""
         self._script = f"{scripts.observer};\n{scripts.page}"
 
-    async def run(self, test: SuiteTest, origin: str, seed: int) -> str:
-        """Gives the test's failure, if any."""
-
-        def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-            # Of a test's several contexts, the first to close is read.
-            writer.close() if self._connected.done() else self._connected.set_result((reader, writer))
-
-        socket, output = self._scratch / "socket", self._scratch / "output.txt"
-        settings = {"socket": str(socket), "test": test.id, "origin": origin, "seed": f"{seed} {test.id}"}
-        file, _, line = test.place.rpartition(":")
-        arguments = [f"{re.escape(file)}:{line}", *[f"--project={test.project}"] * bool(test.project)]
-        arguments += ["--grep", re.sub(r"[^\w ]", ".", test.title, flags=re.ASCII)]
-        command = self._suite.command(
-            self._scratch, settings | {"launch": self._launch, "script": self._script}, *arguments
-        )
-        self._server = await asyncio.start_unix_server(accept, socket, limit=_LONGEST_LINE)
-        with output.open("wb") as log:
-            self._process = await asyncio.create_subprocess_exec(
-                *tethered(command),
-                cwd=self._suite.root,
-                env=self._suite.environment,
+    async def run(
+        self, test: SuiteTest, files: SiteFiles, settings: dict[str, object], read: Callable[[], Awaitable[None]] | None
+    ) -> str:
+        """Gives the test's failure, if any. `read` is called for each of its pages, which is then this tab's."""
+        assert files.suite
+        suite, socket, output = Suite.find(files.suite), self._scratch / "socket", self._scratch / "output.txt"
+        pages = asyncio.Queue[tuple[asyncio.StreamReader, asyncio.StreamWriter] | None]()
+        settings = settings | {"socket": str(socket), "launch": self._launch, "script": self._script}
+        settings |= {"project": test.project, "reads": bool(read), "isSetUp": files.suite_environment is not None}
+        server = await asyncio.start_unix_server(lambda *page: pages.put_nowait(page), socket, limit=_LONGEST_LINE)
+        with closing(server), output.open("wb") as log:
+            process = self._process = await asyncio.create_subprocess_exec(
+                *tethered(suite.command(self._scratch, settings, *_choosing(test))),
+                cwd=suite.root,
+                env=suite.environment | (files.suite_environment or {}),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
             )
-        self._exit = asyncio.create_task(self._process.wait())
-        ends: list[asyncio.Future[Any]] = [self._connected, self._exit]
-        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
-        if self._connected.done():
-            first = await self._receive()
-            self.browser = f"chromium {first['browser']}"
-            return first["value"] and f"the test fails: {self._brief(first['value'])}"
-        if self._process.returncode == 0:
-            raise Unsupported("the test opened no page of the app, or was skipped")
-        told = output.read_text(errors="replace")
-        return f"the test did not get to its page: {self._brief(told[max(0, told.find('Error')) :])}"
+            self._exit = asyncio.create_task(process.wait())
+            self._exit.add_done_callback(lambda _: pages.put_nowait(None))
+            while read and (page := await pages.get()):
+                self._page = page
+                with closing(page[1]):
+                    self.browser = f"chromium {(await self._receive())['browser']}"
+                    await read()
+                self._page = None
+            await self._exit
+        kill_group(process.pid)
+        self._process, told = None, output.read_text(errors="replace")
+        return _brief(told[max(0, told.find("Error")) :], suite.root) if process.returncode else ""
 
     async def evaluate(self, expression: str) -> Any:
         return await self._call("evaluate", expression)
@@ -124,40 +122,51 @@ class SuiteTab:
     async def _left_to_the_suite(self, *_: Any, **__: Any) -> NoReturn:
         raise Unsupported("the suite drives its page itself")
 
-    open = reload = click = hover = hold_mouse = press = set_offline = command = hide = _left_to_the_suite
+    open = reload = go_back = click = hover = hold_mouse = turn_wheel = press = _left_to_the_suite
+    set_offline = command = hide = _left_to_the_suite
+
+    async def resize(self, width: int, height: int) -> None:
+        """The suite's configuration has the size."""
 
     async def close(self) -> None:
         if process := self._process:
             self._process = None
-            self._server.close()
-            if self._connected.done():
-                self._connected.result()[1].close()
-                await asyncio.wait([self._exit], timeout=TEARDOWN_TIMEOUT_S)
             kill_group(process.pid)
             await self._exit
         shutil.rmtree(self._scratch, ignore_errors=True)
 
     async def _call(self, name: str, given: str = "") -> Any:
-        if not self._connected.done():
+        if not self._page:
             raise ScriptFailed("the test left no page")
-        self._connected.result()[1].write(json.dumps([name, given]).encode() + b"\n")
+        self._page[1].write(json.dumps([name, given]).encode() + b"\n")
         if error := (answer := await self._receive()).get("error"):
             raise (PageReplaced if re.search("context|navigat", error) else ScriptFailed)(error.partition("\n")[0])
         return answer.get("value")
 
     async def _receive(self) -> dict[str, Any]:
-        if not (line := await self._connected.result()[0].readline()):
+        if not (self._page and (line := await self._page[0].readline())):
             raise BrowserGone("Playwright ended while its page was being read")
         message: dict[str, Any] = json.loads(line)
         for kind, name, *told in message["events"]:
             if kind in ("uncaught", "console"):
                 self.log.add(PageError(kind=kind, name=name, message=told[0]))
-            elif kind == "failed" and name in CALL_KINDS:
+            elif kind == "failed" and name in (*CALL_KINDS, "script"):
                 self.log.called.add(told[0].partition("://")[2])
-            elif name in CALL_KINDS:
+            elif kind == "worker" and name in CALL_KINDS:
                 self.log.worker_calls.append((told[0], told[1], told[2]))
         return message
 
-    def _brief(self, message: str) -> str:
-        lines = (" ".join(line.split()) for line in _COLOUR.sub("", message).splitlines())
-        return "; ".join([line for line in lines if line][:LINES_OF_A_FAILURE]).replace(str(self._suite.root), ".")
+
+def _choosing(test: SuiteTest) -> list[str]:
+    places = (each.rpartition(":") for each in (test.place, *test.group))
+    arguments = [f"{re.escape(file)}:{line}" for file, _, line in places]
+    if test.project:
+        arguments.append(f"--project={test.project}")
+    if not test.group:  # A loop makes several tests on one line.
+        arguments += ["--grep", re.sub(r"[^\w ]+", ".+", test.title, flags=re.ASCII) + r"( @\S+)*$"]
+    return arguments
+
+
+def _brief(message: str, root: Path) -> str:
+    lines = (" ".join(line.split()) for line in _COLOUR.sub("", message).splitlines())
+    return "; ".join([line for line in lines if line][:LINES_OF_A_FAILURE]).replace(str(root), ".")

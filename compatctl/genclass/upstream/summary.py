@@ -18,9 +18,9 @@ from compatctl.genclass.upstream.file import (
     parse_results,
 )
 from compatctl.genclass.upstream.pairs import LATENT_BUG_SCENARIOS, Pair, differences, upstream_evidence
+from compatctl.judge.attempts import CONTROLS_DIFFER
 from compatctl.judge.results import PairResult
 from compatctl.judge.summary import MOST_DIFFERING_CONTROLS, cell_of
-from compatctl.judge.table import Rule
 from compatctl.plan import trials
 from compatctl.plan.plan import Row
 from compatctl.records.provenance import BuilderInfo, ModelInfo, SubjectInfo
@@ -131,7 +131,7 @@ def _determinism(ran: dict[Key, Trial]) -> Determinism:
         if control.mode == CONTROL and control.ok and repeat and repeat.ok:
             pairs += 1
             if found := differences(control, repeat):
-                differing.append(upstream_evidence(_name(repeat.key), Rule.CONTROLS_DIFFER.value, found))
+                differing.append(upstream_evidence(_name(repeat.key), CONTROLS_DIFFER, found))
     shown = tuple(differing[:MOST_DIFFERING_CONTROLS])
     return Determinism(pairs=pairs, identical=pairs - len(differing), differing=shown)
 

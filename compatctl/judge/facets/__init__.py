@@ -1,1 +1,1 @@
-"""One module for each thing that is compared. It masks what must be left out, and names what differs."""
+"""One module for each thing that is compared. Each gives keys, with the value that every side has for them."""

@@ -1,12 +1,14 @@
-"""What generated programs observed. Only what both controls agree on is held against the subject."""
+"""What generated programs observed: each result, state, callback and request is a key."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from compatctl.judge.differences import difference
+from compatctl.judge.keys import UNSEEN, Key, Sides, Value
 from compatctl.programs.writer import BINDING
-from compatctl.records.calls import ORDINARY, CallResult, Program
+from compatctl.records.calls import ORDINARY, Program
 from compatctl.records.summary import Difference
 from compatctl.records.trial import TrialRecord
 
@@ -23,49 +25,74 @@ _NOTES = {
     "page": "the page {}",
 }
 
-Compared = tuple[Program, CallResult, CallResult, set[str]]
-"""With the control's result, the subject's, and the keys in which the controls agree."""
 
-
-def compared_calls(controls: Sequence[TrialRecord], subject: TrialRecord) -> Iterator[Compared]:
-    every = [
-        (program, [record.calls[key] for record in (*controls, subject)])
-        for program in subject.programs
-        if all((key := program.key) in record.calls for record in (*controls, subject))
+def call_keys(sides: Sides) -> Iterator[Key]:
+    """Of the programs of a whole trial. Their shorter forms only give shorter code."""
+    records = sides.records
+    programs = next((each.programs for each in records[sides.controls :] if each.programs and not each.is_partial), ())
+    tables = [
+        (each, list(sides.table({at: r.calls[key].seen for at, r in enumerate(records) if key in r.calls})))
+        for each in programs
+        if (key := each.key) in records[0].calls
     ]
+    # A part of an object's state that varies in one program may agree in the next by chance.
     unsteady: dict[str, set[str]] = defaultdict(set)
-    for program, (first, *others, _) in every:
-        for key in (key for other in others for key in first.seen | other.seen):
-            # A part of an object's state that varies in one program may agree in the next by chance.
-            if " state " in key and any(other.seen.get(key) != first.seen.get(key) for other in others):
-                unsteady[program.member].add(key.rpartition(".")[2])
-    for program, (first, *others, own) in every:
-        keys = {key for key in first.seen | own.seen if key.rpartition(".")[2] not in unsteady[program.member]}
-        yield program, first, own, {k for k in keys if all(each.seen.get(k) == first.seen.get(k) for each in others)}
+    for program, table in tables:
+        unsteady[program.member] |= {
+            name.rpartition(".")[2] for name, values in table if " state " in name and _varies(sides, values)
+        }
+    for program, table in tables:
+        form = (
+            REFUSED if program.kind == ORDINARY and records[0].calls[program.key].threw is not False else program.form
+        )
+        for name, values in sorted(
+            table, key=lambda row: (_line_of(row[0], program), not row[0].endswith((" result", " outcome")))
+        ):
+            # A call that gives another answer each time may also give another kind.
+            is_unsteady = _varies(sides, values) or name.rpartition(".")[2] in unsteady[program.member]
+            allowed, tell = sides.subjects if is_unsteady else (), partial(_difference, program, form, name, values)
+            yield Key(
+                "call", program.member, values, form, f"{program.key} {name}", tell=tell, allowed=allowed, is_firm=True
+            )
 
 
-def differing_calls(controls: Sequence[TrialRecord], subject: TrialRecord) -> list[tuple[Program, str, Difference]]:
-    """Each with the first thing that differed. The shortest come first."""
-    found = []
-    for program, control, own, steady in compared_calls(controls, subject):
-        keys = [key for key in control.seen | own.seen if key in steady and control.seen.get(key) != own.seen.get(key)]
-        if keys:
-            key = min(keys, key=lambda each: (_line_of(each, program), not each.endswith((" result", " outcome"))))
-            is_refused = program.kind == ORDINARY and control.threw is not False
-            usual, its_own = (_told(key, result.seen.get(key)) for result in (control, own))
-            change = [key.partition(" ")[2], control.seen.get(key), _RANDOM_ID.sub("id", str(own.seen.get(key)))]
-            made = difference("call", program.member, usual, its_own, REFUSED if is_refused else program.form, change)
-            found.append((program, key, made.model_copy(update={"code": _code(program, key)})))
-    return sorted(found, key=lambda each: len(each[2].code))
+def _varies(sides: Sides, values: Sequence[Value]) -> bool:
+    return len(set(values[: sides.controls]) - {UNSEEN}) > 1
+
+
+def _difference(program: Program, form: str, name: str, values: Sequence[Value], one: int, other: int) -> Difference:
+    usual, found = (None if values[at] is None else str(values[at]) for at in (one, other))
+    change = [name.partition(" ")[2], usual, _RANDOM_ID.sub("id", str(found))]
+    made = difference("call", program.member, _told(name, usual), _told(name, found), form, change)
+    return made.model_copy(update={"code": _code(program, name)})
+
+
+def with_shortest_code(found: Difference, control: TrialRecord, subject: TrialRecord) -> Difference:
+    """From the shortest program of that attempt which shows the same."""
+    what, shown = found.place.split(" ", 2)[2], [found]
+    for program in subject.programs:
+        if program.member == found.locator and (key := program.key) in control.calls and key in subject.calls:
+            usual, own = control.calls[key].seen, subject.calls[key].seen
+            for name in (
+                name for name in usual | own if name.partition(" ")[2] == what and usual.get(name) != own.get(name)
+            ):
+                made = _difference(program, found.key, name, [usual.get(name), own.get(name)], 0, 1)
+                if made.fingerprint == found.fingerprint or (
+                    program.form == found.key and made.control == found.control
+                ):
+                    shown.append(found.model_copy(update={"code": made.code, "place": f"{key} {name}"}))
+    return min(shown, key=lambda each: len(each.code))
 
 
 def exercised(controls: Sequence[TrialRecord], subject: TrialRecord) -> set[str]:
-    """The members to which a valid call completed in the control, and was compared."""
-    return {
-        program.member
-        for program, control, _, steady in compared_calls(controls, subject)
-        if program.kind == ORDINARY and control.threw is False and f"{program.call} result" in steady
-    }
+    """The members to which a valid call completed in the controls, and was compared."""
+    members = set()
+    for program in (each for each in subject.programs if each.kind == ORDINARY):
+        results = [record.calls.get(program.key) for record in (*controls, subject)]
+        usual = {each.seen.get(f"{program.call} result") for each in results[:-1] if each}
+        if all(results) and results[0] and results[0].threw is False and len(usual) == 1:
+            members.add(program.member)
+    return members
 
 
 def _line_of(key: str, program: Program) -> int:

@@ -1,40 +1,49 @@
 """The results of named checks, field by field."""
 
+from collections import Counter
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from pydantic import JsonValue
 
 from compatctl.definitions.scenario import Scenario
-from compatctl.judge import normalise
-from compatctl.judge.differences import difference
+from compatctl.judge.differences import canonical
+from compatctl.judge.keys import UNSEEN, Key, Sides, Value
 from compatctl.records.summary import Difference
-from compatctl.records.trial import CheckResult
+from compatctl.records.trial import CheckResult, TrialRecord
 
 UNCAUGHT = "uncaught"
+_ABSENT = canonical("absent")
 
 
-def check_differences(control: tuple[CheckResult, ...], subject: tuple[CheckResult, ...]) -> Iterator[Difference]:
-    unused = list(subject)
-    for ours in control:
-        theirs = next((check for check in unused if check.name == ours.name), None)
-        if theirs is not None:
-            unused.remove(theirs)
-        if ours.status in ("unsupported", "declined") or (theirs and theirs.status in ("cut-short", "declined")):
+def check_keys(sides: Sides) -> Iterator[Key]:
+    by_side = {at: _by_name(each) for at, each in enumerate(sides.records) if each.ending == "completed"}
+    for name in dict.fromkeys(name for own in by_side.values() for name in own):
+        results = {at: own.get(name) for at, own in by_side.items() if name in own or at in sides.whole}
+        if (first := results[0]) and first.status in ("unsupported", "declined"):
             continue
-        if theirs is None or theirs.status != ours.status:
-            status = theirs.status if theirs else "not run"
-            yield difference("check", ours.name, normalise.canonical(ours.value), status)
-            continue
-        first, second = ours.value, theirs.value
-        if not (isinstance(first, dict) and isinstance(second, dict)):
-            first, second = _whole_and_uncaught(first), _whole_and_uncaught(second)
-        for key in first | second:
-            expected, found = first.get(key, "absent"), second.get(key, "absent")
-            if normalise.canonical(expected) != normalise.canonical(found):
-                yield difference("check", ours.name, normalise.canonical(expected), normalise.canonical(found), key)
-    for extra in unused:
-        yield difference("check", extra.name, "not run", normalise.canonical(extra.value))
+        results = {at: each for at, each in results.items() if not each or each.status not in ("cut-short", "declined")}
+        done = {at: each.value for at, each in results.items() if each and each.status == "done"}
+        usual = canonical(next(iter(done.values()), None))
+        statuses = {at: usual if at in done else each.status if each else "not run" for at, each in results.items()}
+        yield Key("check", name[0], sides.values(statuses, str), place=name[0], is_firm=True)
+        has_fields = all(isinstance(value, dict) for value in done.values())
+        fields = {
+            at: value if has_fields and isinstance(value, dict) else _whole_and_uncaught(value)
+            for at, value in done.items()
+        }
+        for field, values in sides.table({at: {k: canonical(v) for k, v in own.items()} for at, own in fields.items()}):
+            shown: list[Value] = [each if each is UNSEEN else each or _ABSENT for each in values]
+            yield Key("check", name[0], shown, field, name[0], is_firm=True)
+
+
+def _by_name(record: TrialRecord) -> dict[tuple[str, int], CheckResult]:
+    """A scenario may take one check several times."""
+    found, times = {}, Counter[str]()
+    for check in record.checks:
+        found[check.name, times[check.name]] = check
+        times[check.name] += 1
+    return found
 
 
 def _whole_and_uncaught(value: JsonValue) -> dict[str, JsonValue]:

@@ -1,82 +1,167 @@
-"""Where two trials' API calls differ."""
+"""The app's calls: how often each was made, with which headers, and in which order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import product
-from urllib.parse import urlencode
+from collections.abc import Iterator, Sequence
+from functools import partial
 
-from compatctl.judge import normalise
-from compatctl.judge.differences import difference
+from compatctl.judge.differences import canonical, difference
 from compatctl.judge.facets.schedule import compared_events
-from compatctl.masking.varying import mask_origin
+from compatctl.judge.facets.signatures import Signature, Signatures, calls_of, headers_of
+from compatctl.judge.keys import UNSEEN, Key, Sides, Value
 from compatctl.records.summary import Difference
 from compatctl.records.trial import ApiCall, TrialRecord
-from compatctl.values import Promise, host_of
+from compatctl.values import first_unequal, is_heartbeat
 
-MOST_RIVALS = 10
 ON_TIME_MS = 20
+_OUTSIDE_THE_API = ("app-server", "on-leave")
+Calls = dict[Signature, list[ApiCall]]
 
 
-@dataclass(frozen=True)
-class _Signature:
-    route: str
-    text: str
+def request_keys(sides: Sides) -> Iterator[Key]:
+    signatures = Signatures(sides)
+    signed = {at: [(signatures.of(call), call) for call in calls] for at, calls in signatures.calls.items()}
+    grouped: dict[int, Calls] = {at: defaultdict(list) for at in signed}
+    for at, calls in signed.items():
+        for signature, call in calls:
+            grouped[at][signature].append(call)
+    usual = dict.fromkeys(signature for at in sides.whole if at < sides.controls for signature in grouped[at])
+    unheard_of: dict[tuple[str, str], list[Signature]] = defaultdict(list)
+    for signature in dict.fromkeys(each for at in sides.whole for each in grouped[at] if each not in usual):
+        unheard_of[signature.route, signature.endpoint].append(signature)  # It may have another id in each trial.
+    for alike in (*([each] for each in usual), *unheard_of.values()):
+        yield _count(sides, grouped, alike)
+    for signature in usual:
+        yield from _headers(sides, {at: own for at in sides.whole if (own := grouped[at].get(signature))}, signature)
+    yield from signatures.varying_fields()
+    yield from _orders(sides, {at: signed[at] for at in sides.whole})
+    if not sides.is_transparent:
+        yield from sides.beside_the_first(partial(_unsent_reads, signatures), only_subjects=True)
 
 
-_Calls = dict[_Signature, list[ApiCall]]
+def _count(sides: Sides, grouped: dict[int, Calls], alike: Sequence[Signature]) -> Key:
+    made = {at: [call for each in alike for call in own.get(each, ())] for at, own in grouped.items()}
+    signature, call, first = alike[0], next(each for own in made.values() for each in own), made[0]
+    is_periodic = _is_periodic(sides, next(own for own in made.values() if own))
+    is_uncounted = is_periodic and (sides.records[0].clock == "real" or signature.route in _OUTSIDE_THE_API)
+    # A trial that ended early may lack any call, but has no reason to send a write more often.
+    counts: list[Value] = [
+        len(own) if at in sides.whole or (call.writes and len(own) > len(first) > 0 and not is_periodic) else UNSEEN
+        for at, own in made.items()
+    ]
+
+    def is_allowed(at: int) -> bool:
+        own = len(made[at])
+        if is_uncounted and own and first and (call.poll or len(first) / 2 <= own < 1.5 * len(first) + 1):
+            return True
+        if sides.is_transparent or not call.writes:
+            return not sides.is_transparent
+        retried, usually = (_retries(sides.records[side], made[side]) for side in (at, 0))
+        return own > 0 and (own <= len(first) or own - retried <= len(first) - usually)
+
+    def tell(one: int, other: int) -> Difference:
+        texts = [each.text for each in alike if grouped[other].get(each)] or [signature.text]
+        usual, found = (f"{len(made[at])} x {'; '.join(texts)}" for at in (one, other))
+        others = (
+            each.text for each in grouped[other] if each.endpoint == signature.endpoint and not grouped[one].get(each)
+        )
+        instead = next(others, "") if not made[other] else ""
+        shown = f"{found}, but {instead}" if instead else found
+        return difference("request", signature.route, usual, shown, change=[usual, found])
+
+    is_a_write = call.writes and not is_periodic
+    return Key(
+        "request",
+        signature.route,
+        counts,
+        place=signature.endpoint,
+        step=call.step if sides.comparison.candidate.site and not call.on_leave else None,
+        tell=tell,
+        allowed=[at for at in sides.subjects if is_allowed(at)],
+        is_firm=is_a_write or signature.route not in _OUTSIDE_THE_API,
+        is_loose=not is_a_write and signature.route in _OUTSIDE_THE_API,
+        is_purpose=is_a_write
+        and bool(first)
+        and call.body is not None
+        and 0 < call.step < len(sides.records[0].steps) - 1,
+    )
 
 
-def content_of(call: ApiCall) -> ApiCall:
-    """Without a socket message's id, which only pairs it with its reply."""
-    if call.method == "MESSAGE" and isinstance(call.body, dict):
-        return call.model_copy(update={"body": {key: value for key, value in call.body.items() if key != "id"}})
-    return call
+def _is_periodic(sides: Sides, calls: Sequence[ApiCall]) -> bool:
+    """A poll or a keep-alive, which comes by itself while the page is open, whatever the user does."""
+    call, last = calls[0], len(sides.records[0].steps) - 1
+    if call.poll or not sides.comparison.candidate.site:
+        return call.poll
+    is_left_running = len(calls) > 2 and sum(each.step >= last for each in calls) > 1
+    return is_left_running or is_heartbeat(canonical(call.body)) or is_heartbeat(call.path)
 
 
-def _signature(call: ApiCall) -> _Signature:
-    query = urlencode([(name, mask_origin(value)) for name, value in call.query])
-    body = "" if call.body is None else f" {normalise.canonical(call.body)}"
-    text = mask_origin(f"{call.method} {call.path}{'?' * bool(query)}{query}{body}")
-    return _Signature(call.route or "unrouted", text)
+def _retries(record: TrialRecord, calls: Sequence[ApiCall]) -> int:
+    """Each refusal excuses one twin that is sent after it. A twin that was already on its way is no retry."""
+    if calls and calls[0].route in _OUTSIDE_THE_API:
+        return sum(_was_refused(each) for each in calls[:-1])
+    faults = retries = 0
+    for event in record.schedule:
+        if event.call is not None and any(record.requests[event.call] is each for each in calls):
+            faults += event.kind == "answer" and _was_refused(record.requests[event.call])
+            retries += event.kind == "request" and faults > retries
+    return retries
 
 
-def request_differences(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
-    is_virtual = control.clock == "virtual"
-    ours, theirs = _by_signature(control.requests), _by_signature(subject.requests)
-    miscounted = set()
-    for signature in ours | theirs:
-        first, second = ours.get(signature, []), theirs.get(signature, [])
-        is_uncounted = not is_virtual and first and second and first[0].poll
-        if len(first) != len(second) and not is_uncounted:
-            miscounted.add(signature)
-            yield _miscount(signature, len(first), len(second))
-    yield from changed_headers(control, subject)
-    yield from _order_differences(control.requests, subject.requests, miscounted, is_virtual)
+def _was_refused(call: ApiCall) -> bool:
+    return (call.status or 0) >= 400
 
 
-def repeated_writes(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
-    usual, sent = (Counter(_signature(call) for call in r.requests if call.writes) for r in (control, subject))
-    allowed, unprovoked = usual - _retries(control), sent - _retries(subject)
-    for signature, count in sent.items():
-        if count > usual[signature] and unprovoked[signature] > allowed[signature]:
-            yield _miscount(signature, usual[signature], count)
+def _headers(sides: Sides, made: dict[int, list[ApiCall]], signature: Signature) -> Iterator[Key]:
+    sent = {at: [headers_of(call) for call in calls] for at, calls in made.items()}
+    for name in dict.fromkeys(name for at, own in sent.items() if at < sides.controls for each in own for name in each):
+        had = {at: {each.get(name, "absent") for each in own} for at, own in sent.items()}
+        usual, (first, *_) = next(iter(had.values())), sent.values()
+        # A call that is added or left out is counted, and says nothing of the others' headers.
+        allowed = [
+            at
+            for at, own in had.items()
+            if (len(sent[at]) < len(first) and own <= usual) or (len(sent[at]) > len(first) and usual <= own)
+        ]
+        values = sides.values(had, lambda own: " | ".join(sorted(own)))
+        yield Key("request", signature.route, values, name, f"{signature.endpoint}, the header {name}", allowed=allowed)
 
 
-def dropped_writes(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
-    usual, sent = (Counter(_signature(content_of(c)) for c in r.requests if c.writes) for r in (control, subject))
-    return (_miscount(signature, count, 0) for signature, count in usual.items() if not sent[signature])
+def _orders(sides: Sides, signed: dict[int, list[tuple[Signature, ApiCall]]]) -> Iterator[Key]:
+    """It counts among the writes to one resource, and on the virtual clock among the API's calls after the load."""
+    is_exact = sides.is_transparent and sides.records[0].clock == "virtual"
+    lanes: dict[str, dict[int, list[Signature]]] = defaultdict(lambda: {at: [] for at in signed})
+    for at, calls in signed.items():
+        for signature, call in calls:
+            if call.writes and not is_heartbeat(canonical(call.body)):
+                lanes[call.resource or signature.endpoint.split(" ")[1]][at].append(signature)
+            # A poll keeps its own time, which a few milliseconds can move past an unrelated call.
+            if is_exact and signature.route not in _OUTSIDE_THE_API and not (call.during_load or call.poll):
+                lanes["the API"][at].append(signature)
+    for name, lane in lanes.items():
+        counts = [Counter(own) for own in lane.values()]
+        shared = {signature for signature, count in counts[0].items() if all(own[signature] == count for own in counts)}
+        orders = {at: tuple(each for each in own if each in shared) for at, own in lane.items()}
+        if orders[0]:
+            values, tell = sides.values(orders, tuple), partial(_reordered, orders)
+            yield Key("request", orders[0][0].route, values, "order", f"the order of calls to {name}", tell=tell)
 
 
-def unsent_reads(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
+def _reordered(orders: dict[int, tuple[Signature, ...]], one: int, other: int) -> Difference:
+    usual, found = (orders[at][first_unequal(orders[one], orders[other]) or 0] for at in (one, other))
+    return difference("request", usual.route, f"next {usual.text}", f"next {found.text}", key="order")
+
+
+def _unsent_reads(
+    signatures: Signatures, control: TrialRecord, subject: TrialRecord
+) -> Iterator[tuple[str, Difference]]:
     """Reads that never reached the server, though nothing raced or failed and the subject held none back."""
     events = [event for event in compared_events(control) if event.call is not None]
     is_orderly = all(first.call == second.call for first, second in zip(events[::2], events[1::2], strict=False))
-    if control.clock == "real" or not is_orderly or any((call.status or 0) >= 400 for call in control.requests):
+    if control.clock == "real" or not is_orderly or any(map(_was_refused, control.requests)):
         return
     usual, sent = (
         {
-            _signature(r.requests[e.call]): e.at_ms
+            signatures.of(r.requests[e.call]): e.at_ms
             for e in r.schedule[::-1]
             if e.kind == "request" and e.call is not None
         }
@@ -84,151 +169,11 @@ def unsent_reads(control: TrialRecord, subject: TrialRecord) -> Iterator[Differe
     )
     # An app may abort a request while it is held.
     if all(at_ms <= max(0, usual.get(signature, at_ms)) + ON_TIME_MS for signature, at_ms in sent.items()):
-        reads = _by_signature([call for call in control.requests if not (call.writes or call.poll)])
-        yield from (_miscount(signature, len(calls), 0) for signature, calls in reads.items() if signature not in sent)
-
-
-def changed_headers(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
-    """Of the calls that both sides made. Where one made a call more often, the likest ones are paired."""
-    theirs = _by_signature(subject.requests)
-    for signature, first in _by_signature(control.requests).items():
-        second = theirs.get(signature, [])
-        for nth in range(min(len(first), len(second))):
-            sent = first[nth : nth + 1 + max(0, min(len(first) - len(second), MOST_RIVALS))]
-            received = second[nth : nth + 1 + max(0, min(len(second) - len(first), MOST_RIVALS))]
-            yield from min((_header_differences(signature, *both) for both in product(sent, received)), key=len)
-
-
-def _header_differences(signature: _Signature, control: ApiCall, subject: ApiCall) -> list[Difference]:
-    received = normalise.headers(subject.headers)
-    return [
-        difference("request", signature.route, value, received.get(name, "absent"), key=name)
-        for name, value in normalise.headers(control.headers).items()
-        if received.get(name) != value
-    ]
-
-
-def other_call_differences(
-    controls: Sequence[TrialRecord], subject: TrialRecord, promise: Promise
-) -> Iterator[Difference]:
-    """Writes are counted. A router prefetches as it likes, so a read may only be new, lost or changed."""
-    if subject.other_calls is None or any(control.other_calls is None for control in controls):
-        return
-    *usual, theirs = (
-        _by_signature([_placed(c) for c in r.other_calls or () if not c.poll]) for r in (*controls, subject)
-    )
-    for signature, calls in (usual[0] | theirs).items():
-        counts, received = [len(each.get(signature, ())) for each in usual], theirs.get(signature, [])
-        is_write, is_transparent = calls[0].writes, promise == "transparent"
-        least = min(counts) if is_write and is_transparent else min(1, *counts) * (is_write or is_transparent)
-        is_unbounded = not is_write and (max(counts) > 0 or not is_transparent)
-        if len(received) < least or (len(received) > max(counts) and not is_unbounded):
-            # A call that changes from one control to the next, such as by a build's id, shows nothing.
-            if all(_of_path(each, calls[0]) == _of_path(usual[0], calls[0]) for each in usual):
-                yield _miscount(signature, counts[0], len(received))
-            elif is_write:
-                yield from _miscount_of_path(usual, theirs, signature.route, calls[0], may_be_fewer=not is_transparent)
-        elif received and all(counts):
-            changes = [
-                {d.key: d for d in _header_differences(signature, each[signature][0], received[0])} for each in usual
-            ]
-            yield from (found for key, found in changes[0].items() if all(own.get(key) == found for own in changes))
-
-
-def _miscount_of_path(
-    usual: Sequence[_Calls], theirs: _Calls, route: str, like: ApiCall, *, may_be_fewer: bool
-) -> Iterator[Difference]:
-    """Writes whose content varies by itself are still counted."""
-    *counts, sent = (sum(len(side[each]) for each in _of_path(side, like)) for side in (*usual, theirs))
-    if min(counts) and (sent > max(counts) or sent < (1 if may_be_fewer else min(counts))):
-        yield _miscount(_Signature(route, f"{like.method} {like.path}"), counts[0], sent)
-
-
-def surplus_writes(controls: Sequence[TrialRecord], subject: TrialRecord) -> Iterator[Difference]:
-    """In a trial that ended early, and so may lack any."""
-    *usual, sent = (
-        Counter(_signature(_placed(c)) for c in r.other_calls or () if c.writes) for r in (*controls, subject)
-    )
-    for signature, count in sent.items():
-        if count > max(each[signature] for each in usual) > 0:
-            yield _miscount(signature, usual[0][signature], count)
-
-
-def outside_calls(controls: Sequence[TrialRecord], subject: TrialRecord) -> tuple[Difference, ...]:
-    usual = {host_of(address) for control in controls for address in control.refused}
-    outside = [address for address in subject.refused if host_of(address) not in usual]
-    hosts = sorted(set(map(host_of, outside)))
-    return (difference("request", "outside", "none", ", ".join(outside), change=hosts),) if outside else ()
-
-
-def _placed(call: ApiCall) -> ApiCall:
-    return content_of(call).model_copy(update={"route": "on-leave" if call.on_leave else "app-server"})
-
-
-def _of_path(calls: _Calls, like: ApiCall) -> set[_Signature]:
-    return {signature for signature, own in calls.items() if (own[0].method, own[0].path) == (like.method, like.path)}
+        reads = Counter(signatures.of(call) for call in control.requests if not (call.writes or call.poll))
+        for each in reads.keys() - sent.keys():
+            yield each.text, difference("request", each.route, f"{reads[each]} x {each.text}", f"0 x {each.text}")
 
 
 def added_headers(control: TrialRecord, subject: TrialRecord) -> set[str]:
-    def names(record: TrialRecord) -> set[str]:
-        return {name for call in record.requests for name in call.headers}
-
-    return names(subject) - names(control)
-
-
-def _by_signature(calls: Sequence[ApiCall]) -> _Calls:
-    grouped: _Calls = defaultdict(list)
-    for call in calls:
-        grouped[_signature(call)].append(call)
-    return dict(grouped)
-
-
-def _retries(record: TrialRecord) -> Counter[_Signature]:
-    """Each fault excuses one twin that is sent after it. A twin that was already on its way is no retry."""
-    faults: Counter[_Signature] = Counter()
-    retries: Counter[_Signature] = Counter()
-    for event in record.schedule:
-        if event.call is None or not (call := record.requests[event.call]).writes:
-            continue
-        signature = _signature(call)
-        if event.kind == "answer" and (call.status or 0) >= 400:
-            faults[signature] += 1
-        elif event.kind == "request" and faults[signature] > retries[signature]:
-            retries[signature] += 1
-    return retries
-
-
-def _miscount(signature: _Signature, control: int, subject: int) -> Difference:
-    return difference("request", signature.route, f"{control} x {signature.text}", f"{subject} x {signature.text}")
-
-
-def _order_differences(
-    control: Sequence[ApiCall], subject: Sequence[ApiCall], miscounted: Collection[_Signature], is_virtual: bool
-) -> Iterator[Difference]:
-    def lanes(calls: Sequence[ApiCall]) -> dict[str | None, list[_Signature]]:
-        """The sequences in which order counts: writes to one resource, and on the virtual clock all after the load."""
-        found: dict[str | None, list[_Signature]] = defaultdict(list)
-        for call in calls:
-            if _signature(call) in miscounted:
-                continue
-            if call.writes:
-                found[call.resource].append(_signature(call))
-            # A poll keeps its own time, which a few milliseconds can move past an unrelated call.
-            if is_virtual and not call.during_load and not call.poll:
-                found[None].append(_signature(call))
-        return found
-
-    theirs = lanes(subject)
-    for lane, ours in lanes(control).items():
-        for first, second in zip(_shared(ours, theirs[lane]), _shared(theirs[lane], ours), strict=True):
-            if first != second:
-                yield difference("request", first.route, f"next {first.text}", f"next {second.text}", key="order")
-                break
-
-
-def _shared(lane: list[_Signature], other: list[_Signature]) -> list[_Signature]:
-    """Without the calls that this page sent just after its load ended, and the other just before."""
-    kept = list(lane)
-    for surplus in (Counter(lane) - Counter(other)).elements():
-        kept.remove(surplus)
-    return kept
+    ours, theirs = ({name for call in calls_of(each) for name in call.headers} for each in (control, subject))
+    return theirs - ours if ours else set()

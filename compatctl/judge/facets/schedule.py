@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from compatctl.judge.differences import difference
-from compatctl.masking.varying import mask_origin
 from compatctl.records.summary import Difference
 from compatctl.records.trial import Event, TrialRecord
+from compatctl.values import without_own_ports
 
 
 def compared_events(record: TrialRecord) -> list[Event]:
@@ -17,7 +17,7 @@ def compared_events(record: TrialRecord) -> list[Event]:
 
 def first_differing_event(first: TrialRecord, second: TrialRecord) -> Iterator[Difference]:
     def shown(event: Event | None) -> str:
-        return mask_origin(f"{event.at_ms:g} ms {event.kind} {event.what}") if event else "no more events"
+        return without_own_ports(f"{event.at_ms:g} ms {event.kind} {event.what}") if event else "no more events"
 
     for ours, theirs in zip_longest(compared_events(first), compared_events(second)):
         if ours != theirs and shown(ours) != shown(theirs):

@@ -4,12 +4,16 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from compatctl.judge.differences import difference
-from compatctl.masking.varying import mask_origin
+from compatctl.judge.facets.tree import Forest
+from compatctl.judge.keys import Key, Sides
+from compatctl.plan.spec import Comparison
 from compatctl.records.summary import Difference
 from compatctl.records.trial import Screens, Slot, TrialRecord
+from compatctl.values import without_own_ports
 
 NOTICED_MS = 100
 """What shows for less than this is not held against a subject: two visits differ that much by themselves."""
@@ -23,41 +27,62 @@ class _Spell(NamedTuple):
     value: str | None
 
 
-def screen_differences(
-    control: TrialRecord, subject: TrialRecord, delay_ms: int, *, is_transparent: bool
-) -> Iterator[Difference]:
+def time_keys(sides: Sides) -> Iterator[Key]:
+    comparison = sides.comparison
+    yield from sides.beside_the_first(_freezes)
+    # Checks change the page on purpose, for as long as they happen to take on that machine.
+    if comparison.check != "devtools" and not (comparison.scenario.runs_code and sides.records[0].clock == "real"):
+        yield from sides.beside_the_first(partial(_screens, comparison))
+
+
+def _screens(comparison: Comparison, control: TrialRecord, other: TrialRecord) -> Iterator[tuple[str, Difference]]:
     """Each part is followed by itself, since a small delay to one makes screens that the control never had."""
-    ours, theirs = control.screens, subject.screens
+    ours, theirs, is_transparent = control.screens, other.screens, comparison.promise == "transparent"
     if ours is None or theirs is None or ours.slots == theirs.slots:
         return
     least_ms = NOTICED_MS + 2 * max(ours.resolution_ms, theirs.resolution_ms)
     usual, found = ({slot.path: _spells(slot, side) for slot in side.slots} for side in (ours, theirs))
-    changing = {slot.kind for slot in ours.slots if len(usual[slot.path]) > 1}
-    steps = [[event.at_ms for event in side.schedule if event.kind == "step"] for side in (control, subject)]
+    changing = {slot.kind for slot in ours.slots}
+    steps = [[event.at_ms for event in side.schedule if event.kind == "step"] for side in (control, other)]
+    ends_alike = cache(partial(_ends_alike, control, other))
     for slot in {each.path: each for each in (*theirs.slots, *ours.slots)}.values():
-        expected, shown = (side.get(slot.path, [_Spell(-math.inf, math.inf, None)]) for side in (usual, found))
-        if expected[-1].value != shown[-1].value:
+        unchanged = [_Spell(-math.inf, math.inf, slot.values[-1][1] and without_own_ports(slot.values[-1][1]))]
+        expected, shown = (side.get(slot.path, unchanged) for side in (usual, found))
+        is_only_ones = slot.path not in usual.keys() & found.keys()
+        own = usual.get(slot.path) or found[slot.path]
+        if expected[-1].value != shown[-1].value or (is_only_ones and len(own) == 2 and not ends_alike()):
             continue  # The ending differs here, which the other facets tell.
-        if slot.path == "position" and control.is_of_checked_app:
-            continue  # A checked app's steps scroll, and the browser corrects a scroll in frames of real time.
+        if slot.path == "position" and comparison.candidate.site:
+            continue  # A real app's steps scroll, and the browser corrects a scroll in frames of real time.
+        differences: list[Difference] = []
         # A subject that may hold a request may thereby change what the changing parts show meanwhile.
         if is_transparent or slot.kind not in changing:
-            yield from _passing(slot, expected, shown, least_ms, is_new=slot.path not in usual)
+            differences += _passing(
+                slot, expected, shown, least_ms, is_new=expected == [_Spell(-math.inf, math.inf, None)]
+            )
         if control.clock == "virtual":
-            yield from _late(slot, expected, shown, steps, delay_ms + least_ms - NOTICED_MS, must_show=is_transparent)
+            delay_ms = comparison.delay_ms + least_ms - NOTICED_MS
+            differences += _late(slot, expected, shown, steps, delay_ms, must_show=is_transparent)
+        yield from ((" > ".join(slot.path.split("/")[-3:]).lstrip(" >"), each) for each in differences)
 
 
-def freezes(control: TrialRecord, subject: TrialRecord) -> Iterator[Difference]:
+def _ends_alike(control: TrialRecord, other: TrialRecord) -> bool:
+    forest = Forest()
+    return control.page == other.page and forest.documents(control)[-1:] == forest.documents(other)[-1:]
+
+
+def _freezes(control: TrialRecord, other: TrialRecord) -> Iterator[tuple[str, Difference]]:
     """Virtual time stands still while the page computes, so this goes by the CPU."""
-    usual, found = control.input_cpu_ms, subject.input_cpu_ms
-    if usual is not None and found is not None and found > 2 * usual + FREEZE_MS:
-        yield difference("time", "input", f"at most {usual} ms of CPU", f"one input took {found} ms", change="freeze")
+    for number, (usual, found) in enumerate(zip(control.steps, other.steps, strict=False)):
+        if usual.cpu_ms is not None and (found.cpu_ms or 0) > 2 * usual.cpu_ms + FREEZE_MS + usual.cpu_allowance_ms:
+            shown = f"{usual.cpu_ms} ms of CPU", f"{found.cpu_ms} ms of CPU"
+            yield f"step {number}, {usual.after}", difference("time", "input", *shown, change="freeze")
 
 
 def _spells(slot: Slot, screens: Screens) -> list[_Spell]:
     values = [(screens.since_ms, None)] * (slot.values[0][0] > screens.since_ms) + list(slot.values)
     ends = [*(at for at, _ in values[1:]), math.inf]
-    return [_Spell(at, end, value and mask_origin(value)) for (at, value), end in zip(values, ends, strict=True)]
+    return [_Spell(at, end, value and without_own_ports(value)) for (at, value), end in zip(values, ends, strict=True)]
 
 
 def _passing(

@@ -5,7 +5,7 @@ from itertools import product
 
 from compatctl.definitions.subject import CONTROL
 from compatctl.measure.measurement import Batch
-from compatctl.plan.plan import FIRST_RULES, Plan
+from compatctl.plan.plan import Plan
 from compatctl.plan.spec import TrialSpec
 from compatctl.plan.specs import spec_of
 from compatctl.plan.trials import Trial
@@ -14,7 +14,7 @@ from compatctl.records.trial import TrialRecord
 
 VIEWPORTS = {"desktop": (1280, 800), "phone": (390, 844)}
 SCHEMES = ("light", "dark")
-_FIRST_FAULTS = (
+FAULTS = (
     "low-contrast",
     "clipped-text",
     "sideways-overflow",
@@ -23,8 +23,9 @@ _FIRST_FAULTS = (
     "scroll-lock",
     "pointer-events",
     "undefined-variable",
+    "invisible-text",
+    "invisible-layer",
 )
-FAULTS = (*_FIRST_FAULTS, "invisible-text", "invisible-layer")
 
 
 class VisualReading(Stored):
@@ -39,10 +40,6 @@ class VisualReading(Stored):
 
 def has_reports(plan: Plan) -> bool:
     return "visual" in plan.subject.measures
-
-
-def faults(plan: Plan) -> tuple[str, ...]:
-    return _FIRST_FAULTS if plan.rules == FIRST_RULES else FAULTS
 
 
 def views(plan: Plan) -> list[Trial]:
@@ -62,7 +59,7 @@ def plants(plan: Plan) -> list[tuple[Trial, Trial]]:
     planted = []
     for position, app in enumerate(plan.apps if has_reports(plan) else ()):
         clean = [view for view in views(plan) if view.row.app == app]
-        for (index, fault), repeat in product(enumerate(faults(plan)), range(plan.selection.seeds)):
+        for (index, fault), repeat in product(enumerate(FAULTS), range(plan.selection.seeds)):
             view = clean[(position + index + repeat) % len(clean)]
             planted.append((replace(view, seed=repeat + 1, axes=(("fault", fault), *view.axes)), view))
     return planted

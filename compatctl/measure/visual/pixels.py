@@ -2,16 +2,15 @@
 
 import base64
 import io
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from compatctl.judge.attempts import resolve
-from compatctl.judge.differences import difference
+from compatctl.judge.attempts import SEEN_ONCE
 from compatctl.judge.oracle import what_is_wrong
-from compatctl.judge.table import Facts
 from compatctl.measure.measurement import Records, why_unusable
 from compatctl.measure.visual.design import control_of, reading_of
 from compatctl.plan.plan import Plan
@@ -38,22 +37,23 @@ class ComparedView:
 
 
 def compare(plan: Plan, view: Trial, records: Records) -> ComparedView:
-    """By the same rule as a pair of the matrix."""
-    facts, changes, controls = {}, {}, []
-    pairs = zip(records.get(control_of(view).id, ()), records.get(view.id, ()), strict=False)
-    for attempt, (control, subject) in enumerate(pairs, 1):
+    """It fails for a change that is seen twice, and that the controls do not show among themselves."""
+    changes: list[Change] = []
+    controls, gaps = [], []
+    for control, subject in zip(records.get(control_of(view).id, ()), records.get(view.id, ()), strict=False):
         if reason := why_unclean(plan, view, control, subject):
-            facts[attempt] = Facts(unsound=reason)
+            gaps.append(reason)
             continue
         controls.append(control)
-        changes[attempt] = change = _first_change(control, subject)
-        found = (difference("pixels", change.look, "", change.where),) if change else ()
-        facts[attempt] = Facts(broken_promise=found, inactive=None if change else reading_of(subject).missed_step)
-    noise = {f"pixels:{change.look}" for other in controls[1:] if (change := _first_change(controls[0], other))}
-    resolution = resolve(facts, noise)
-    if resolution.verdict == "fail":
-        return ComparedView(view, changes[resolution.attempt or 1])
-    return ComparedView(view, gap=resolution.reason or None)
+        changes += filter(None, [change := _first_change(control, subject)])
+        gaps.append("" if change else reading_of(subject).missed_step or "")
+    noise = {change.look for other in controls[1:] if (change := _first_change(controls[0], other))}
+    looks = Counter(change.look for change in changes if change.look not in noise)
+    if confirmed := [change for change in changes if looks[change.look] > 1]:
+        return ComparedView(view, confirmed[1])
+    if changes:
+        return ComparedView(view, gap=SEEN_ONCE if looks else "the controls differ in the same way")
+    return ComparedView(view, gap=None if "" in gaps else gaps[-1] if gaps else "it did not run")
 
 
 def why_unclean(plan: Plan, view: Trial, control: TrialRecord | None, subject: TrialRecord | None) -> str | None:

@@ -62,7 +62,7 @@ def why_unplanted(plan: Plan, trial: Trial, record: TrialRecord | None) -> str |
 
 
 def _recall(plan: Plan, records: Records, clean: dict[Trial, tuple[Notice, ...]]) -> dict[str | None, Recall]:
-    by_fault: dict[str | None, Recall] = {fault: Recall() for fault in design.faults(plan)}
+    by_fault: dict[str | None, Recall] = {fault: Recall() for fault in design.FAULTS}
     for trial, view in design.plants(plan):
         fault, record = design.fault_of(trial), last_record(records, trial)
         tally = by_fault[fault]

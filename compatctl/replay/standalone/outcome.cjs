@@ -4,13 +4,20 @@ const { isDeepStrictEqual } = require("node:util");
 /** @typedef {Record<string, any>} Row */
 /** @typedef {{ table: string, where: Row, path: string[], is_counted: boolean }} Place */
 
-/** @param {any} node @param {string} inherited @returns {Row[]} */
-function elements(node, inherited) {
-  if (!node?.tag || /^(script|link)$/.test(node.tag)) return [];
-  const { children = [], ...own } = node;
-  const locator = own.attributes["data-testid"] || own.attributes.id || inherited;
-  const text = children.filter((/** @type {unknown} */ child) => typeof child === "string").join("");
-  return [{ ...own, locator, text }, ...children.flatMap((/** @type {unknown} */ child) => elements(child, locator))];
+const DEFAULTS = { attributes: {}, visible: true, is_root: false, style: {}, drawing: "", paints: false };
+
+/** @param {Row[]} every @param {number} number @param {string} inherited @param {string} path @param {boolean} isInRoot @returns {Row[]} */
+function elements(every, number, inherited, path, isInRoot) {
+  const { children = [], ...own } = /** @type {Row} */ ({ ...DEFAULTS, ...every[number] });
+  const locator = own.attributes["data-testid"] || own.attributes.id || (own.is_root ? "root" : inherited);
+  const [text, in_root] = [children.filter((/** @type {unknown} */ child) => typeof child === "string").join(""), isInRoot || own.is_root];
+  const tags = new Map();
+  const inner = children.flatMap((/** @type {number | string} */ child) => {
+    if (typeof child === "string") return [];
+    const { tag } = every[child];
+    return elements(every, child, locator, `${path}/${tag}:${tags.set(tag, (tags.get(tag) ?? 0) + 1).get(tag)}`, in_root);
+  });
+  return [{ ...own, locator, text, path, in_root }, ...inner];
 }
 
 /** @param {Row} read What the observer read. @param {Record<string, Row[]>} others @returns {Record<string, Row[]>} */
@@ -18,8 +25,7 @@ function tablesOf(read, others) {
   const tables = {
     ...others,
     screen: [read.screen],
-    elements: elements(read.dom, "root"),
-    rendered: read.rendered ?? [],
+    elements: read.elements ? elements(read.elements.fresh, read.elements.top, "page", "", false) : [],
     shown: (read.screens?.slots ?? []).flatMap((/** @type {Row} */ { path, values }) =>
       values.map((/** @type {unknown[]} */ [, value]) => ({ path, value })),
     ),

@@ -65,11 +65,15 @@ async function takeSteps(page, api, checks) {
     if (step.select !== undefined) await until("its option", () => ask(page, "choose", step.into, step.select));
     if (step.upload) await until("its field", () => ask(page, "attach", step.into, step.upload.split("/").pop(), "", recording.uploads[step.upload]));
     if (step.double_click) await page.mouse.dblclick(...(await find("locate", step.double_click)));
+    if (step.right_click) await page.mouse.click(...(await find("locate", step.right_click)), { button: "right" });
+    if (step.wheel) await page.mouse.move(...(step.over ? await find("locate", step.over) : [400, 300])).then(() => page.mouse.wheel(0, step.wheel));
+    if (step.back) await page.goBack();
     if (step.goto || step.reload) await (step.reload ? page.reload() : page.goto(new URL(step.goto, page.url()).href));
     if (step.into && step.type !== undefined) {
       await page.mouse.click(...(await find("locate", step.into)));
       await pause(step.every_ms);
     }
+    if (step.clear) await page.keyboard.press("ControlOrMeta+a");
     const point = step.click && (await find("locate", step.click));
     const inputs = step.type === undefined ? [step.press ?? point].filter(Boolean) : [...step.type];
     for (const [index, input] of Array.from({ length: step.times }, () => inputs).flat().entries()) {
@@ -116,7 +120,7 @@ async function use(page, origin, api, checks) {
     if (api.open || performance.now() - api.lastActivity < QUIET_MS) return false;
     return (await page.evaluate("__compatObserver.quiet()")) >= QUIET_MS && !(await page.evaluate("__compat.isBusy()"));
   });
-  const read = await ask(page, "read", performance.now() - begun);
+  const read = { ...(await ask(page, "readEnding", performance.now() - begun)), ...(await ask(page, "look", "last", 0)) };
   const isLoaded = read.script_loaded || (await page.evaluate("__compat.account().activity.loaded"));
   await page.goto(origin + BLANK);
   const storage = JSON.parse(await page.evaluate(script("storage")));

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from compatctl.trial.instruments import answers, cost, crawl, flow, footprint, looks, restore, trace
+from compatctl.trial.instruments import answers, cost, coverage, flow, footprint, looks, restore, trace
 from compatctl.trial.visit import Instrument
 
 INSTRUMENTS: dict[str, Callable[..., Instrument]] = {
     "answers": answers.Answers,
     "cost": cost.Cost,
-    "crawl": crawl.Crawler,
+    "coverage": coverage.Coverage,
     "flow": flow.Flow,
     "footprint": footprint.Footprint,
     "looks": looks.Looks,

@@ -10,15 +10,12 @@ from compatctl.trial.visit import Instrument, Visit
 
 
 class Restore(Instrument):
-    def __init__(self, members: Sequence[str], skipped_checks: Sequence[str]) -> None:
-        self._members, self._skipped_checks = members, skipped_checks
+    def __init__(self, members: Sequence[str]) -> None:
+        self._members = members
         self._texts: dict[str, str] = {}
 
     def first_script(self, visit: Visit) -> str:
         return script_call("restore", "keepNatives")
-
-    async def before_load(self, visit: Visit) -> None:
-        visit.user.declined_checks += self._skipped_checks
 
     async def before_steps(self, visit: Visit) -> None:
         patched = json.loads(await visit.tab.evaluate(f"__compat.json(__compatRestore({arguments(self._members)}))"))

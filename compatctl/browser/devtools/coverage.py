@@ -1,0 +1,38 @@
+"""Which of a page's functions have run, by V8's own counters."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from zlib import crc32
+
+from compatctl.browser.devtools.tab import DevtoolsTab
+
+
+@dataclass
+class Functions:
+    """Each as a number that is the same in every visit. V8 tells of a function once the one around it has run."""
+
+    known: set[int] = field(default_factory=set)
+    ran: set[int] = field(default_factory=set)
+
+
+async def start_counting(tab: DevtoolsTab) -> None:
+    await tab.send("Profiler.enable")
+    await tab.send("Profiler.startPreciseCoverage", callCount=False, detailed=False)
+
+
+async def stop_counting(tab: DevtoolsTab) -> None:
+    await tab.send("Profiler.disable")
+
+
+async def take_functions(tab: DevtoolsTab, name_of: Callable[[str], str | None]) -> Functions:
+    """Those that V8 has not told of as run. `name_of` gives a script's lasting name, or None to leave it out."""
+    found = Functions()
+    for script in (await tab.send("Profiler.takePreciseCoverage"))["result"]:
+        if script["url"].startswith("http") and (name := name_of(script["url"])) is not None:
+            start = crc32(name.encode()) << 20
+            for function in script["functions"]:
+                whole = function["ranges"][0]
+                found.known.add(number := start ^ (whole["startOffset"] * 31 + whole["endOffset"]))
+                if whole["count"]:
+                    found.ran.add(number)
+    return found

@@ -1,0 +1,119 @@
+"""Names each call alike on every side, without the fields in which the controls differ."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from pydantic import JsonValue
+
+from compatctl.judge.differences import canonical, lasting
+from compatctl.judge.keys import Key, Sides
+from compatctl.records.trial import ApiCall, TrialRecord
+from compatctl.values import without_own_ports
+
+VARIES = "(varies)"
+_BOUNDARY = re.compile(r"boundary=\S+")
+# The parsed body is compared instead of its length; the rest belongs to the connection.
+_TRANSPORT_HEADERS = ("content-length", "connection", "host", "sec-websocket-key")
+Change = Callable[[str, JsonValue], JsonValue]
+
+
+@dataclass(frozen=True)
+class Signature:
+    route: str
+    endpoint: str
+    """The method, the path without its ids, and the operation that the body names."""
+    text: str
+
+
+def content_of(call: ApiCall) -> ApiCall:
+    """Without a socket message's id, which only pairs it with its reply."""
+    if call.method == "MESSAGE" and isinstance(call.body, dict):
+        return call.model_copy(update={"body": {key: value for key, value in call.body.items() if key != "id"}})
+    return call
+
+
+def headers_of(call: ApiCall) -> dict[str, str]:
+    """Each cookie counts as a header of its own, so that a subject may add one."""
+    kept = {name: without_own_ports(value) for name, value in call.headers.items() if name not in _TRANSPORT_HEADERS}
+    if "content-type" in kept:
+        kept["content-type"] = _BOUNDARY.sub("boundary", kept["content-type"])
+    for cookie in filter(None, kept.pop("cookie", "").split("; ")):
+        name, _, value = cookie.partition("=")
+        kept[f"cookie:{name}"] = value
+    return kept
+
+
+def calls_of(record: TrialRecord) -> list[ApiCall]:
+    """The scripted API's, and then the others."""
+    others = (
+        content_of(call).model_copy(update={"route": "on-leave" if call.on_leave else "app-server"})
+        for call in record.other_calls or ()
+    )
+    return [*record.requests, *others]
+
+
+def endpoint_of(call: ApiCall) -> str:
+    body = call.body if isinstance(call.body, dict) else {}
+    named = (body.get(name) for name in ("operationName", "method", "type"))
+    operation = next((each for each in named if isinstance(each, str) and re.fullmatch(r"[A-Za-z_./]{1,40}", each)), "")
+    path = re.sub(r"(?<=/)(?=[^/]*\d)[\w.~-]+(?=/|$)", "#", lasting(without_own_ports(call.path)))
+    return f"{call.method} {path} {operation}".rstrip()
+
+
+class Signatures:
+    def __init__(self, sides: Sides) -> None:
+        self._sides, self.calls = sides, {at: calls_of(each) for at, each in enumerate(sides.records)}
+        self._fields: dict[tuple[str, str, str], dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for at in sides.whole:
+            for call in self.calls[at]:
+                self._note_fields(call, at)
+        self._common: dict[tuple[str, str, str], set[str]] = {}
+        """For each field that varies: the values that every control has for it all the same."""
+        for field, by_side in self._fields.items():
+            usual = [values for at, values in by_side.items() if at < sides.controls]
+            common = set.intersection(*usual) if usual else set()
+            if len({frozenset(values - common) for values in usual} - {frozenset()}) > 1:
+                self._common[field] = common
+
+    def of(self, call: ApiCall) -> Signature:
+        route, endpoint = call.route or "unrouted", endpoint_of(call)
+
+        def steady(field: str, value: JsonValue) -> JsonValue:
+            common = self._common.get((route, endpoint, field))
+            return value if common is None or canonical(value) in common else VARIES
+
+        path, query, body = _changed(call, steady)
+        path = endpoint.split(" ")[1] if path == VARIES else path
+        text = f"{call.method} {path}{'?' if query else ''}{urlencode(query, safe='()')}"
+        return Signature(route, endpoint, without_own_ports(text if body is None else f"{text} {canonical(body)}"))
+
+    def varying_fields(self) -> Iterator[Key]:
+        for (route, endpoint, field), common in self._common.items():
+            own = {at: rest for at, values in self._fields[route, endpoint, field].items() if (rest := values - common)}
+            values = self._sides.values(own, lambda rest: " ".join(sorted(rest)))
+            yield Key("request", route, values, field.lstrip(".?"), f"{endpoint}, {field.lstrip('.?')}")
+
+    def _note_fields(self, call: ApiCall, side: int) -> None:
+        route, endpoint = call.route or "unrouted", endpoint_of(call)
+
+        def note(field: str, value: JsonValue) -> JsonValue:
+            self._fields[route, endpoint, field][side].add(canonical(value))
+            return value
+
+        _changed(call, note)
+
+
+def _changed(call: ApiCall, change: Change) -> tuple[JsonValue, list[tuple[str, JsonValue]], JsonValue]:
+    def inner(value: JsonValue, field: str) -> JsonValue:
+        if isinstance(value, dict):
+            return {lasting(name): inner(each, f"{field}.{lasting(name)}") for name, each in value.items()}
+        return [inner(each, field) for each in value] if isinstance(value, list) else change(field or "body", value)
+
+    query = [
+        (name, change(f"?{name}", without_own_ports(value))) if value else ("", change("?query", name))
+        for name, value in call.query
+    ]
+    return change("path", call.path), query, None if call.body is None else inner(call.body, "")

@@ -1,0 +1,39 @@
+"""The programs of each attempt: all of them at first, and then those that differed, each also in shorter forms."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from compatctl.plan.spec import TrialSpec
+from compatctl.programs.generate import programs_for
+from compatctl.programs.shrink import reductions
+from compatctl.records.calls import Footprint, Program
+from compatctl.records.summary import Difference
+
+SHRUNK_FOR_A_NAME = 2
+SECONDS_FOR_A_PROGRAM = 0.15
+
+
+def with_programs(
+    specs: Sequence[TrialSpec], footprints: tuple[Footprint, ...], doubtful: Sequence[Difference], *, is_whole: bool
+) -> list[TrialSpec]:
+    every = programs_for(footprints, specs[0].seed)
+    by_key, shrunk = {each.key: each for each in every}, Counter[str]()
+    chosen: dict[str, Program] = {}
+    for found in sorted(doubtful, key=lambda each: len(each.code)):
+        if (program := by_key.get(key_of(found))) and program.key not in chosen:
+            shrunk[found.name] += 1
+            forms = reductions(program) if shrunk[found.name] <= SHRUNK_FOR_A_NAME else ()
+            chosen |= {each.key: each for each in (*forms, program)}
+    programs = every if is_whole else tuple(sorted(chosen.values(), key=lambda each: each.member))
+    seconds = SECONDS_FOR_A_PROGRAM * len(programs)
+    return [spec.but(programs=programs, is_partial=not is_whole, timeout_s=spec.timeout_s + seconds) for spec in specs]
+
+
+def key_of(found: Difference) -> str:
+    """That of the program which showed it."""
+    return found.place.partition(" ")[0]
+
+
+def programs_showing(differences: Collection[Difference], programs: Sequence[Program]) -> tuple[Program, ...]:
+    keys = set(map(key_of, differences))
+    return tuple(each for each in programs if each.key in keys)

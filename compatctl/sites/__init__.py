@@ -1,0 +1,1 @@
+"""Real apps on this machine: finding, installing and starting them, and keeping what was recorded."""
