@@ -1,0 +1,1 @@
+"""Measurements on the built-in real apps."""
