@@ -42,4 +42,9 @@ presets:
       react-router-dev: [loaders]
     scenarios: [h, streamed]
     seeds: 1
+  real-apps:
+    apps: [altair, board, copyparty, datasette, django, fava, gradio, jupyterlab, maildev, nicegui, node-red, speedscope,
+           streamlit, svgedit, tiddlywiki, trace-viewer, wagtail]
+    scenarios: all
+    seeds: 1
   full: {}

@@ -4,5 +4,5 @@ check:
   start: node server.mjs 19403
   target: http://localhost:19403/
   allow_writes: true
-  flows: [main.yaml]
+  flow: [main.yaml]
   block: [altairgraphql.dev, cdn.jsdelivr.net]  # The plugin manager lists and loads plugins from these.

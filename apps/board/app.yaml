@@ -4,4 +4,4 @@ check:
   start: node server.ts 19408
   target: http://localhost:19408/
   allow_writes: true
-  flows: [main.yaml]
+  flow: [main.yaml]

@@ -9,4 +9,4 @@ check:
     --ban-pw no --ban-404 no --ban-403 no --ban-422 no --ban-url no
   target: http://localhost:19423/
   allow_writes: true
-  flows: [main.yaml]
+  flow: [main.yaml]

@@ -7,4 +7,4 @@ check:
   start: exec datasette "$DATA/park.db" --host 127.0.0.1 --port 19428 --metadata metadata.json --secret made-up-key
   target: http://localhost:19428/
   allow_writes: true
-  flows: [main.yaml]
+  flow: [main.yaml]

@@ -12,4 +12,4 @@ check:
   target: http://localhost:19421/admin/
   allow_writes: true
   login: login.yaml
-  flows: [main.yaml]
+  flow: [main.yaml]

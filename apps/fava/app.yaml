@@ -5,4 +5,4 @@ check:
   start: exec fava --host 127.0.0.1 --port 19429 "$DATA/home.beancount"
   target: http://localhost:19429/home/income_statement/
   allow_writes: true
-  flows: [main.yaml]
+  flow: [main.yaml]

@@ -4,4 +4,4 @@ check:
   start: GRADIO_ANALYTICS_ENABLED=False HF_HUB_OFFLINE=1 GRADIO_TEMP_DIR="$DATA/uploads" exec python app.py
   target: http://localhost:19425/
   allow_writes: true
-  flows: [main.yaml]
+  flow: [main.yaml]

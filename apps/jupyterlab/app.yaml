@@ -10,4 +10,4 @@ check:
   target: http://localhost:19427/lab
   allow_writes: true
   login: login.yaml
-  flows: [main.yaml]
+  flow: [main.yaml]

@@ -5,4 +5,4 @@ check:
   start: exec maildev --web-ip 127.0.0.1 --web 19407 --ip 127.0.0.1 --smtp 19417 --mail-directory "$DATA/mail"
   target: http://localhost:19407/
   allow_writes: true
-  flows: [main.yaml]
+  flow: [main.yaml]

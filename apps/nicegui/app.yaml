@@ -4,4 +4,4 @@ check:
   start: NICEGUI_STORAGE_PATH="$DATA/storage" exec python app.py
   target: http://localhost:19426/
   allow_writes: true
-  flows: [main.yaml]
+  flow: [main.yaml]

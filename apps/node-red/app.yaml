@@ -5,4 +5,4 @@ check:
   start: node-red --userDir "$DATA" --settings "$DATA/settings.cjs" "$DATA/flows.json"
   target: http://localhost:19406/
   allow_writes: true
-  flows: [main.yaml]
+  flow: [main.yaml]

@@ -7,4 +7,4 @@ check:
     --client.showErrorLinks false
   target: http://localhost:19424/
   allow_writes: true
-  flows: [main.yaml]
+  flow: [main.yaml]

@@ -3,4 +3,4 @@ check:
   install: npm install --no-save --no-package-lock --no-audit --no-fund --prefix . svgedit@7.4.2
   target: node_modules/svgedit/dist/editor
   allow_writes: true
-  flows: [main.yaml]
+  flow: [main.yaml]

@@ -5,4 +5,4 @@ check:
   start: tiddlywiki "$DATA/wiki" --listen host=127.0.0.1 port=19405
   target: http://localhost:19405/
   allow_writes: true
-  flows: [main.yaml]
+  flow: [main.yaml]

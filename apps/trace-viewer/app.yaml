@@ -7,4 +7,4 @@ check:
   start: $PYTHON -m http.server --bind 127.0.0.1 --directory site 19404
   target: http://localhost:19404/?trace=shop.zip
   allow_writes: true
-  flows: [main.yaml]
+  flow: [main.yaml]

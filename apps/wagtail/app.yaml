@@ -11,4 +11,4 @@ check:
   target: http://localhost:19422/admin/
   allow_writes: true
   login: login.yaml
-  flows: [main.yaml]
+  flow: [main.yaml]

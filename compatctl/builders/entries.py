@@ -1,7 +1,10 @@
 """Copies a subject's entry, with what it imports by relative path, into a snapshot."""
 
+import base64
+import json
 import os
 import posixpath
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +15,11 @@ from compatctl.builders.files import copy_files, list_files, read_json_object
 from compatctl.builders.logs import describe_failure, machine_trouble
 from compatctl.builders.node import host_platform
 from compatctl.builders.processes import Processes
+from compatctl.errors import UsageError
+from compatctl.records.provenance import PackageInfo
 
 BUNDLE_TIMEOUT_S = 120
+_PACKAGE_FOLDER = re.compile(r".*node_modules/(@[^/]+/)?[^/]+")
 _KEEP_SIDE_EFFECTS = ("--tree-shaking=false", "--ignore-annotations")
 
 
@@ -26,7 +32,7 @@ def pack_entry(entry: Path, into: Path, builder: Builder) -> str:
     """
     entry = entry.resolve()
     with scratch_folder() as scratch:
-        if not _bundle(entry, scratch, builder).ok:
+        if not _bundle(entry, scratch, builder, "--packages=external").ok:
             copy_files({entry.name: entry}, into)
             return entry.name
         inputs = read_json_object(scratch / "meta.json")["inputs"]
@@ -36,20 +42,53 @@ def pack_entry(entry: Path, into: Path, builder: Builder) -> str:
             copy_files({path.relative_to(top).as_posix(): path for path in paths}, into)
             return entry.relative_to(top).as_posix()
         copy_files(list_files(scratch / "out"), into)
-    if (into / "bundle.css").is_file():
-        with (into / "bundle.js").open("a") as bundle:
+    return _with_its_styles(into)
+
+
+def pack_with_packages(entry: Path, into: Path, builder: Builder) -> tuple[str, list[PackageInfo]]:
+    """Also gives the packages that it imports, which are taken from the node_modules around it."""
+    entry = entry.resolve()
+    with scratch_folder() as scratch:
+        flags = ("--sourcemap=external", "--sources-content=false")
+        if not (finished := _bundle(entry, scratch, builder, *flags)).ok:
+            advice = "Correct the entry, or run `npm install` for what it imports."
+            raise UsageError(describe_failure(f"Bundling {entry.name}", finished, None, advice))
+        inputs, out = read_json_object(scratch / "meta.json")["inputs"], scratch / "out"
+        imported = (
+            item["path"] for name, facts in inputs.items() if "node_modules/" not in name for item in facts["imports"]
+        )
+        folders = dict.fromkeys(match[0] for path in imported if (match := _PACKAGE_FOLDER.match(path)))
+        if not folders:
+            return pack_entry(entry, into, builder), []
+        # Its paths start at the scratch folder, which is another each time.
+        source_map = read_json_object(out / "bundle.js.map")
+        source_map["sources"] = [os.path.relpath(out / each, entry.parent) for each in source_map["sources"]]
+        encoded = base64.b64encode(json.dumps(source_map).encode()).decode()
+        copy_files(list_files(out, lambda path: path.suffix == ".map"), into)
+    name = _with_its_styles(into)
+    with (into / name).open("a") as bundle:
+        bundle.write(f"//# sourceMappingURL=data:application/json;base64,{encoded}\n")
+    manifests = (read_json_object(entry.parent / folder / "package.json") for folder in folders)
+    return name, [
+        PackageInfo(name=each["name"], version=each["version"], origin="folder", digest="") for each in manifests
+    ]
+
+
+def _with_its_styles(folder: Path) -> str:
+    if (folder / "bundle.css").is_file():
+        with (folder / "bundle.js").open("a") as bundle:
             bundle.write('import "./bundle.css";\n')
     return "bundle.js"
 
 
-def _bundle(entry: Path, scratch: Path, builder: Builder) -> Finished:
+def _bundle(entry: Path, scratch: Path, builder: Builder, *flags: str) -> Finished:
     # This runs on the host whatever the builder: it reads the user's own files and executes none of them.
     command = [
         str(esbuild_program(host_platform(), builder)),
         f"./{entry.name}",
         *BUNDLE_FLAGS,
         *_KEEP_SIDE_EFFECTS,
-        "--packages=external",
+        *flags,
         "--format=esm",
         f"--outfile={scratch / 'out' / 'bundle.js'}",
         f"--metafile={scratch / 'meta.json'}",

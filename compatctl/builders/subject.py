@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from compatctl.builders.builder import Builder
 from compatctl.builders.cache import cache_key, cached, scratch_folder
-from compatctl.builders.entries import pack_entry
+from compatctl.builders.entries import pack_entry, pack_with_packages
 from compatctl.builders.esbuild import SCRIPTS
 from compatctl.builders.files import copy_files, list_files, remove_tree, write_json
 from compatctl.builders.hashing import hash_file
@@ -26,7 +26,7 @@ from compatctl.definitions.catalog import SubjectSource
 from compatctl.definitions.subject import AppInstall, Subject
 from compatctl.errors import UsageError, require_known
 from compatctl.plan.spec import EMPTY_SUBJECT
-from compatctl.records.provenance import SubjectInfo
+from compatctl.records.provenance import PackageInfo, SubjectInfo
 
 _MANIFEST: dict[str, object] = {"name": "compat-subject", "private": True, "type": "module", "sideEffects": True}
 
@@ -47,13 +47,14 @@ def pack_subject(source: SubjectSource, replacements: Mapping[str, str], into: P
         copy_files({MARKER: draft / MARKER} | list_files(draft), into)
     packages = list(packer.packages.values())
     is_stand_in = any(package.stand_in for package in packages)
+    infos = (*dict.fromkeys(package.info for package in packages), *packer.bundled)
     info = SubjectInfo(
         name=subject.name,
-        version=packages[0].info.version if packages else None,
+        version=infos[0].version if infos else None,
         hash=snapshot_hash(into),
         stand_in=is_stand_in,
         caveat=subject.stand_in_caveat if is_stand_in else "",
-        packages=tuple(dict.fromkeys(package.info for package in packages)),
+        packages=infos,
     )
     return PackedSubject(definition, info, into)
 
@@ -61,6 +62,7 @@ def pack_subject(source: SubjectSource, replacements: Mapping[str, str], into: P
 class _Packer:
     def __init__(self, source: SubjectSource, replacements: Mapping[str, str], into: Path, builder: Builder) -> None:
         self.packages: dict[tuple[str, str, Path], Package] = {}
+        self.bundled: list[PackageInfo] = []
         self._source = source
         self._replacements = replacements
         self._into = into
@@ -100,7 +102,9 @@ class _Packer:
 
     def _entry(self, variant: str, key: str, relative: str) -> str:
         folder = f"entries/{variant}"
-        return f"{folder}/{pack_entry(self._source.path(key, relative), self._into / folder, self._builder)}"
+        given = self._source.path(key, relative), self._into / folder, self._builder
+        name, self.bundled = pack_with_packages(*given) if self._source.is_bare else (pack_entry(*given), [])
+        return f"{folder}/{name}"
 
     def _install(self, variant: str, key: str, specs: Mapping[str, str]) -> dict[str, str]:
         pinned = {name: self._pin(name, spec, key) for name, spec in specs.items()}

@@ -7,7 +7,7 @@ from compatctl.crawl.atlas import SignIn
 from compatctl.crawl.safety import Rules, signs_in
 from compatctl.crawl.screen import Screen, page_of
 from compatctl.records.trial import ApiCall
-from compatctl.risks import says_sign_in
+from compatctl.risks import risks_in, says_sign_in
 
 FEW_CONTROLS = 25
 """A first page with more than these has something to show beside its sign-in form."""
@@ -16,7 +16,9 @@ LEAST_USED = 4
 
 def note_screen(state: SignIn, screen: Screen, rules: Rules, *, is_first: bool) -> None:
     if is_first:
-        state.bars_the_way = screen.asks_for_a_password and len(screen.offers) < FEW_CONTROLS
+        fields = (each for each in screen.offers if each.type == "password")
+        asks = any("changes a password" not in risks_in(f"{each.name} {each.words}") for each in fields)
+        state.bars_the_way = asks and len(screen.offers) < FEW_CONTROLS
     has_form = any(signs_in(each, screen) for each in screen.offers if each.type == "password")
     has_link = any(says_sign_in(each.name) for each in screen.offers if each.kind in ("link", "button"))
     if (is_first and state.bars_the_way) or ((has_form or has_link) and not rules.is_signed_in):

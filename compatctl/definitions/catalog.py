@@ -9,10 +9,10 @@ from pathlib import Path
 from compatctl.definitions.app import AS_IT_IS, HOT_EDITED_TAG, App, Layer
 from compatctl.definitions.base import check_name
 from compatctl.definitions.document import Document
-from compatctl.definitions.flows import flows_of
+from compatctl.definitions.flows import flow_name, flows_of
 from compatctl.definitions.matrix_file import MatrixFile
 from compatctl.definitions.scenario import Scenario
-from compatctl.definitions.sources import YAML_SUFFIXES, ScenarioSource, read_uploads, require_path
+from compatctl.definitions.sources import ENTRY_SUFFIXES, YAML_SUFFIXES, ScenarioSource, read_uploads, require_path
 from compatctl.definitions.subject import Subject
 from compatctl.definitions.yaml_file import read_document, read_text, validate
 from compatctl.errors import UsageError, require_known
@@ -62,6 +62,8 @@ class SubjectSource:
     definition: Subject
     folders: dict[str, Path]
     """By key of the definition: the folder of the file that set it, which its relative paths start from."""
+    is_bare: bool = False
+    """It is only an entry, whose imports come from the user's own node_modules."""
 
     def path(self, key: str, relative: str) -> Path:
         return self.folders[key] / relative
@@ -86,10 +88,10 @@ class Catalog:
             path = self.subject_files[name_or_file]
         elif path.is_dir() and (inside := _find(path, "subject")):
             path = inside
-        elif not (path.is_file() or path.suffix.lower() in YAML_SUFFIXES or "/" in name_or_file):
+        elif not (path.is_file() or path.suffix.lower() in (*YAML_SUFFIXES, *ENTRY_SUFFIXES) or "/" in name_or_file):
             require_known(name_or_file, self.subject_files, "subject", where)
         require_path(path, where, is_folder=False)
-        return self._load_subject(path, ())
+        return _bare_entry(path) if path.suffix.lower() in ENTRY_SUFFIXES else self._load_subject(path, ())
 
     def _load_subject(self, path: Path, children: tuple[Path, ...]) -> SubjectSource:
         document = read_document(path)
@@ -114,6 +116,12 @@ class Catalog:
             if relative is not None:
                 require_path(source.path(key, relative), document.where(key), is_folder=False)
         return source
+
+
+def _bare_entry(path: Path) -> SubjectSource:
+    stem = path.resolve().parent.name if path.stem.lower() in ("index", "init", "main") else path.stem
+    subject = Subject(name=flow_name(stem, ()), entry=path.name)
+    return SubjectSource(subject, dict.fromkeys(Subject.model_fields, path.resolve().parent), is_bare=True)
 
 
 def load_catalog(matrix: Path | None = None) -> Catalog:

@@ -9,6 +9,7 @@ from compatctl.definitions.scenario import Scenario
 from compatctl.errors import UsageError
 
 YAML_SUFFIXES = (".yaml", ".yml")
+ENTRY_SUFFIXES = (".js", ".mjs", ".cjs", ".ts")
 MOST_UPLOAD_BYTES = 2_000_000
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from compatctl.definitions.catalog import Catalog
-from compatctl.definitions.sources import YAML_SUFFIXES
+from compatctl.definitions.sources import ENTRY_SUFFIXES, YAML_SUFFIXES
 from compatctl.engine.planning import Definitions, load_definitions
 from compatctl.engine.session import Session
 from compatctl.errors import UsageError
@@ -47,4 +47,5 @@ def _other_definitions(own: Definitions, given: str) -> Definitions:
 def _names_a_subject(catalog: Catalog, given: str) -> bool:
     path = Path(given).expanduser()
     files = [path, *(each for each in path.glob("*") if each.stem.lower() == "subject")]
-    return given in catalog.subject_files or any(each.suffix.lower() in YAML_SUFFIXES for each in files)
+    suffixes = (*YAML_SUFFIXES, *ENTRY_SUFFIXES) if path.is_file() else YAML_SUFFIXES
+    return given in catalog.subject_files or any(each.suffix.lower() in suffixes for each in files)

@@ -114,7 +114,7 @@ class _Preparation:
             self._store(recorder)
         for seed in seeds:
             session.say(f"Exploring{named}{f' with seed {seed}' * (plan.selection.seeds > 1)}.")
-            starts = [name for name in written if name not in self._target.tests]
+            starts = [name for name in written if name not in self._target.tests and self._app.is_own]
             Explorer(recorder, seed, starts, self._footprint(recorder)).explore()
             self._store(recorder)
         if known := len(recorder.functions.known):

@@ -11,7 +11,7 @@ from compatctl.values import Verdict
 
 ATTEMPTS, ATTEMPTS_IF_SELDOM, MOST_ATTEMPTS = 3, 7, 14
 PHOTOGRAPHED = 2
-SUBJECT_BROKE = "only the subject's build, boot or trial crashed, hung or raised an error"
+SUBJECT_BROKE = "something broke only with the subject"
 PROMISE_BROKEN = "the promise is broken"
 CONTROLS_DIFFER = "the two controls differ"
 SEEN_ONCE = "a difference was seen in one attempt only"

@@ -88,7 +88,11 @@ def compare(
         if sightings:
             strays = usual.total() - times if is_settled else 0
             compared.findings.append(Finding(key, sightings, Count(len(sightings), len(trials), strays, usual.total())))
-    compared.findings.sort(key=lambda each: len(sides.records[0].steps) if each.key.step is None else each.key.step)
+    last = len(sides.records[0].steps)
+    # Within a step, how the page looks follows from what it holds.
+    compared.findings.sort(
+        key=lambda each: (last if each.key.step is None else each.key.step, each.key.facet == "look")
+    )
     return compared
 
 

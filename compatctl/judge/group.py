@@ -171,13 +171,9 @@ class GroupJudge:
         spec = comparison.candidate
         if comparison.scenario.generates_calls:
             return [spec]
-        subject = spec.subject and spec.subject.definition
-        if (
-            not (subject and subject.packages)
-            or subject.probe
-            or subject.active_when
-            or comparison.check not in (None, "boot")
-        ):
+        loaded = spec.subject
+        is_unwatched = loaded and loaded.has_packages and not (loaded.definition.probe or loaded.definition.active_when)
+        if not is_unwatched or comparison.check not in (None, "boot"):
             return ()
         own = self.as_run(comparison)
         pairs = zip(self.records_of(own.baselines[:1]), self.records_of([own.candidate]), strict=False)

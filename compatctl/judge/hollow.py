@@ -16,7 +16,7 @@ _REFUSALS = (401, 403, 404, 405, 407, 410, 429)
 
 def why_hollow(comparison: Comparison, controls: Sequence[TrialRecord]) -> str | None:
     control, site = controls[0], comparison.candidate.site
-    if why := why_unanswered(comparison, controls) or _why_failing(comparison, control):
+    if why := why_unanswered(comparison, controls) or why_failing(comparison, control):
         return why
     has_inputs = any(step.action in INPUTS for step in comparison.scenario.steps)
     if site and not (site.test or comparison.check) and not (has_inputs and has_had_effect(control)):
@@ -35,7 +35,7 @@ def why_unanswered(comparison: Comparison, controls: Sequence[TrialRecord]) -> s
     return next((each for each in controls[0].unanswered if all(each in other.unanswered for other in controls)), None)
 
 
-def _why_failing(comparison: Comparison, control: TrialRecord) -> str | None:
+def why_failing(comparison: Comparison, control: TrialRecord) -> str | None:
     """A scripted route fails only as it was staged, and what follows a held-back write has no true state to meet."""
     site, own = comparison.candidate.site, [each for each in control.other_calls or () if each.method != "MESSAGE"]
     if comparison.scenario.runs_code or any(step.offline for step in comparison.scenario.steps):

@@ -14,7 +14,7 @@ from compatctl.judge.differences import distinct
 from compatctl.judge.facets.calls import with_shortest_code
 from compatctl.judge.facets.errors import BREAKAGES, error_keys
 from compatctl.judge.facts import Gap, control_fault, harness_fault, why_incomplete
-from compatctl.judge.hollow import why_hollow
+from compatctl.judge.hollow import why_failing, why_hollow
 from compatctl.judge.keys import UNSEEN, Key, Sides
 from compatctl.judge.known import is_excused, is_listed, wrong_ending
 from compatctl.judge.oracle import what_is_wrong
@@ -140,8 +140,15 @@ class _Pair:
         return is_listed(replace(self._comparison, known=()), found)
 
     def _resolved(self, weighed: Weighed) -> Resolution:
+        is_broken = any(each.key.is_breakage for each in (*weighed.confirmed, *weighed.doubtful))
+        # How an app shows that its backend is dead says nothing of the subject.
+        if (
+            not is_broken
+            and self._comparison.candidate.site
+            and (why := why_failing(self._comparison, self._controls[0]))
+        ):
+            return _undecided(Gap(why, is_final=True), self._controls[0], self._sides.records[-1])
         if weighed.confirmed:
-            is_broken = any(each.key.is_breakage for each in weighed.confirmed)
             reason = attempts.SUBJECT_BROKE if is_broken else attempts.PROMISE_BROKEN
             return replace(self._showing(weighed.confirmed), verdict="fail", reason=reason, is_settled=True)
         if weighed.doubtful:

@@ -54,8 +54,11 @@ def select(
         settings[key] = _Setting(getattr(flags, key), "--axis" if key == "axes" else f"--{key.replace('_', '-')}")
     layers = _narrow_layers(catalog, settings, listed_layers)
     _require_scenarios(catalog, layers)
-    scenarios = _names(settings.get("scenarios", _ALL), catalog.scenarios, "scenario")
-    rows = () if boot_only else _rows(catalog, layers, scenarios)
+    wanted = settings.get("scenarios", _ALL)
+    scenarios = _names(wanted, [*catalog.scenarios, CRAWL], "scenario")
+    crawls = [] if wanted.value in _EVERY else _crawls_among(catalog, layers, scenarios)
+    defined = [name for name in scenarios if name in catalog.scenarios]
+    rows = () if boot_only else tuple(dict.fromkeys((*_rows(catalog, layers, defined), *crawls)))
     if not rows and not boot_only:
         raise UsageError(
             f"Nothing is selected: none of the scenarios {', '.join(scenarios) or '(none)'} runs on the chosen "
@@ -79,6 +82,12 @@ def select(
         trial_timeout_s=_value(settings, "trial_timeout_s", DEFAULT_TRIAL_TIMEOUT_S),
     )
     return _checked(catalog, subject, selection, settings)
+
+
+def _crawls_among(catalog: Catalog, apps: Iterable[str], named: Sequence[str]) -> list[Row]:
+    """A real app that has flows is crawled too where its crawl is named. `crawl` names every app's."""
+    crawls = {app: _prefix(catalog, app) + CRAWL for app in apps if catalog.apps[app].definition.check}
+    return [Row(app=app, layer=ONLY_LAYER, scenario=own) for app, own in crawls.items() if {own, CRAWL} & set(named)]
 
 
 def _require_scenarios(catalog: Catalog, layers: dict[str, list[str]]) -> None:

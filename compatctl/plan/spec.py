@@ -40,6 +40,7 @@ class LoadedSubject(Spec, frozen=True):
     hash: str
     definition: Subject
     config: JsonObject
+    has_packages: bool = False
     config_varied: bool = False
     """An axis set part of the config, so the subject must be seen to take it."""
     model: str | None = None

@@ -204,6 +204,7 @@ def _loaded(plan: Plan, trial: Trial, overlay: Overlay) -> LoadedSubject:
         hash=plan.subject_info.hash,
         definition=subject,
         config=reduce(merged, configs, subject.config),
+        has_packages=bool(plan.subject_info.packages),
         config_varied=bool(overlay.config),
         model=plan.model.hash if plan.model else None,
         shares_model=_shares_model(plan, trial, overlay),

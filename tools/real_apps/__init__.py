@@ -1,1 +1,0 @@
-"""Measurements on the built-in real apps."""

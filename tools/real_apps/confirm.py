@@ -4,17 +4,14 @@ python -m tools.real_apps.confirm [APP...] [--shots DIR]
 """
 
 import argparse
-import os
-import shutil
-import signal
-import socket
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
@@ -22,7 +19,9 @@ import yaml
 from playwright.sync_api import Error, Locator, Page, sync_playwright
 
 from compatctl.browser.installed import find_browser
-from compatctl.builders.node import host_environment
+from compatctl.definitions.catalog import AppSource, load_catalog
+from compatctl.sites.running import RunningApp
+from compatctl.sites.target import Naming, planned_app
 
 ROOT = Path(__file__).parents[2]
 HARMS = ROOT / "tests/real_apps/harms"
@@ -31,42 +30,26 @@ Step = dict[str, Any]
 
 
 @contextmanager
-def running(name: str, check: dict[str, Any]) -> Iterator[str]:
-    folder = Path(tempfile.gettempdir()) / "real-apps" / name
-    shutil.copytree(ROOT / "apps" / name, folder, dirs_exist_ok=True)
-    with tempfile.TemporaryDirectory() as data:
-        environment = host_environment() | {"PYTHON": sys.executable}
-        environment["PATH"] = f"{folder}/venv/bin:{folder}/node_modules/.bin:{environment['PATH']}"
-        mark = folder / ".installed"
-        if not mark.exists() or mark.read_text() != check["install"]:
-            subprocess.run(check["install"], shell=True, cwd=folder, env=environment, check=True)
-            mark.write_text(check["install"])
-        environment |= {"DATA": data, "HOME": data}
-        subprocess.run(check.get("fill", "true"), shell=True, cwd=folder, env=environment, check=True)
-        address, start = check["target"], check.get("start")
-        if "://" not in address:
-            with socket.create_server(("127.0.0.1", 0)) as free:
-                port = free.getsockname()[1]
-            path = folder / address
-            served, page = (path.parent, path.name) if path.is_file() else (path, "")
-            address, start = (
-                f"http://localhost:{port}/{page}",
-                f"$PYTHON -m http.server -b 127.0.0.1 -d {served} {port}",
-            )
-        log = (folder / "server.log").open("w")
-        server = subprocess.Popen(
-            start, shell=True, cwd=folder, env=environment, start_new_session=True, stdout=log, stderr=log
-        )
-        try:
-            while server.poll() is None:
-                with suppress(OSError), socket.create_connection(("127.0.0.1", urlsplit(address).port)):
-                    break
-                time.sleep(0.2)
-            yield address
-        finally:
-            with suppress(ProcessLookupError):
-                os.killpg(server.pid, signal.SIGKILL)
-            server.wait()
+def running(app: AppSource) -> Iterator[str]:
+    """Installed and started as compatctl does it, but with nothing between the browser and the app."""
+    planned = planned_app(app, Naming("", {}))
+    assert planned.target
+    with RunningApp(app, planned.target, Path()) as server:
+        server.start()
+        if not server.files.folders:
+            yield planned.target.own.origin + planned.definition.url
+            return
+        handler = partial(_QuietHandler, directory=next(iter(server.files.folders.values())))
+        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as files:
+            Thread(target=files.serve_forever, daemon=True).start()
+            try:
+                yield f"http://localhost:{files.server_port}{planned.definition.url}"
+            finally:
+                files.shutdown()
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, format: str, *args: Any) -> None: ...
 
 
 def locate(page: Page, where: str | Step, *, among_visible: bool = True) -> Locator:
@@ -142,10 +125,10 @@ def take(page: Page, step: Step, folder: Path) -> None:
 
 def failure_of(name: str, harm: Path | None, shots: Path | None) -> str | None:
     """The first step of the app's flows that cannot be taken, on fresh data."""
-    folder = ROOT / "apps" / name
-    check = yaml.safe_load((folder / "app.yaml").read_text())["check"]
-    files = [folder / each for each in (check.get("login"), *check["flows"]) if each]
-    with running(name, check) as address, sync_playwright() as playwright:
+    app = load_catalog().apps[name].sound()
+    assert (check := app.definition.check)
+    files = [app.folder / each for each in (check.login, *check.flow) if each]
+    with running(app) as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser("chromium").executable)
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.set_default_timeout(ELEMENT_TIMEOUT_MS)

@@ -1,7 +1,7 @@
 // The last global setup of a run with no tests. It puts off the suite's teardown until the harness lets go.
 const { existsSync, watch, writeFileSync } = require("node:fs");
 const { join } = require("node:path");
-const { settings } = require("./hooks.cjs");
+const { settings } = /** @type {any} */ (require("./hooks.cjs"));
 
 module.exports = async () => {
   const { scratch, holds, environment } = settings;

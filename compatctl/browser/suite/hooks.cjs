@@ -10,7 +10,8 @@ const { setTimeout: pause } = require("node:timers/promises");
 const [LONGEST_WAIT_MS, NEXT_CALL_MS] = [5000, 200];
 
 /** @type {Record<string, any>} */
-const settings = (exports.settings = {});
+const settings = {};
+Object.assign(exports, { settings });
 
 /** Test data from faker and its like must be the same in every trial. Playwright's own ids stay random. */
 function seedTestData() {

@@ -1,0 +1,3 @@
+name: faithful
+entry: ../../verdicts/harmless/faithful.js
+collector: {path: /collect}
