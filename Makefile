@@ -6,7 +6,7 @@ BIN := .venv/bin
 # A new enough Node and npm, whatever the system has.
 WITH_NODE = PATH="$$($(BIN)/python -m compatctl.builders.node):$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: demo test test-quick results tests-without-browser lint lint-harness lint-apps setup setup-tests system-tools
+.PHONY: demo test test-all test-quick results tests-without-browser lint lint-harness lint-apps setup setup-tests system-tools
 
 demo: setup
 	@$(BIN)/compatctl run --preset smoke
@@ -19,8 +19,13 @@ demo: setup
 	@echo "  $(BIN)/compatctl list"
 
 # Three processes, since many tests wait on the real clock. xdist's own order would leave the slowest files for last.
+PYTEST = $(WITH_NODE) $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+
 test: lint
-	$(WITH_NODE) $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m "not slow"
+
+test-all: lint
+	$(PYTEST)
 
 test-quick: .venv/.installed-dev node_modules/.package-lock.json
 	@$(MAKE) --no-print-directory --jobs 2 lint-harness tests-without-browser
