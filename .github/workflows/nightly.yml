@@ -17,6 +17,28 @@ defaults:
     shell: bash
 
 jobs:
+  all-tests:
+    runs-on: ubuntu-latest
+    timeout-minutes: 240
+    # The tests install Debian's browsers, and those of containers start an engine of their own.
+    container:
+      image: python:3.11-bookworm
+      options: --init --privileged --shm-size 2g
+    env:
+      HOME: /root
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: exec make test-all
+
   fixed-seeds:
     uses: ./.github/workflows/sharded-run.yml
     with:

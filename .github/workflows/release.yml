@@ -1,4 +1,5 @@
 # Tests a published version or an unpublished tarball, and fails unless the run is fit to ship.
+# A repository that may not call it here can copy it, with sharded-run.yml, and call the copy with the same inputs.
 name: Release report
 
 on:

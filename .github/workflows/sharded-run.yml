@@ -109,13 +109,14 @@ jobs:
         with:
           name: ${{ inputs.name }}-plan
       # A cache never changes, so each run saves a new one and starts from the last.
-      - if: ${{ !inputs.fresh-controls }}
-        uses: actions/cache@v5
+      - id: controls
+        if: ${{ !inputs.fresh-controls }}
+        uses: actions/cache/restore@v5
         with:
           path: |
             ~/.cache/compatctl/controls
             ~/.cache/compatctl/history
-          key: controls-${{ inputs.name }}-${{ matrix.shard }}-${{ github.run_id }}
+          key: controls-${{ inputs.name }}-${{ matrix.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: controls-${{ inputs.name }}-${{ matrix.shard }}-
       - name: Run the shard
         timeout-minutes: 330
@@ -126,6 +127,14 @@ jobs:
         run: |
           tar -xf plan.tar
           exec compatctl run --plan plan --shard "$SHARD/$SHARDS" --out "shards/$SHARD" ${FRESH:+--fresh-controls}
+      # actions/cache itself saves only after a success, and a shard that fails has made its controls too.
+      - if: ${{ !cancelled() && steps.controls.outcome == 'success' }}
+        uses: actions/cache/save@v5
+        with:
+          path: |
+            ~/.cache/compatctl/controls
+            ~/.cache/compatctl/history
+          key: ${{ steps.controls.outputs.cache-primary-key }}
       - if: always()
         uses: actions/upload-artifact@v7
         with:
