@@ -1,11 +1,16 @@
 """Which package manager an app uses, and that manager's commands."""
 
+import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import yaml
+
 from compatctl.builders.files import read_json_object
+from compatctl.errors import UsageError
 
 FOLDER = ".compat-manager"
 """Where a manager other than npm is installed, in the build's folder."""
@@ -92,6 +97,9 @@ _OLDER_BY_LOCK = {
     "lockfileVersion: '?5": replace(PNPM, version="7.33.7"),
     "lockfileVersion: '?6": replace(PNPM, version="8.15.9"),
     r"__metadata:\n +version: [456]$": replace(MODERN_YARN, version="3.8.7"),
+    # A later Yarn rewrites the lock's version, which --immutable forbids.
+    r"__metadata:\n +version: [78]$": replace(MODERN_YARN, version="4.13.0"),
+    r"__metadata:\n +version: 9$": replace(MODERN_YARN, version="4.14.1"),
     "__metadata:": MODERN_YARN,
 }
 # Yarn 2 and later do not read npm's settings.
@@ -117,6 +125,38 @@ def manager_of(files: Mapping[str, Path]) -> Manager:
     if manager.package == MODERN_YARN.package and not any("npmRegistryServer" in _text(f) for f in own_settings):
         manager = replace(manager, env={**manager.env, **_NPMS_REGISTRY})
     return manager
+
+
+def require_own_lock(folder: Path, files: Mapping[str, Path]) -> None:
+    """Only the app's folder is built. Without its workspace's lock file it would get other versions, or none."""
+    locks = [name for manager in _BY_NAME.values() for name in manager.lock_files]
+    if "package.json" not in files or any(name in files for name in locks):
+        return
+    folder = folder.resolve()
+    for root in folder.parents:
+        lock, member = next((name for name in locks if (root / name).is_file()), None), folder.relative_to(root)
+        if lock and _is_in_workspace(member.as_posix(), root):
+            raise UsageError(
+                f"{os.path.relpath(folder)} is a package of the workspace in {os.path.relpath(root)}, which has its "
+                f"{lock}. Move app.yaml there, and begin its paths with {member.as_posix()}/."
+            )
+
+
+def _is_in_workspace(member: str, root: Path) -> bool:
+    listed: object = None
+    with suppress(yaml.YAMLError):
+        listed = yaml.safe_load(_text(root / "pnpm-workspace.yaml"))
+    if not listed and (root / "package.json").is_file():
+        listed = read_json_object(root / "package.json").get("workspaces")
+    listed = listed.get("packages") if isinstance(listed, dict) else listed
+    patterns = [str(each) for each in listed] if isinstance(listed, list) else []
+    matching = [each for each in patterns if _matches(each.removeprefix("!"), member)]
+    return bool(matching) and not any(each.startswith("!") for each in matching)
+
+
+def _matches(pattern: str, path: str) -> bool:
+    parts = ("(?:[^/]+/)*" if each == "**" else re.escape(each) + "/" for each in Path(pattern).parts)
+    return bool(re.fullmatch("".join(parts).replace(r"\*", "[^/]*"), f"{path}/"))
 
 
 def locked_versions(files: Mapping[str, Path], declared: Mapping[str, str]) -> dict[str, str]:

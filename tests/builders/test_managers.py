@@ -1,13 +1,14 @@
 """Each app locks is-odd 2.0.0 under a range that 3.0.1 also fits."""
 
 import json
+from contextlib import nullcontext
 
 import pytest
 
 from compatctl.builders.apps import resolve_app
 from compatctl.builders.choose import open_builder
 from compatctl.builders.files import list_files
-from compatctl.builders.managers import manager_of
+from compatctl.builders.managers import manager_of, require_own_lock
 from compatctl.errors import UsageError
 from tests.builders.support import MARKER, build, make_app, make_package, pack, write
 
@@ -81,6 +82,9 @@ def test_a_lock_file_that_does_not_fit_stops_the_build(tmp_path, local, locks):
         ({"package-lock.json": "{}", "yarn.lock": "", "package.json": {"packageManager": "yarn@1.2.3"}}, "yarn@1.2.3"),
         ({"package.json": {"packageManager": "yarn@3.2.1+sha512.ab"}}, "@yarnpkg/cli-dist@3.2.1"),
         ({"yarn.lock": "\ufeff__metadata:\r\n  version: 6\r\n"}, "@yarnpkg/cli-dist@3.8.7"),
+        ({"yarn.lock": "__metadata:\n  version: 8\n"}, "@yarnpkg/cli-dist@4.13.0"),
+        ({"yarn.lock": "__metadata:\n  version: 9\n"}, "@yarnpkg/cli-dist@4.14.1"),
+        ({"yarn.lock": "__metadata:\n  version: 10\n"}, "@yarnpkg/cli-dist@4.19.0"),
         ({"pnpm-lock.yaml": "lockfileVersion: '6.0'"}, "pnpm@8.15.9"),
         ({"pnpm-lock.yaml": "lockfileVersion: '9.0'"}, "pnpm@10.34.10"),
         ({"bun.lockb": "", "package.json": {"packageManager": 7, "devEngines": []}}, "bun@1.5.0"),
@@ -89,6 +93,50 @@ def test_a_lock_file_that_does_not_fit_stops_the_build(tmp_path, local, locks):
 def test_the_choice_of_a_manager(tmp_path, files, chosen):
     manager = manager_of(list_files(write(tmp_path, files)))
     assert f"{manager.package}@{manager.version}" == chosen
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", ["4.5.3", "4.14.0"])
+def test_an_app_that_an_older_yarn_locked_installs_without_naming_it(tmp_path, local, release):
+    unnamed = manifest("yarn", "2.0.0")
+    first = build(
+        make_app(tmp_path / "first", {"package.json": unnamed | {"packageManager": f"yarn@{release}"}}), local
+    )
+    assert first.folder, first.record.log
+    files = {"package.json": unnamed, "yarn.lock": (first.folder / "yarn.lock").read_text()}
+    built = build(make_app(tmp_path / "app", files), local)
+    assert built.folder, built.record.log
+
+
+@pytest.mark.parametrize(
+    "root",
+    [
+        {"package-lock.json": "{}", "package.json": {"workspaces": ["./apps/*"]}},
+        {"yarn.lock": "", "package.json": {"workspaces": {"packages": ["apps/web/"]}}},
+        {"pnpm-lock.yaml": "", "pnpm-workspace.yaml": "packages: ['**', '!**/test/**']"},
+    ],
+)
+def test_a_member_of_a_workspace_is_not_installed_without_its_lock_file(tmp_path, root):
+    app = write(write(tmp_path, root) / "apps/web", {"package.json": {}})
+    with pytest.raises(UsageError, match="there, and begin its paths with apps/web/"):
+        require_own_lock(app, list_files(app))
+
+
+@pytest.mark.parametrize(
+    ("files", "is_refused"),
+    [
+        ({}, True),
+        ({"apps/web/bun.lock": ""}, False),
+        ({"package.json": {}}, False),
+        ({"package.json": {"workspaces": ["*"]}}, False),
+        ({"pnpm-workspace.yaml": "packages: [apps/*, '!apps/web']"}, False),
+    ],
+)
+def test_only_a_member_with_no_lock_file_of_its_own_is_refused(tmp_path, local, files, is_refused):
+    app = make_app(tmp_path / "apps/web", {"package.json": {}})
+    write(tmp_path, {"package-lock.json": "{}", "package.json": {"workspaces": ["apps/*"]}} | files)
+    with pytest.raises(UsageError, match="has its package-lock") if is_refused else nullcontext():
+        assert resolve_app(app, local).hash
 
 
 def test_a_package_that_needs_its_workspace_asks_for_a_tarball(tmp_path, local):
