@@ -3,7 +3,7 @@ import pytest
 from compatctl.definitions.subject import KnownDifference
 from compatctl.records.trial import PageError
 from compatctl.report.headline import notices
-from tests.judge.made import BOOM, by_attempt, changed, ended, node, plan_for, summary_of
+from tests.judge.made import BOOM, by_attempt, changed, ended, node, plan_for, summary_of, with_child
 
 RIGHT = ended("f")
 THROWS, HANGS = changed(RIGHT, errors=(BOOM,)), changed(RIGHT, ending="hung")
@@ -53,10 +53,6 @@ def test_an_entry_is_stale_only_if_it_could_have_shown_and_did_not(subject, cell
 
 def fingerprints(subject):
     return [found.fingerprint for found in summary_of(plan_for("f"), RIGHT, subject).cells[0].evidence.differences]
-
-
-def with_child(trial, child):
-    return changed(trial, dom=trial.dom.model_copy(update={"children": (*trial.dom.children, child)}))
 
 
 def test_a_fingerprint_excuses_its_own_values_and_no_second_fault_of_that_name():
