@@ -13,7 +13,7 @@ from compatctl.builders.dependencies import BuildFailedError
 from compatctl.builders.files import list_files, read_json_object, remove_tree
 from compatctl.builders.hashing import hash_files
 from compatctl.builders.logs import describe_failure, machine_trouble, scrub
-from compatctl.builders.managers import FOLDER, locked_versions
+from compatctl.builders.managers import FOLDER, locked_versions, require_own_lock
 from compatctl.builders.registry import resolve_version
 from compatctl.builders.snapshot import PackedSubject
 from compatctl.builders.staging import app_files, stage_app
@@ -45,6 +45,8 @@ def resolve_app(app: AppSource, builder: Builder) -> AppInfo:
     shown = [*app.definition.versions, *(name for layer in layers for name in layer.versions), *resolved]
     with explaining_disk_errors():
         files = app_files(app)
+        if app.definition.install is None:
+            require_own_lock(app.folder, files)
         known = _locked_versions(files) | resolved
         versions = {name: known[name] for name in shown if name in known}
         return AppInfo(hash=_app_hash(app, files, resolved), versions=versions, resolved=resolved)

@@ -14,7 +14,7 @@ MOST_VARYING = 40
 
 
 def real_app(plan: Plan, name: str, results: Sequence[GroupResult]) -> RealApp:
-    recorded = plan.recorded.get(name, Recorded())
+    recorded, target = plan.recorded.get(name, Recorded()), plan.targets[name]
     found = list(recorded.explorations.values())
     widest = max(found, key=lambda each: each.controls.used, default=None)
     return RealApp(
@@ -29,6 +29,10 @@ def real_app(plan: Plan, name: str, results: Sequence[GroupResult]) -> RealApp:
         keys=_keys(results),
         writes=reduce(or_, (each.writes for each in results), recorded.writes),
         refused=tuple(sorted({host for each in results for host in each.refused})),
+        blocked=target.blocked,
+        crawled=tuple(flow for each in found for flow in each.flows),
+        takes_writes=target.takes_writes(target.own.origin, of_crawl=True),
+        is_live=target.is_live,
     )
 
 

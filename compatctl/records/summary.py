@@ -272,6 +272,14 @@ class RealApp(Reach):
     unused: tuple[Unused, ...] = ()
     refused: tuple[str, ...] = ()
     """Other hosts that it asked, which were refused on both sides."""
+    blocked: tuple[str, ...] = ()
+    """The hosts that the user has said it can do without."""
+    crawled: tuple[str, ...] = ()
+    """The flows that the crawl found. Only this run has their names."""
+    takes_writes: bool = False
+    """Whether the crawl's writes may reach its server."""
+    is_live: bool = False
+    """Every trial met the backend itself, after --reset."""
 
 
 class Coverage(Reach):
