@@ -17,6 +17,7 @@ from compatctl.plan.trials import Pair, all_groups
 from compatctl.records.plan import Sources
 from compatctl.records.summary import Difference, SeedResult, Summary
 from compatctl.records.trial import GroupRecord, TrialRecord
+from compatctl.report.commands import command_line, continuing
 from compatctl.store.folder import RunFolder
 from compatctl.store.journal import Journal
 from compatctl.values import worst
@@ -43,9 +44,8 @@ def find_trial(
     else:
         recorded = verdict_of(comparisons, map(judge.resolution, own))
     if recorded.subject is None:
-        raise UsageError(
-            f"{folder.path} has no record of {trial}. Finish it: compatctl run --resume --out {folder.path}"
-        )
+        finish = continuing(plan.checked.command if plan.checked else None, plan.fail_on, folder.path)
+        raise UsageError(f"{folder.path} has no record of {trial}. Finish it: {command_line(finish)}")
     return comparisons, recorded
 
 

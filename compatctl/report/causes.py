@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from compatctl.records.summary import Cause, Summary
 from compatctl.report.blocks import Block, Chapter, Code, Folded, Heading, Listing, Paragraph, Table, Text, codes
 from compatctl.report.cells import difference_row
-from compatctl.report.commands import command_line
+from compatctl.report.commands import command_line, replay_commands
+from compatctl.report.real_apps import noun_for
 from compatctl.report.wording import counted, subject_name
 from compatctl.values import Impact, clip
 
@@ -25,7 +26,7 @@ def cause_row(cause: Cause) -> list[Text]:
 
 
 def legend(impacts: Iterable[Impact]) -> str:
-    return " ".join(f"{each}: {_MEANINGS[each]}." for each in dict.fromkeys(impacts))
+    return " ".join(f"Impact {each}: {_MEANINGS[each]}." for each in dict.fromkeys(impacts))
 
 
 def answer_blocks(summary: Summary) -> Iterator[Block]:
@@ -34,7 +35,8 @@ def answer_blocks(summary: Summary) -> Iterator[Block]:
         yield Table(CAUSE_COLUMNS, [cause_row(cause) for cause in shown])
         rest = len(summary.causes) - len(shown)
         meanings = legend(cause.impact for cause in shown)
-        meanings += " A cell is one scenario on one app, in one mode." * (not summary.check)
+        if noun_for(summary, summary.cells) == "cell":
+            meanings += f" A cell is one {'flow' if summary.check else 'scenario on one app,'} in one mode."
         yield Paragraph(f"{counted(rest, 'more cause')} in the chapter Causes. " * bool(rest) + meanings)
     if against := summary.against:
         shared, other = counted(len(against.shared), "difference"), subject_name(against.subject)
@@ -58,8 +60,8 @@ def _cause_blocks(summary: Summary, cause: Cause) -> Iterator[Block]:
     yield Table(("Difference", "Without the subject", "With it"), [difference_row(each) for each in cause.examples])
     if cause.code:
         yield Listing(cause.code.split("\n"), "js")
-    if cause.trial and not cause.examples[0].code and not summary.imported:
-        yield Listing([command_line(("compatctl", "replay", ".", cause.trial))])
+    if cause.trial and not cause.examples[0].code:
+        yield from (Listing([command_line(command)]) for command in replay_commands(summary, cause.trial))
     if others := [clip(name) for name in cause.differences if all(name != each.name for each in cause.examples)]:
         yield Folded(
             f"{counted(len(others), 'more difference')} with this cause", [Paragraph(codes(others, MOST_NAMES))]

@@ -4,16 +4,22 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from compatctl.records.summary import Cell, Difference, Evidence, Summary
+from compatctl.judge.attempts import PROMISE_BROKEN
+from compatctl.records.summary import BootResult, Cell, Difference, Evidence, Summary
 from compatctl.report.blocks import Block, Code, Folded, Heading, Listing, Mark, Paragraph, State, Table, Text, codes
 from compatctl.report.commands import cell_commands, command_line
 from compatctl.report.grid import state_of
-from compatctl.report.wording import counted
+from compatctl.report.real_apps import noun_for
+from compatctl.report.wording import counted, sentence
 from compatctl.values import clip, clip_pair
 
 WORST_FIRST: tuple[State, ...] = ("fail", "inconclusive", "not-measured")
 MOST_DIFFERENCES = 6
 LONGEST_NOTE = 4000
+_BROKEN = {
+    "transparent": "the app does not behave as in the control",
+    "never-worse": "the app does worse than the control",
+}
 
 
 @dataclass(frozen=True)
@@ -21,10 +27,11 @@ class CellGroup:
     state: State
     title: str | Code
     cells: list[Cell]
+    noun: str = "cell"
 
     @property
     def heading(self) -> Text:
-        return (Mark(self.state), " in ", counted(len(self.cells), "cell"), ": ", self.title)
+        return (Mark(self.state), " in ", counted(len(self.cells), self.noun), ": ", self.title)
 
 
 def differences_of(cell: Cell) -> list[Difference]:
@@ -41,6 +48,23 @@ def reason_of(cell: Cell) -> str:
     if cell.evidence:
         return clip(cell.evidence.reason)
     return "its condition did not hold" if cell.not_measured else "not all of its trials ran"
+
+
+def explained_reason(summary: Summary, cell: Cell) -> str:
+    """For a reader who does not know what the mode has promised."""
+    reason, broken = reason_of(cell), _BROKEN.get(summary.promises.get(cell.mode, ""))
+    return f"{reason}: {broken}" if broken and reason == PROMISE_BROKEN else reason
+
+
+def boot_reason(result: BootResult) -> str:
+    """What differed and both of its values, where the stored reason has only the subject's."""
+    evidence = result.evidence
+    if not (evidence and evidence.differences) or evidence.between_controls:
+        return clip(result.reason)
+    first = evidence.differences[0]
+    control, subject = (value or "nothing" for value in clip_pair(first.control, first.subject))
+    doubt = "" if result.verdict == "fail" else f" ({clip(evidence.reason)})"
+    return f"{clip(first.name)} is {subject} with the subject, and {control} without it{doubt}"
 
 
 def analysis_of(cell: Cell, notes: Mapping[str, str]) -> str:
@@ -62,11 +86,12 @@ def _title(cell: Cell) -> str | Code:
 def cell_groups(summary: Summary) -> list[CellGroup]:
     """Failures first, then the groups with the most cells. Reasons that differ only in their numbers are one group."""
     groups: dict[tuple[State, str | Code], CellGroup] = {}
+    noun = noun_for(summary, summary.cells)
     for cell in summary.cells:
         if (state := state_of(cell)) in WORST_FIRST:
             title = _title(cell)
             key = (state, title if isinstance(title, Code) else re.sub(r"\d[\d.,]*", "0", title))
-            groups.setdefault(key, CellGroup(state, title, [])).cells.append(cell)
+            groups.setdefault(key, CellGroup(state, title, [], noun)).cells.append(cell)
     return sorted(groups.values(), key=lambda group: (WORST_FIRST.index(group.state), -len(group.cells)))
 
 
@@ -75,15 +100,15 @@ def _value(text: str) -> Text:
 
 
 def difference_row(difference: Difference, known: Sequence[str] = ()) -> list[Text]:
-    name = (Code(clip(difference.name)), " (known)" if difference.name in known else "")
+    after = f" after {clip(difference.after)}" if difference.after else ""
+    name = (Code(clip(difference.name)), " (known)" if difference.name in known else "", after)
     return [name, *map(_value, clip_pair(difference.control, difference.subject))]
 
 
 def cell_blocks(summary: Summary, cell: Cell, notes: Mapping[str, str]) -> list[Block]:
     """Why it did not pass, and how to see that again."""
     seed = f"Seed {cell.evidence.seed}: " if cell.evidence else "Reason: "
-    reason = reason_of(cell) if reason_of(cell).endswith((".", "?")) else f"{reason_of(cell)}."
-    blocks: list[Block] = [Paragraph(f"{seed}{reason} Seeds: {tally_of(cell)}.")]
+    blocks: list[Block] = [Paragraph(f"{seed}{sentence(explained_reason(summary, cell))} Seeds: {tally_of(cell)}.")]
     shown = differences_of(cell)[:MOST_DIFFERENCES]
     if shown:
         blocks.append(
@@ -130,4 +155,4 @@ def group_blocks(summary: Summary, group: CellGroup, notes: Mapping[str, str]) -
     folded: list[Block] = [Table(columns, [_first_difference_row(cell) for cell in others])]
     if lines := [command_line(command) for cell in others for command in cell_commands(summary, cell)]:
         folded.append(Listing(lines))
-    return [*blocks, Folded(f"{counted(len(others), 'more cell')} like it", folded)]
+    return [*blocks, Folded(f"{counted(len(others), f'more {group.noun}')} like it", folded)]

@@ -2,16 +2,48 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from difflib import unified_diff
 from itertools import islice
 
 from compatctl.judge.facets.tree import Node, root_of
 from compatctl.records.trial import TrialRecord
+from compatctl.report.timeline import Timeline, timeline
 from compatctl.values import clip, clip_pair, first_unequal
 
 DOM_WINDOW, DOM_LINES, DOM_CONTEXT = 400, 60, 3
 LONGEST_LINE = 160
 _PNG_IN_BASE64 = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/]*={0,2}")
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    endings: list[str]
+    timeline: Timeline
+    dom: list[tuple[str, str]] | None
+    screenshots: list[str | None]
+    screenshots_left_out: bool
+
+    @property
+    def picture_bytes(self) -> int:
+        return sum(len(picture or "") for picture in self.screenshots)
+
+
+def side_by_side(control: TrialRecord | None, subject: TrialRecord | None, screenshot_room: int) -> SideBySide | None:
+    if control is None and subject is None:
+        return None
+    pictures = [screenshot(control), screenshot(subject)]
+    too_large = sum(len(picture or "") for picture in pictures) > screenshot_room
+    return SideBySide(
+        endings=[
+            clip(f"{record.ending}: {record.detail}" if record.detail else record.ending) if record else "no record"
+            for record in (control, subject)
+        ],
+        timeline=timeline(control, subject),
+        dom=dom_difference(control, subject) if control and subject else None,
+        screenshots=[None, None] if too_large else pictures,
+        screenshots_left_out=too_large,
+    )
 
 
 def _dom_lines(node: Node | str, depth: int = 0) -> Iterator[str]:

@@ -16,6 +16,10 @@ def _no_records(_evidence: Evidence) -> RecordPair:
     return None, None
 
 
+def _no_pictures(_group: str) -> Sequence[TrialRecord]:
+    return ()
+
+
 @dataclass(frozen=True)
 class ReportContext:
     notes: Mapping[str, str] = field(default_factory=dict)
@@ -23,6 +27,8 @@ class ReportContext:
     baseline: RunDiff | None = None
     records: Callable[[Evidence], RecordPair] = _no_records
     """The control's and the subject's record of that attempt. Asked only for the cells that the page shows in full."""
+    pictured: Callable[[str], Sequence[TrialRecord]] = _no_pictures
+    """A group's records whose steps have pictures."""
     sections: tuple[Section, ...] = ()
     facts: Sequence[Fact] = ()
     chapters: Sequence[Chapter] = ()

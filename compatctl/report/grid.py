@@ -6,6 +6,12 @@ from dataclasses import dataclass
 from compatctl.records.summary import BootResult, Cell, Summary
 from compatctl.report.blocks import State
 
+_WORST_FIRST: tuple[State, ...] = ("fail", "inconclusive", "not-measured", "known", "pass")
+
+
+def worst_state(states: Iterable[State]) -> State | None:
+    return min(states, key=_WORST_FIRST.index, default=None)
+
 
 def state_of(cell: Cell) -> State:
     if cell.verdict == "fail":

@@ -8,11 +8,17 @@ from compatctl.errors import Exit
 from compatctl.records.provenance import BuilderInfo
 from compatctl.records.summary import BootResult, Cell, Summary
 from compatctl.report import wording
+from compatctl.report.apps_chapter import apps_facts
 from compatctl.report.blocks import Fact, Headline, Mark
 from compatctl.report.causes import answer_blocks
 from compatctl.report.context import ReportContext
 from compatctl.report.footprint_chapter import footprint_facts
-from compatctl.report.wording import NOT_MEASURED, counted, rate, share
+from compatctl.report.outdated import outdated_notice, stale_entries
+from compatctl.report.reach import reach_facts
+from compatctl.report.real_apps import has_only_real_apps, noun_for
+from compatctl.report.varying import keys_facts
+from compatctl.report.wording import NOT_MEASURED, counted, rate, sentence, share
+from compatctl.report.writes import held_back_notice, writes_facts
 from compatctl.values import clip
 
 
@@ -22,7 +28,7 @@ def headline(summary: Summary, context: ReportContext) -> Headline:
         state=summary.verdict,
         answer=_answer(summary),
         notices=[*notices(summary), *_other_verdicts(context)],
-        results=[*_verdict_facts(summary), *context.facts, *_trust_facts(summary)],
+        results=[*_verdict_facts(summary), *context.facts, *coverage_facts(summary), *_trust_facts(summary)],
         setup=list(_setup_facts(summary)),
         causes=list(answer_blocks(summary)),
     )
@@ -43,8 +49,8 @@ def is_unfinished(summary: Summary) -> bool:
 
 def _answer(summary: Summary) -> str:
     kinds = (
-        ("flow" if summary.check and len(summary.promises) == 1 else "cell", summary.cells),
-        ("first visit" if summary.check else "boot check", summary.boot),
+        (noun_for(summary, summary.cells), summary.cells),
+        ("first visit" if has_only_real_apps(summary) else "boot check", summary.boot),
     )
 
     def having(verdict: str) -> str:
@@ -59,7 +65,7 @@ def _answer(summary: Summary) -> str:
     if undecided:
         reasons = (each.evidence.reason for each in summary.cells if each.verdict != "pass" and each.evidence)
         why = next(reasons, "") if summary.check else ""
-        return f"Nothing failed, but there is no verdict on {undecided}{f': {clip(why, 500)}' * bool(why)}."
+        return sentence(f"Nothing failed, but there is no verdict on {undecided}{f': {clip(why, 500)}' if why else ''}")
     if not passed:
         return "Nothing was judged."
     return f"{passed} passed" + ("." if summary.verdict == "pass" else ", but the run as a whole did not.")
@@ -79,6 +85,7 @@ def notices(summary: Summary) -> Iterator[str]:
         yield f"Only a difference of impact {'app' if summary.fail_on == 'app' else 'app or api'} fails this run."
     if summary.check and summary.check.base and "://" in summary.check.target and summary.verdict == "fail":
         yield "Writes reach only --base. If each server renders pages from data of its own, check again with --reset."
+    yield from filter(None, (held_back_notice(summary), outdated_notice(summary)))
     if summary.build_failures:
         yield f"{counted(len(summary.build_failures), 'build')} failed."
     if by_name := sorted({entry.difference for entry in summary.known if not entry.fingerprints}):
@@ -106,7 +113,8 @@ def tally(results: Sequence[Cell] | Sequence[BootResult]) -> str:
 
 def _verdict_facts(summary: Summary) -> Iterator[Fact]:
     unmeasured = sum(cell.not_measured for cell in summary.cells)
-    if not summary.check:
+    yield from apps_facts(summary)
+    if not has_only_real_apps(summary):
         yield "Cells", tally(summary.cells) + (f" ({unmeasured:,} of them {NOT_MEASURED})" if unmeasured else "")
         yield "Boot checks", tally(summary.boot)
     # An inconclusive pair, or one without an oracle, could not have shown a bug, so it must not tighten the bound.
@@ -122,9 +130,19 @@ def _verdict_facts(summary: Summary) -> Iterator[Fact]:
         elif introduced or summary.verdict != "fail":
             yield "Bugs introduced", rate(introduced, decided, "run")
     with_known = sum(bool(cell.known) for cell in summary.cells)
-    if with_known or summary.stale_known:
-        stale = f"; {len(summary.stale_known):,} listed but no longer seen" if summary.stale_known else ""
+    if (unseen := len(stale_entries(summary))) or with_known:
+        stale = f"; {unseen:,} listed but no longer seen" if unseen else ""
         yield "Known differences", f"in {share(with_known, len(summary.cells), 'cell')}{stale}"
+
+
+def coverage_facts(summary: Summary) -> list[Fact]:
+    """What a verdict is worth."""
+    return [*reach_facts(summary), *keys_facts(summary), *writes_facts(summary)]
+
+
+def expects_identical_controls(summary: Summary) -> bool:
+    """Nearly every real app has a key that varies. Only releases that had no keys wanted its controls identical."""
+    return not (summary.real_apps and has_only_real_apps(summary))
 
 
 def _trust_facts(summary: Summary) -> Iterator[Fact]:
@@ -134,10 +152,12 @@ def _trust_facts(summary: Summary) -> Iterator[Fact]:
     yield from footprint_facts(summary)
     if summary.coverage.not_measured:
         yield "Not measured", "; ".join(summary.coverage.not_measured)
-    yield "Identical controls", share(summary.determinism.identical, summary.determinism.pairs, "pair")
+    if expects_identical_controls(summary):
+        identical = share(summary.determinism.identical, summary.determinism.pairs, "pair")
+        yield "Identical controls", identical + (" (a real app's need not be)" if summary.real_apps else "")
     if summary.trials.reused:
         yield "Stored controls", f"{summary.trials.reused:,} reused from earlier runs; no failure rests on one"
-    if summary.clock == "virtual" and not summary.check:
+    if summary.clock == "virtual" and not has_only_real_apps(summary):
         yield "Real-clock sample", clock_sample(summary)
 
 
@@ -160,15 +180,16 @@ def coverage(summary: Summary) -> str:
     if not summary.cells:
         return f"preset {planned.preset}: {counted(planned.apps, 'app')}, boot checks only"
     last = planned.seed_start + planned.seeds - 1
+    are_real = has_only_real_apps(summary)
     parts = [
         counted(planned.apps, "app"),
-        counted(planned.layers, "layer"),
-        counted(len(planned.scenarios), "scenario"),
+        *([] if are_real else [counted(planned.layers, "layer")]),
+        counted(len(planned.scenarios), "flow" if are_real else "scenario"),
         f"{counted(len(planned.modes), 'mode')} ({', '.join(planned.modes)})",
         f"seed {last}" if planned.seeds == 1 else f"seeds {planned.seed_start} to {last}",
         *(f"{name} ({', '.join(values)})" for name, values in sorted(planned.axes.items())),
     ]
-    scope = "" if planned.covers_reference or summary.imported else "; less than the reference matrix"
+    scope = "" if planned.covers_reference or summary.imported or are_real else "; less than the reference matrix"
     return clip(f"preset {planned.preset}: {', '.join(parts)}{scope}", 1000)
 
 

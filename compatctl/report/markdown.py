@@ -5,18 +5,25 @@ from collections.abc import Sequence
 from compatctl.judge.diff import RunDiff
 from compatctl.records.summary import Summary
 from compatctl.report import provenance_chapters, verdict_chapters
+from compatctl.report.apps_chapter import apps_chapter
 from compatctl.report.blocks import Block, Chapter, Code, Headline, Paragraph
 from compatctl.report.causes import causes_chapter
 from compatctl.report.cells import analysis_of, cell_groups, first_cell_blocks, group_blocks
+from compatctl.report.commands import is_live
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import baseline_chapter, diff_blocks, diff_headline
-from compatctl.report.flows_chapter import flows
+from compatctl.report.flows_chapter import flows_chapter
 from compatctl.report.footprint_chapter import footprint
 from compatctl.report.headline import headline
 from compatctl.report.installs_chapter import installs
+from compatctl.report.known_chapter import known_chapter
+from compatctl.report.reach import reach_chapter
+from compatctl.report.real_apps import has_only_real_apps, scripted_part
 from compatctl.report.section_chapter import section_chapters
 from compatctl.report.templating import render
+from compatctl.report.varying import varying_chapter
 from compatctl.report.wording import counted
+from compatctl.report.writes import writes_chapter
 
 # GitHub drops a step's summary whole at 1 MiB, and the step may append more, such as a diff.
 JOB_SUMMARY_BYTES = 256 * 1024
@@ -30,14 +37,24 @@ def document(head: Headline, chapters: Sequence[Chapter] = (), blocks: Sequence[
 
 
 def commands_hint(summary: Summary) -> list[Block]:
-    where = (
-        "Use ",
-        Code("check" if summary.check else "run"),
-        " where this run was started, and ",
-        Code("replay"),
-        " in the run's folder.",
-    )
-    return [] if summary.imported else [Paragraph(where)]
+    if summary.imported:
+        return []
+    again, replay = Code("check" if summary.check else "run"), Code("replay")
+    where = ("Use ", again, " where this run was started, and ", replay, " in the run's folder.")
+    blocks: list[Block] = [Paragraph(where), *provenance_chapters.masks_hint(summary)]
+    if any(is_live(summary, cell.app) for cell in summary.cells):
+        command = Code("compatctl replay FOLDER TRIAL --reset CMD")
+        lead = "To replay a trial on a live backend, start the app, and run "
+        blocks.append(Paragraph((lead, command, " where this run was started. A trial is a cell, a slash and a seed.")))
+    return blocks
+
+
+def _matrix(summary: Summary) -> list[Chapter]:
+    return [] if has_only_real_apps(summary) else [verdict_chapters.matrix(scripted_part(summary))]
+
+
+def _frameworks(summary: Summary) -> list[Chapter]:
+    return [] if has_only_real_apps(summary) else [verdict_chapters.frameworks(scripted_part(summary))]
 
 
 def other_analyses(summary: Summary, context: ReportContext) -> list[Block]:
@@ -59,12 +76,16 @@ def _details(summary: Summary, context: ReportContext) -> Chapter:
 def later_chapters(summary: Summary, context: ReportContext) -> list[Chapter]:
     """Those that follow the matrix and its failures, in every format."""
     return [
-        *([] if summary.check else [verdict_chapters.frameworks(summary), verdict_chapters.scenarios(summary)]),
+        *writes_chapter(summary),
+        *reach_chapter(summary),
+        *varying_chapter(summary),
+        *_frameworks(summary),
+        *([] if has_only_real_apps(summary) else [verdict_chapters.scenarios(scripted_part(summary))]),
         *context.chapters,
         *footprint(summary),
         *verdict_chapters.activity(summary),
-        verdict_chapters.determinism(summary),
-        *verdict_chapters.known_differences(summary),
+        *verdict_chapters.determinism(summary),
+        *known_chapter(summary),
         *section_chapters(summary.subject, context.sections),
         provenance_chapters.versions(summary),
         provenance_chapters.method(summary),
@@ -78,7 +99,9 @@ def results_markdown(summary: Summary, context: ReportContext) -> str:
         *causes_chapter(summary),
         *changes,
         *installs(summary),
-        flows(summary) if summary.check else verdict_chapters.matrix(summary),
+        *apps_chapter(summary),
+        *flows_chapter(summary),
+        *_matrix(summary),
         _details(summary, context),
     ]
     return document(headline(summary, context), [*chapters, *later_chapters(summary, context)])
@@ -96,11 +119,11 @@ def job_summary(summary: Summary, context: ReportContext) -> str:
         *([baseline_chapter(context.baseline, JOB_SUMMARY_GROUPS)] if context.baseline else []),
         *installs(summary),
         *([Chapter("details", DETAILS_TITLE, details)] if details else []),
-        *(
-            [flows(summary)]
-            if summary.check
-            else [verdict_chapters.frameworks(summary), verdict_chapters.matrix(summary)]
-        ),
+        *apps_chapter(summary),
+        *writes_chapter(summary),
+        *flows_chapter(summary),
+        *_frameworks(summary),
+        *_matrix(summary),
     ]
     pointer = "The full report is RESULTS.md, with report.html, in the run's folder."
     for kept in range(len(chapters), -1, -1):

@@ -1,4 +1,4 @@
-"""report.html: one self-contained page. Only its heat map grows with the number of cells."""
+"""report.html: one self-contained page. Only its heat map and its list of flows grow with the run."""
 
 import base64
 import hashlib
@@ -9,34 +9,26 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from compatctl.records.summary import Cell, Summary
-from compatctl.report import comparison, verdict_chapters
+from compatctl.report import verdict_chapters
+from compatctl.report.apps_chapter import apps_chapter
 from compatctl.report.blocks import Block, Chapter, Headline
 from compatctl.report.causes import causes_chapter
 from compatctl.report.cells import CellGroup, cell_blocks, cell_groups, tally_of
+from compatctl.report.comparison import SideBySide, side_by_side
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import baseline_chapter
-from compatctl.report.flows_chapter import flows
+from compatctl.report.flow_views import flow_views
 from compatctl.report.grid import cell_grid, state_of
 from compatctl.report.headline import headline
 from compatctl.report.installs_chapter import installs
 from compatctl.report.markdown import DETAILS_TITLE, commands_hint, later_chapters, other_analyses
+from compatctl.report.real_apps import scripted_part
 from compatctl.report.templating import asset, render
-from compatctl.report.timeline import Timeline, timeline
-from compatctl.values import clip
 
 MOST_GROUPS = 100
 MOST_CELLS = 400
 MOST_COMPARISONS = 60
 SCREENSHOT_BYTES = 3_000_000
-
-
-@dataclass(frozen=True)
-class SideBySide:
-    endings: list[str]
-    timeline: Timeline
-    dom: list[tuple[str, str]] | None
-    screenshots: list[str | None]
-    screenshots_left_out: bool
 
 
 @dataclass(frozen=True)
@@ -52,30 +44,13 @@ def _fair_order(groups: Sequence[CellGroup]) -> list[Cell]:
     return [cell for _, cell in sorted(ranked, key=lambda entry: entry[0])][:MOST_CELLS]
 
 
-def _compare(cell: Cell, context: ReportContext, screenshot_room: int) -> SideBySide | None:
-    control, subject = context.records(cell.evidence) if cell.evidence else (None, None)
-    if control is None and subject is None:
-        return None
-    pictures = [comparison.screenshot(control), comparison.screenshot(subject)]
-    too_large = sum(len(picture or "") for picture in pictures) > screenshot_room
-    return SideBySide(
-        endings=[
-            clip(f"{record.ending}: {record.detail}" if record.detail else record.ending) if record else "no record"
-            for record in (control, subject)
-        ],
-        timeline=timeline(control, subject),
-        dom=comparison.dom_difference(control, subject) if control and subject else None,
-        screenshots=[None, None] if too_large else pictures,
-        screenshots_left_out=too_large,
-    )
-
-
 def _details(summary: Summary, context: ReportContext, groups: Sequence[CellGroup]) -> dict[str, Detail]:
     details = {}
     room = SCREENSHOT_BYTES
     for position, cell in enumerate(_fair_order(groups)):
-        compared = _compare(cell, context, room) if position < MOST_COMPARISONS else None
-        room -= sum(len(picture or "") for picture in compared.screenshots) if compared else 0
+        shown = cell.evidence if position < MOST_COMPARISONS else None
+        compared = side_by_side(*context.records(shown), room) if shown else None
+        room -= compared.picture_bytes if compared else 0
         details[cell.id] = Detail(f"cell-{cell.id}", cell_blocks(summary, cell, context.notes), compared)
     return details
 
@@ -95,7 +70,8 @@ def plain_page(head: Headline, chapters: Sequence[Chapter]) -> str:
 
 
 def results_page(summary: Summary, context: ReportContext) -> str:
-    groups = cell_groups(summary)
+    scripted = scripted_part(summary)
+    groups = cell_groups(scripted)
     details = _details(summary, context, groups[:MOST_GROUPS])
     changes = [baseline_chapter(context.baseline, verdict_chapters.MOST_ROWS)] if context.baseline else []
     return render(
@@ -103,13 +79,14 @@ def results_page(summary: Summary, context: ReportContext) -> str:
         **_frame(headline(summary, context)),
         chapters=[*changes, *installs(summary), *later_chapters(summary, context)],
         summary=summary,
-        leading=[*causes_chapter(summary), *([flows(summary)] if summary.check else [])],
-        grid=cell_grid(summary),
-        states=Counter(map(state_of, summary.cells)),
+        leading=[*causes_chapter(summary), *apps_chapter(summary)],
+        flows=flow_views(summary, context),
+        grid=cell_grid(scripted),
+        states=Counter(map(state_of, scripted.cells)),
         matrix_notes=verdict_chapters.unmeasured_checks(summary),
         details_title=DETAILS_TITLE,
         hint=commands_hint(summary),
-        boot_details=verdict_chapters.boot_details(summary),
+        boot_details=verdict_chapters.boot_details(scripted),
         groups=groups[:MOST_GROUPS],
         groups_left_out=len(groups[MOST_GROUPS:]),
         details=details,

@@ -28,8 +28,11 @@ def _html(text: Text) -> Markup:
 def _figure_and_detail(text: Text) -> tuple[str, str]:
     """Splits a headline figure from what qualifies it, which a page sets smaller."""
     whole = plain(text)
-    parting = re.search(r"[,;:] ", whole) or re.search(r" (?=\()", whole)
-    return (whole[: parting.start()], whole[parting.end() :]) if parting else (whole, "")
+    if not (parting := re.search(r"[,;:] | (?=\()", whole)):
+        return whole, ""
+    figure = whole[: parting.start()]
+    is_prose = figure.count(" ") > 1 and not re.search(r"\d", figure)
+    return ("", whole) if is_prose else (figure, whole[parting.end() :])
 
 
 def _finalize(value: object) -> object:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -14,36 +15,46 @@ from compatctl.records.provenance import SubjectInfo
 from compatctl.records.section import Section
 from compatctl.records.summary import Cell, Summary
 from compatctl.report import blocks
+from compatctl.report.apps_chapter import apps_chapter
 from compatctl.report.cells import CellGroup, cell_groups, differences_of, reason_of, sides_of
-from compatctl.report.commands import Command, boot_commands, cell_commands
+from compatctl.report.commands import Command, boot_commands, cell_commands, replay_commands
 from compatctl.report.context import ReportContext
 from compatctl.report.diff_chapter import diff_blocks, diff_headline
 from compatctl.report.escaping import ascii_only, shell_word
-from compatctl.report.flows_chapter import flows
+from compatctl.report.flows_chapter import flows_chapter
 from compatctl.report.grid import boot_grid, cell_grid, state_of
 from compatctl.report.headline import headline
 from compatctl.report.installs_chapter import installs
+from compatctl.report.outdated import outdated_parts
+from compatctl.report.reach import block_flag
+from compatctl.report.real_apps import is_real, scripted_part
 from compatctl.report.section_chapter import section_chapters
+from compatctl.report.varying import mask_flag
 from compatctl.report.verdict_chapters import boot_problem
 from compatctl.report.wording import counted
-from compatctl.values import clip_pair
+from compatctl.report.writes import writes_blocks
+from compatctl.values import clip, clip_pair
 
 WIDTH = 80
 WIDEST_LABEL = 40
 MOST_GROUPS = 3
 MOST_BOOT_PROBLEMS = 5
 MOST_DIFF_ROWS = 15
+MOST_WRITES = 20
+MOST_REMARKS = 5
 STYLES = {"pass": "green", "known": "cyan", "fail": "bold red", "inconclusive": "yellow", "not-measured": "yellow"}
 LETTERS = {"pass": ".", "known": "k", "fail": "F", "inconclusive": "?", "not-measured": "n"}
 BLANK = Text()
+Column = TypeVar("Column", str, int)
 
 
 def terminal_report(summary: Summary, more: Sequence[blocks.Fact] = ()) -> RenderableType:
     """The answer comes last, where the screen stays."""
     head = headline(summary, ReportContext(facts=more))
     routes = [Group(BLANK, terminal_blocks(chapter.blocks)) for chapter in installs(summary)]
-    tables = (BLANK, terminal_blocks(flows(summary).blocks)) if summary.check else (*_matrix(summary), *_boot(summary))
-    details = (*(routes or (*tables, *_boot_problems(summary))), *_groups(summary))
+    scripted = scripted_part(summary)
+    tables = (*_real_apps(summary), *_matrix(scripted), *_boot(scripted), *_boot_problems(summary))
+    details = (*(routes or tables), terminal_blocks(_remarks(summary)), *_groups(summary), *_outdated(summary))
     causes = (BLANK, terminal_blocks(head.causes)) if head.causes else ()
     return Group(_facts(head.setup), *details, BLANK, *_opening(head), *causes, BLANK, _facts(head.results))
 
@@ -68,6 +79,8 @@ def terminal_blocks(shown: Iterable[blocks.Block]) -> RenderableType:
             parts += [BLANK, _text(block.text, "bold")]
         elif isinstance(block, blocks.Paragraph):
             parts.append(_text(block.text))
+        elif isinstance(block, blocks.Bullets):
+            parts += map(_indented, block.entries)
         elif isinstance(block, blocks.Table):
             parts.append(_table(block.columns, [[_text(cell) for cell in row] for row in block.rows]))
     return Group(*parts)
@@ -79,6 +92,10 @@ def _text(text: blocks.Text, style: str = "") -> Text:
     for span in blocks.spans(text):
         result.append(ascii_only(blocks.plain(span)), STYLES[span.state] if isinstance(span, blocks.Mark) else None)
     return result
+
+
+def _indented(text: blocks.Text) -> RenderableType:
+    return Padding(_text(text), (0, 0, 0, 2), expand=False)
 
 
 def _opening(head: blocks.Headline) -> Iterator[RenderableType]:
@@ -108,8 +125,8 @@ def _entry(by_mode: dict[str, Cell], modes: Sequence[str]) -> Text:
     return Text.assemble(*((LETTERS[state], STYLES[state]) if state else "-" for state in states))
 
 
-def _column_groups(widths: dict[str, int], room: int) -> Iterator[list[str]]:
-    group: list[str] = []
+def _column_groups(widths: dict[Column, int], room: int) -> Iterator[list[Column]]:
+    group: list[Column] = []
     used = 0
     for name, width in widths.items():
         if group and used + width > room:
@@ -119,6 +136,44 @@ def _column_groups(widths: dict[str, int], room: int) -> Iterator[list[str]]:
         used += width
     if group:
         yield group
+
+
+def _in_parts(table: blocks.Table) -> Iterator[RenderableType]:
+    """As many tables as its columns need, each with the first one."""
+    lines = (table.columns, *table.rows)
+    first, *widths = (max(len(blocks.plain(cell)) for cell in column) + 2 for column in zip(*lines, strict=True))
+    for group in _column_groups(dict(enumerate(widths, 1)), WIDTH - first):
+        head, *rows = ([line[at] for at in (0, *group)] for line in lines)
+        yield from (BLANK, _table(head, [[_text(cell) for cell in row] for row in rows]))
+
+
+def _real_apps(summary: Summary) -> Iterator[RenderableType]:
+    """Several apps, or the flows of one."""
+    if not summary.real_apps[1:]:
+        yield from (Group(BLANK, terminal_blocks(chapter.blocks)) for chapter in flows_chapter(summary))
+        return
+    for block in (block for chapter in apps_chapter(summary) for block in chapter.blocks):
+        yield from _in_parts(block) if isinstance(block, blocks.Table) else [terminal_blocks([block])]
+
+
+def _remarks(summary: Summary) -> Iterator[blocks.Block]:
+    """What a user of real apps may want to act on."""
+    yield from writes_blocks(summary, MOST_WRITES, "RESULTS.md")
+    hosts: list[blocks.Text] = [
+        (f"{host}  ", *blocks.spans(block_flag(app, host))) for app in summary.real_apps for host in app.refused
+    ]
+    varying: list[blocks.Text] = [
+        f"{clip(each.what, 130)} ({counted(each.keys, 'key')})  {mask_flag(summary, each)}".rstrip()
+        for each in (summary.coverage.varying if summary.real_apps else ())
+    ]
+    for title, lines in (("Other hosts, refused on both sides", hosts), ("What varies by itself", varying)):
+        rest = [f"and {len(lines) - MOST_REMARKS:,} more in RESULTS.md"] if len(lines) > MOST_REMARKS else []
+        yield from (blocks.Heading(title), blocks.Bullets([*lines[:MOST_REMARKS], *rest])) if lines else ()
+
+
+def _outdated(summary: Summary) -> Iterator[RenderableType]:
+    for part in outdated_parts(summary, MOST_GROUPS, str(summary.folder or ".")):
+        yield _command(part) if isinstance(part, tuple) else terminal_blocks([part])
 
 
 def _matrix(summary: Summary) -> Iterator[RenderableType]:
@@ -181,11 +236,14 @@ def _group(summary: Summary, group: CellGroup) -> Iterator[RenderableType]:
     if group.title != reason_of(cell):
         lines[0] += f": {reason_of(cell)}"
     for difference in differences_of(cell)[:1]:
+        lines += [f"after {clip(difference.after, 130)}"] if difference.after else []
         values = zip(sides_of(cell.evidence), clip_pair(difference.control, difference.subject, 130), strict=True)
         lines += [f"{side.lower()}: {value or '(nothing)'}" for side, value in values]
-    for line in lines:
-        yield Padding(_text(line), (0, 0, 0, 2), expand=False)
+    yield from map(_indented, lines)
     yield from map(_command, cell_commands(summary, cell)[:1])
+    if cell.evidence and cell.verdict == "fail" and summary.folder and is_real(summary, cell.app):
+        # That command would explore and record again. This one takes the very same steps.
+        yield from map(_command, replay_commands(summary, cell.evidence.trial, str(summary.folder)))
 
 
 def _pieces(word: str, room: int) -> list[str]:
@@ -231,5 +289,6 @@ def terminal_sections(subject: SubjectInfo, sections: Sequence[Section]) -> Rend
     shown: list[blocks.Block] = [blocks.Paragraph(subject.caveat)] if subject.caveat else []
     for chapter, section in zip(section_chapters(subject, sections), sections, strict=True):
         gaps = [blocks.Paragraph(note) for note in section.notes if note.startswith("Not measured")]
-        shown += [blocks.Heading(chapter.title), *map(_with_ascii_noise, chapter.blocks), *gaps]
+        figures = (block for block in chapter.blocks if not isinstance(block, blocks.Bullets))
+        shown += [blocks.Heading(chapter.title), *map(_with_ascii_noise, figures), *gaps]
     return terminal_blocks(shown)

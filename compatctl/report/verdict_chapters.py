@@ -1,4 +1,4 @@
-"""The chapters on what the harness saw: boot checks, the matrix, scenarios, known differences and determinism."""
+"""The chapters on what the harness saw: boot checks, the matrix, scenarios and determinism."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,11 +20,11 @@ from compatctl.report.blocks import (
     codes,
     joined,
 )
-from compatctl.report.cells import MOST_DIFFERENCES, difference_row, sides_of
-from compatctl.report.commands import boot_commands, command_line
+from compatctl.report.cells import MOST_DIFFERENCES, boot_reason, difference_row, sides_of
+from compatctl.report.commands import boot_commands, command_line, replay_commands
 from compatctl.report.grid import boot_grid, cell_grid, state_of
-from compatctl.report.headline import clock_sample
-from compatctl.report.wording import NOT_MEASURED, counted, share
+from compatctl.report.headline import clock_sample, expects_identical_controls
+from compatctl.report.wording import NOT_MEASURED, counted, sentence, share
 from compatctl.values import clip
 
 ABSENT = "-"
@@ -38,8 +38,11 @@ def bounded_table(columns: Sequence[Text], rows: Sequence[Sequence[Text]], most:
 
 
 def boot_problem(result: BootResult) -> Text:
-    names = (" (", *codes([clip(name) for name in result.differences], 4), ")") if result.differences else ()
-    reason = f": {clip(result.reason)}" if result.reason else ""
+    told = boot_reason(result)
+    others = [clip(name) for name in result.differences if not told.startswith(f"{name} is ")]
+    lead = " (also " if len(others) < len(result.differences) else " ("
+    names = (lead, *codes(others, 4), ")") if others else ()
+    reason = f": {told}" if told else ""
     return (Mark(result.verdict), " ", Code(f"{result.app} {result.check}"), reason, *names)
 
 
@@ -52,12 +55,17 @@ def boot_details(summary: Summary) -> list[Block]:
     for first, *others in alike.values():
         apps = codes([each.app for each in (first, *others)])
         blocks += [Heading((Mark(first.verdict), f" in the {first.check} check of ", *apps))]
-        blocks += [Paragraph(f"Reason: {clip(first.evidence.reason if first.evidence else first.reason)}.")]
-        if (evidence := first.evidence) and evidence.differences:
-            rows = [difference_row(each) for each in evidence.differences]
-            blocks += bounded_table(("Difference", *sides_of(evidence)), rows, MOST_DIFFERENCES)
-        if evidence:
-            blocks.append(Listing([command_line(("compatctl", "replay", ".", evidence.trial))]))
+        blocks += boot_blocks(summary, first)
+    return blocks
+
+
+def boot_blocks(summary: Summary, result: BootResult) -> list[Block]:
+    evidence = result.evidence
+    blocks: list[Block] = [Paragraph(f"Reason: {sentence(clip(evidence.reason if evidence else result.reason))}")]
+    if evidence:
+        rows = [difference_row(each) for each in evidence.differences]
+        blocks += bounded_table(("Difference", *sides_of(evidence)), rows, MOST_DIFFERENCES)
+        blocks += [Listing([command_line(command)]) for command in replay_commands(summary, evidence.trial)]
     return blocks
 
 
@@ -146,34 +154,14 @@ def scenarios(summary: Summary) -> Chapter:
     return Chapter("scenarios", "Scenarios", [Paragraph(lead), table])
 
 
-def known_differences(summary: Summary) -> list[Chapter]:
-    stale = set(summary.stale_known)
-    cells: dict[str, list[str]] = defaultdict(list)
-    for cell in summary.cells:
-        for name in cell.known:
-            cells[name].append(cell.id)
-    blocks: list[Block] = []
-    if cells:
-        why = ["declared as known", *["in the other version too"] * bool(summary.against)]
-        why += ["of too little impact"] * (summary.fail_on != "edge")
-        blocks.append(Paragraph(f"These differences were seen. They are {', or '.join(why)}, so they fail nothing."))
-        seen: list[list[Text]] = [
-            [Code(clip(name)), f"{len(ids):,}", codes(ids, 2)] for name, ids in sorted(cells.items())
-        ]
-        blocks += bounded_table(("Difference", "Cells", "Such as"), seen)
-    listed = [
-        ("Declared:", [entry for entry in summary.known if entry not in stale]),
-        ("Stale: the cells of these entries ran without the difference, so they can be removed.", summary.stale_known),
-    ]
-    for lead, entries in listed:
-        if rows := [(Code(clip(each.cells)), Code(clip(each.difference)), clip(each.reason)) for each in entries]:
-            blocks += [Paragraph(lead), *bounded_table(("Cells", "Difference", "Reason"), rows)]
-    return [Chapter("known", "Known differences", blocks)] if cells or stale else []
-
-
-def determinism(summary: Summary) -> Chapter:
-    controls = summary.determinism
+def determinism(summary: Summary) -> list[Chapter]:
+    controls, attempts = summary.determinism, counted(summary.trials.cleared_faults, "attempt")
+    lost = Paragraph(f"Lost to the harness, a control or an inactive subject, then run cleanly: {attempts}.")
+    if not expects_identical_controls(summary):
+        return [Chapter("determinism", "Determinism", [lost])] if summary.trials.cleared_faults else []
     lead = f"The two controls were identical in {share(controls.identical, controls.pairs, 'pair')}."
+    if summary.real_apps:
+        lead += " Those of a real app need not be: a key that varies is held to its kind."
     blocks: list[Block] = [Paragraph(lead if controls.pairs else "Not measured: no pair of controls completed.")]
     differing = [
         [Code(each.group), *(difference_row(each.differences[0]) if each.differences else [clip(each.reason), "", ""])]
@@ -181,14 +169,13 @@ def determinism(summary: Summary) -> Chapter:
     ]
     blocks += bounded_table(("Group", "First difference", "First control", "Second control"), differing)
     if summary.trials.cleared_faults:
-        lost = counted(summary.trials.cleared_faults, "attempt")
-        blocks.append(Paragraph(f"Lost to the harness, a control or an inactive subject, then run cleanly: {lost}."))
-    if summary.clock == "virtual":
+        blocks.append(lost)
+    if summary.clock == "virtual" and not summary.check:
         blocks.append(Paragraph(f"A sample repeated on the real clock: {clock_sample(summary)}."))
     if sample := summary.clock_sample:
         rows = [(Code(each.trial), clip(each.virtual), clip(each.real)) for each in sample.disagreements]
         blocks += bounded_table(("Trial", "Virtual clock", "Real clock"), rows)
-    return Chapter("determinism", "Determinism", blocks)
+    return [Chapter("determinism", "Determinism", blocks)]
 
 
 def activity(summary: Summary) -> list[Chapter]:

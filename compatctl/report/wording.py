@@ -40,6 +40,21 @@ def percent(share: float, rounding: str = ROUND_HALF_UP) -> str:
     return "over 99.9%" if digits == 100 and share < 1 else f"{digits:f}%"
 
 
+def whole_percent(share: float | None) -> str:
+    """For a share of code. It is 0% or 100% only if it is exactly that."""
+    if share is None:
+        return NOT_MEASURED
+    rounded = round(share * 100)
+    if rounded == 0 and share > 0:
+        return "under 1%"
+    return "over 99%" if rounded == 100 and share < 1 else f"{rounded}%"
+
+
+def sentence(text: str) -> str:
+    """With a full stop, unless it already has an end."""
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
 def share(count: int, of: int, noun: str) -> str:
     return f"{count:,} of {counted(of, noun)}" if of else NOT_MEASURED
 

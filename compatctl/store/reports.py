@@ -16,11 +16,12 @@ from compatctl.records.base import FORMAT
 from compatctl.records.section import Section
 from compatctl.records.summary import Evidence, Summary
 from compatctl.records.trial import TrialRecord
+from compatctl.report.commands import command_line, resume_command
 from compatctl.report.context import RecordPair, ReportContext
 from compatctl.report.files import render_all
 from compatctl.store.extension import Extension
 from compatctl.store.folder import RunFolder, parse_stored, read_json, write_atomically
-from compatctl.store.journal import Journal
+from compatctl.store.journal import Journal, parse_line
 
 NOTES_FILE = "notes.json"
 BASELINE_FILE = "baseline.json"
@@ -65,7 +66,7 @@ def _require_all_records(folder: RunFolder, summary: Summary) -> None:
     if earlier.trials.completed > summary.trials.completed or earlier.started not in (None, summary.started):
         raise UsageError(
             f"{folder.journal_file} lacks records that summary.json was made from. Restore it, "
-            f"or make them again: compatctl run --resume --out {folder.path}"
+            f"or make them again: {command_line(resume_command(summary, folder.path))}"
         )
 
 
@@ -111,12 +112,18 @@ class Reports:
             made = {(r.id, r.attempt): r for r in own if isinstance(r, TrialRecord)}
             return made.get((evidence.control, evidence.attempt)), made.get((evidence.trial, evidence.attempt))
 
+        def pictured(group: str) -> list[TrialRecord]:
+            # Most records have no picture, and those of a large page are slow to parse.
+            lines = (line for line in (journal.lines(group) if journal else ()) if b'"picture":' in line)
+            return [record for record in map(parse_line, lines) if isinstance(record, TrialRecord)]
+
         notes = read_notes(folder.path / NOTES_FILE) if (folder.path / NOTES_FILE).exists() else {}
         baseline = folder.path / BASELINE_FILE
         context = ReportContext(
             notes=notes,
             baseline=diff_runs(self.load(baseline), summary) if baseline.exists() else None,
             records=records,
+            pictured=pictured,
             sections=read_sections(folder.path),
             facts=self.extension.facts(summary),
             chapters=self.extension.chapters(summary, notes),

@@ -3,8 +3,9 @@
 from compatctl.genclass.records import FindingCount
 from compatctl.judge.diff import diff_runs
 from compatctl.records.section import IntervalPlot, PlotRow, Section, SectionTable
-from compatctl.records.summary import BuildFailure, Difference, KnownEntry, SubjectActivity
+from compatctl.records.summary import BuildFailure, Difference, KnownEntry, SubjectActivity, Unused, Varying, Writes
 from tests.report.made_up import DOUBT, SUBJECT, boot, cell, context_of, failing, record, summary, totals
+from tests.report.real import FLOW, app, check_of, context_with, pictured
 
 MARKUP = "<b id=\"x\">'a'</b></script></pre>]]> | \\| ``` *b* _c_ [d](e) [red] &amp; {{ 1 }} é"
 TEXT = MARKUP + "\n# f\x00\x1b[2J\ud800\u202e\uffff"
@@ -47,3 +48,23 @@ def run_with(text):
         sections=(section,),
     )
     return run, context
+
+
+def check_with(text):
+    own = app(
+        pages=(text,),
+        writes=Writes(sent=(text,), held_back=(text,)),
+        unused=(Unused(control=text, page=text, why=text),),
+        refused=(text,),
+    )
+    shown = [Difference(facet=text, locator=text, control=text, subject=text, after=text, step=1)]
+    run = check_of(
+        cell(FLOW, {1: failing(text)}, shown, reason=text),
+        own=own,
+        arguments=(text,),
+        titles={"scenario:crawl-1": text},
+        coverage={"varying": (Varying(what=text, keys=1, example=text, mask=text),)},
+        outdated_known=[KnownEntry(cells=text, difference=text, reason=text.replace("\ud800", ""))],
+    )
+    sides = (pictured(mode, [f"/9j/{text}!"] * 3, [text] * 3) for mode in ("off", "default"))
+    return run, context_with(*sides)

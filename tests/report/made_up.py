@@ -2,6 +2,7 @@
 
 from compatctl.genclass.extension import GenClass
 from compatctl.genclass.records import ModeTotals
+from compatctl.records.page import Element, Observation
 from compatctl.records.provenance import BuilderInfo, PackageInfo, SubjectInfo
 from compatctl.records.summary import (
     BootResult,
@@ -15,7 +16,7 @@ from compatctl.records.summary import (
     Summary,
     TrialCounts,
 )
-from compatctl.records.trial import Element, Event, TrialRecord
+from compatctl.records.trial import Event, TrialRecord
 from compatctl.report.context import ReportContext
 
 PACKAGE = PackageInfo(name="lib", version="1.2.3", origin="tarball", digest="cd34" * 16)
@@ -128,9 +129,13 @@ def record(text="5", happenings=("click +1",), **fields):
         Event(at_ms=180 * index, kind="request" if index else "step", what=what)
         for index, what in enumerate(happenings)
     ]
-    dom = Element(tag="main", children=(Element(tag="output", attributes={"id": "counter"}, children=(text,)),))
+    elements = (
+        Element(tag="output", attributes={"id": "counter"}, children=(text,)),
+        Element(tag="main", is_root=True, children=(0,)),
+    )
     defaults = {"id": "t", "group": "g", "attempt": 2, "clock": "virtual", "ending": "completed"}
-    return TrialRecord(**defaults | {"dom": dom, "schedule": schedule} | fields)
+    page = {"elements": elements, "steps": [Observation(after="the last step", document=1)], "schedule": schedule}
+    return TrialRecord(**defaults | page | fields)
 
 
 def many_cells(layers, seeds_of):

@@ -18,4 +18,4 @@ def test_the_dom_difference_shows_where_long_lines_part():
 def test_a_port_is_no_difference_and_an_unread_dom_is_not_an_equal_one():
     one, other = (record(f"http://127.0.0.1:{port}/a", origin=f"http://127.0.0.1:{port}") for port in (4001, 4002))
     assert dom_difference(one, other) == []
-    assert dom_difference(one, record(dom=None)) is None
+    assert dom_difference(one, record(steps=())) is None

@@ -11,10 +11,10 @@ from compatctl.report.blocks import Bullets, Code, Heading, Headline, Paragraph,
 from compatctl.report.escaping import shell_word, visible
 from compatctl.report.files import render_all
 from compatctl.report.markdown import document
-from tests.report.awkward import SHOWN, TEXT, run_with
+from tests.report.awkward import SHOWN, TEXT, check_with, run_with
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-FILES = render_all(*run_with(TEXT))
+FILES, OF_A_CHECK = render_all(*run_with(TEXT)), render_all(*check_with(TEXT))
 awkward_text = st.text("a1 \\`*_[]()<>|~#&;!-+=.:/\n\ud800", min_size=1).filter(str.strip)
 
 
@@ -30,7 +30,7 @@ def words(markdown):
 
 
 def test_no_file_holds_a_control_character_or_a_surrogate():
-    for name, text in FILES.items():
+    for name, text in (*FILES.items(), *OF_A_CHECK.items()):
         assert not re.search("[\x00-\x09\x0b-\x1f\ud800-\udfff\u202e\uffff]", text), name
 
 
@@ -39,6 +39,14 @@ def test_markdown_has_the_same_shape_as_with_plain_words():
     for name in ("RESULTS.md", "job-summary.md"):
         assert shape(FILES[name]) == shape(plain[name])
         assert words(FILES[name]).count(SHOWN) >= 3
+
+
+def test_what_a_real_app_shows_stays_text():
+    plain = render_all(*check_with("plain"))
+    for name in ("RESULTS.md", "job-summary.md"):
+        assert shape(OF_A_CHECK[name]) == shape(plain[name])
+        assert words(OF_A_CHECK[name]).count(SHOWN) >= 3
+    assert f"Write held back: {SHOWN}\n" in ElementTree.fromstring(OF_A_CHECK["junit.xml"]).findtext("*/system-out")
 
 
 def test_xml_parses_and_gives_the_text_back():

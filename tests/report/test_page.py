@@ -12,14 +12,16 @@ from playwright.async_api import async_playwright, expect
 from compatctl.browser.installed import find_browser
 from compatctl.report.context import ReportContext
 from compatctl.report.files import render_all
-from tests.report.awkward import SHOWN, TEXT, run_with
-from tests.report.made_up import DOUBT, PASS, failing, many_cells, record, summary
+from tests.report.awkward import SHOWN, TEXT, check_with, run_with
+from tests.report.made_up import DOUBT, PASS, boot, cell, failing, many_cells, record, summary
+from tests.report.real import check_of, context_with, failed_flow, jpeg, pictured
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 PROBLEMS = {1: {1: failing("dom:counter")}, 17: {1: PASS, 2: failing("dom:counter")}, 41: {1: DOUBT}, 99: {1: DOUBT}}
 RUN = summary(*many_cells(6, PROBLEMS.get))
 SHOWN_TILES = ".heat .tile:visible"
+SHAPE = "all => all.filter((node) => !node.matches('small')).map((node) => [node.tagName, node.getAttributeNames()])"
 WORST_CONTRAST = """() => {
   const luminance = (colour) => {
     const [r, g, b] = colour.match(/[\\d.]+/g).map((c) => ((c / 255 + 0.055) / 1.055) ** 2.4);
@@ -42,6 +44,13 @@ def records(_evidence):
     screenshot = base64.b64encode(picture.getvalue()).decode()
     control = record("5", ["click", "POST /api/count", "poll"], screenshot=screenshot)
     return control, record("4", ["click", "poll"], screenshot=screenshot)
+
+
+def failed_check():
+    home, cart, saved, broken = map(jpeg, ("white", "grey", "green", "red"))
+    sides = pictured("off", [home, cart, "", saved, ""]), pictured("default", [home, cart, "", broken, ""])
+    other = pictured("off-repeat", [home, "", "", "", cart], flow="crawl-2")
+    return check_of(cell("app/default/crawl-2/default", {1: PASS}), failed_flow()), context_with(*sides, other)
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -120,8 +129,38 @@ async def test_it_reads_without_its_script(show):
     await expect(page.locator(".timeline").first).to_be_visible()
 
 
-async def test_light_and_dark_both_have_enough_contrast(show):
-    page = await show()
+async def test_a_failing_flow_opens_with_both_sides_beside_each_other(show):
+    page = await show(*failed_check())
+    await expect(page.locator(".flow[open] > summary b")).to_have_text(["Open the cart and save"])
+    await expect(page.locator(".flow h4").first).to_have_text(
+        'The two sides first differ at step 3, click the button "Save"'
+    )
+    without, with_it = await page.locator(".parting img").all()
+    assert [await each.get_attribute("src") for each in (without, with_it)] == [
+        f"data:image/jpeg;base64,{jpeg(colour)}" for colour in ("green", "red")
+    ]
+    left, right = await without.bounding_box(), await with_it.bounding_box()
+    assert left["y"] == right["y"] and 300 < left["width"] <= right["x"] - left["x"]
+    await expect(page.locator(".strip .differs span")).to_have_text(['3. click the button "Save"'])
+
+
+async def test_a_passing_flow_unfolds_and_a_picture_enlarges(show):
+    page = await show(*failed_check())
+    flow = page.locator(".flow").last
+    await flow.locator("summary").click()
+    await expect(flow.locator("img:visible")).to_have_count(2)
+    await flow.locator("img").last.click()
+    await expect(flow.locator("img").last).to_have_css("width", "562px")
+
+
+async def test_a_failed_boot_check_has_its_details_though_every_cell_passed(show):
+    page = await show(summary(cell(), boot=[boot("fail", reason="it threw")]))
+    await expect(page.locator("#details")).to_contain_text("Reason: it threw.")
+
+
+@pytest.mark.parametrize("made", [tuple, failed_check])
+async def test_light_and_dark_both_have_enough_contrast(show, made):
+    page = await show(*made())
     backgrounds = set()
     for scheme in ("light", "dark"):
         await page.emulate_media(color_scheme=scheme)
@@ -131,18 +170,22 @@ async def test_light_and_dark_both_have_enough_contrast(show):
 
 
 async def test_nothing_overflows_a_phone(show):
-    for arguments in ((), run_with("unbroken" * 30)):
+    for arguments in ((), run_with("unbroken" * 30), check_with("unbroken" * 30), failed_check()):
         page = await show(*arguments, viewport={"width": 360, "height": 740})
         await page.locator("details").evaluate_all("all => all.forEach((each) => (each.open = true))")
         assert await page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+async def test_a_flows_text_stays_text(show):
+    awkward, plain = await show(*check_with(TEXT)), await show(*check_with("plain"))
+    assert await awkward.locator("*").evaluate_all(SHAPE) == await plain.locator("*").evaluate_all(SHAPE)
+    await expect(awkward.locator(".flow > summary b")).to_have_text(SHOWN)
+    await expect(awkward.locator("img")).to_have_count(0)
+
+
 async def test_page_text_stays_text(show):
     awkward, plain = await show(*run_with(TEXT)), await show(*run_with("plain"))
-    shape = (
-        "all => all.filter((node) => !node.matches('small')).map((node) => [node.tagName, node.getAttributeNames()])"
-    )
-    assert await awkward.locator("*").evaluate_all(shape) == await plain.locator("*").evaluate_all(shape)
+    assert await awkward.locator("*").evaluate_all(SHAPE) == await plain.locator("*").evaluate_all(SHAPE)
     await expect(awkward.locator(".timeline .differs code").nth(1)).to_have_text(f"step {SHOWN}")
     await expect(awkward.locator(".heat tbody th")).to_have_attribute("title", SHOWN)
     await expect(awkward.locator("img")).to_have_count(0)

@@ -6,7 +6,7 @@ from rich.console import Console
 from compatctl.judge.diff import diff_runs
 from compatctl.records.section import Section, SectionTable
 from compatctl.report.terminal import terminal_diff, terminal_report, terminal_sections
-from tests.report.awkward import TEXT, run_with
+from tests.report.awkward import TEXT, check_with, run_with
 from tests.report.made_up import DOUBT, STAND_IN, boot, cell, failing, summary
 
 FAILING = {3: failing("dom:counter")}
@@ -51,7 +51,8 @@ def test_a_long_command_fits_and_works_as_pasted():
 
 def test_page_text_stays_ascii_text():
     run, context = run_with(TEXT)
-    for text in (printed(terminal_report(run)), printed(terminal_diff(context.baseline))):
+    shown = terminal_report(run), terminal_report(check_with(TEXT)[0]), terminal_diff(context.baseline)
+    for text in map(printed, shown):
         assert text.isascii() and text.replace("\n", "").isprintable()
         assert "[red]" in text and r"\x1b[2J\ud800" in text
 

@@ -1,4 +1,4 @@
-// Filters, keyboard movement and copy buttons. The page is complete without them.
+// Filters, keyboard movement, larger pictures and copy buttons. The page is complete without them.
 
 /**
  * @param {string} selector
@@ -133,4 +133,7 @@ for (const map of all(".heat")) {
 }
 // Not before `load`: the browser's own jump to the fragment would take the focus away again.
 for (const type of ["load", "hashchange"]) addEventListener(type, () => openCell(location.hash));
+for (const picture of all(".strip img")) {
+  picture.addEventListener("click", () => picture.closest("li")?.classList.toggle("enlarged"));
+}
 all(".command").forEach(addCopyButton);
