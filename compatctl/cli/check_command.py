@@ -20,7 +20,7 @@ from compatctl.cli.options import (
     session_for,
     with_flags,
 )
-from compatctl.cli.output import show
+from compatctl.cli.output import say, show
 from compatctl.cli.verdicts import announce
 from compatctl.errors import Stopped
 
@@ -79,6 +79,7 @@ def check(
     """Check any app with and without the subject, on its own backend. It needs no YAML and no rebuild."""
     from compatctl.appcheck import command
     from compatctl.appcheck.options import split_flags
+    from compatctl.report.commands import command_line, resume_command
     from compatctl.store.folder import FLOWS_FOLDER
 
     own, shared = split_flags(flags | {"target": target})
@@ -87,4 +88,6 @@ def check(
     code = announce(summary)
     if summary.folder and (summary.folder / FLOWS_FOLDER).is_dir():
         show(f"What the crawl did, to edit and give to --flow: {summary.folder / FLOWS_FOLDER}")
+    if cut_short and summary.folder:
+        say(f"The check is not finished. To continue: {command_line(resume_command(summary, summary.folder))}")
     raise typer.Exit(cut_short.exit_code if isinstance(cut_short, Stopped) else code)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from compatctl.definitions.subject import CONTROL_REPEAT
 from compatctl.engine.scheduler import Task
 from compatctl.judge.attempts import ATTEMPTS, PHOTOGRAPHED
 from compatctl.judge.group import GroupJudge
@@ -32,7 +33,8 @@ def one_attempt(
             group=group,
             attempt=attempt,
             fresh=fresh,
-            photograph=photograph,
+            # The second control's pictures show a real app's flow in the report.
+            photograph=photograph or bool(spec.site and attempt == 1 and spec.name.mode == CONTROL_REPEAT),
             instruments=_more(spec, attempt),
         )
         for spec in specs

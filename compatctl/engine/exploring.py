@@ -16,7 +16,7 @@ from compatctl.masking.commands import masked_address
 from compatctl.masking.scenario import Numbering
 from compatctl.plan.plan import PlannedScenario
 from compatctl.records.calls import Footprint
-from compatctl.records.trial import TrialRecord
+from compatctl.records.trial import NOT_RECORDED, TrialRecord
 from compatctl.report.wording import counted
 from compatctl.values import JsonObject, Window
 
@@ -159,7 +159,7 @@ class Explorer:
 
     def _can_do_without(self, found: _Found, record: TrialRecord) -> bool:
         """Whether only the replay lacks an answer. Where the backend itself gave none, the verdict must say so."""
-        return all("it was not recorded" in each for each in record.unanswered) and not self._recorder.target.has_har
+        return all(NOT_RECORDED in each for each in record.unanswered) and not self._recorder.target.has_har
 
     def _actions_before_the_fault(self, found: _Found, record: TrialRecord) -> int:
         site = self._recorder.spec(found.name).site

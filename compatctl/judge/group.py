@@ -15,7 +15,7 @@ from compatctl.programs.choosing import with_programs
 from compatctl.records.calls import Footprint
 from compatctl.records.provenance import ServerImportResult
 from compatctl.records.summary import Difference
-from compatctl.records.trial import CauseRecord, GroupRecord, RetryRecord, TrialRecord
+from compatctl.records.trial import NOT_RECORDED, CauseRecord, GroupRecord, RetryRecord, TrialRecord
 
 SURVEYS = (0, -1)
 """The attempts in which a footprint is looked for. They are not judged."""
@@ -27,7 +27,9 @@ def _needs_real_clock(comparison: Comparison, record: TrialRecord) -> bool:
     if record.ending in ("hung", "needs-real-clock") or (record.ending == "crashed" and is_real_app):
         return record.id in (spec.name.id for spec in comparison.specs)
     is_a_controls = record.id in (spec.name.id for spec in comparison.baselines)
-    return is_a_controls and is_real_app and record.ending in ("missed-step", "boot-failed")
+    # It was recorded on the real clock, where its timers may have come between other steps.
+    has_missed = record.ending in ("missed-step", "boot-failed") or any(NOT_RECORDED in e for e in record.unanswered)
+    return is_a_controls and is_real_app and has_missed
 
 
 class GroupJudge:

@@ -95,6 +95,8 @@ class _Pair:
     def judged(self) -> Judged:
         compared, site = self._compared, self._comparison.candidate.site
         weighed = weigh(compared, is_real_app=site is not None)
+        if site and weighed.doubtful and all(each.count.sightings == 1 for each in weighed.doubtful):
+            weighed.needs_controls = False  # They are worth their time once it has been seen again.
         left_out = [*compared.varying, *weighed.chance]
         resolution = replace(
             self._resolved(weighed),

@@ -12,7 +12,6 @@ from compatctl.browser.tab import (
     PageReplaced,
     ask,
 )
-from compatctl.definitions.subject import CONTROL_REPEAT
 from compatctl.records.calls import CallResult
 from compatctl.records.trial import CONSOLE_FLOOD
 from compatctl.trial.gestures import try_gestures
@@ -32,10 +31,7 @@ MOST_LINES_PER_S = 150
 class Outcome:
     def __init__(self, visit: Visit, *, photographs: bool) -> None:
         self._visit, self._photographs = visit, photographs
-        # The second control's pictures show each flow in the report.
-        visit.observing.takes_pictures = bool(visit.spec.site) and (
-            photographs or visit.spec.name.mode == CONTROL_REPEAT
-        )
+        visit.observing.takes_pictures = bool(visit.spec.site) and photographs
         self.read: dict[str, Any] = {}
         """By the record's field. Empty until the page has been read."""
         self.page: dict[str, str] = {}

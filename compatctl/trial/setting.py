@@ -25,6 +25,7 @@ from compatctl.plan.spec import SiteBackend, TrialSpec
 from compatctl.records.page import STEP_STYLE
 from compatctl.values import JsonObject
 
+REAL_APP_STEP_MS = 200
 RUN_OUT_STEP_MS = 1000
 
 
@@ -47,6 +48,8 @@ def virtual_clock(spec: TrialSpec, tab: Tab, origin: str, timers: KnownTimers) -
 
     bounds = subject.worker_ms if subject else None
     pace = Pace(scenario.least_latency_ms, timers, bounds and (lambda nth: draw(bounds, spec.seed, "worker", nth)))
+    if spec.site:  # Its timers are too many to learn, and to it a late answer is only a slow network.
+        pace = Pace(REAL_APP_STEP_MS, KnownTimers(careful_ms=VirtualClock.longest_ending_ms), None)
     if spec.clock == "real":
         pace = Pace(RUN_OUT_STEP_MS, KnownTimers(careful_ms=VirtualClock.longest_ending_ms), None, is_exact=False)
     return VirtualClock(tab, pace, is_call, is_the_apps)

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from difflib import get_close_matches
 
@@ -166,6 +166,9 @@ class Player:
         epochs = [each.after_writes for each in now]
         epoch = max((each for each in epochs if each <= self._written), default=min(epochs))
         due = [each for each in now if each.after_writes == epoch]
+        if epoch > self._written and len(due) > 2:  # A poll that comes early must not tell of a write that is to come.
+            usual = Counter(each.content for each in due).most_common(1)[0][0]
+            due = [each for each in due if each.content == usual]
         step = max((each.step for each in due if each.step <= self._step), default=due[0].step)
         return [each for each in due if each.step == step]
 

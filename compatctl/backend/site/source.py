@@ -23,7 +23,7 @@ from compatctl.builders.materials import SiteFiles
 from compatctl.plan.spec import SiteBackend
 from compatctl.records.plan import SecretsFile
 from compatctl.records.recording import SOCKET, Recording
-from compatctl.records.trial import Fate
+from compatctl.records.trial import NOT_RECORDED, Fate
 from compatctl.values import is_heartbeat
 
 MOST_UNANSWERED = 10
@@ -178,7 +178,7 @@ class Source:
             self.assumptions |= {doubt} if doubt else set()
             return reply
         advice = "; record the HAR file again with the same flow" if self._target.has_har else ""
-        raise NoAnswer(f"it was not recorded: {player.nearest(asked)}{advice}")
+        raise NoAnswer(f"{NOT_RECORDED}: {player.nearest(asked)}{advice}")
 
     def _require_writable(self, origin: str, asked: Asked) -> None:
         if self._player:
@@ -187,7 +187,7 @@ class Source:
                 if self._target.has_har
                 else "if the app writes other things each time, use --reset"
             )
-            raise NoAnswer(f"it was not recorded: {self._player.nearest(asked)}; {advice}")
+            raise NoAnswer(f"{NOT_RECORDED}: {self._player.nearest(asked)}; {advice}")
         if not (self.guard.is_signing_in or self._target.takes_writes(origin, of_crawl=False)):
             raise NoAnswer(f"{origin} is not on this machine; give --allow-writes if it may be changed")
 
