@@ -126,7 +126,8 @@ def take(page: Page, step: Step, folder: Path) -> None:
 def failure_of(name: str, harm: Path | None, shots: Path | None) -> str | None:
     """The first step of the app's flows that cannot be taken, on fresh data."""
     app = load_catalog().apps[name].sound()
-    assert (check := app.definition.check)
+    check = app.definition.check
+    assert check
     files = [app.folder / each for each in (check.login, *check.flow) if each]
     with running(app) as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser("chromium").executable)
