@@ -1,6 +1,11 @@
+from contextlib import ExitStack
+from functools import partial
+
 import pytest
 
-from tests.check.notes_app import Notes, serving
+from tests.check.notes_app import Notes
+from tests.check.servers import Server, serving
+from tests.check.without_browser import CheckedApp
 from tests.support import Ran, compatctl, write_subject
 
 PASSES_CALLS_ON = "const native = fetch; globalThis.fetch = function fetch(...all) { return native.apply(this, all); };"
@@ -23,6 +28,24 @@ def notes():
     app = Notes()
     with serving(app.application()) as app.address:
         yield app
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as running:
+
+        def start(routes):
+            server = Server(routes)
+            server.address = running.enter_context(serving(server.application))
+            return server
+
+        yield start
+
+
+@pytest.fixture
+def checked(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return partial(CheckedApp, tmp_path)
 
 
 @pytest.fixture

@@ -3,12 +3,9 @@
 import asyncio
 import json
 import secrets
-import socket
 import sys
-import threading
 import time
 import uuid
-from contextlib import contextmanager
 from html import escape
 
 from aiohttp import web
@@ -122,22 +119,6 @@ class Notes:
         routes |= {"/files": self.files, "/events": self.events, "/socket": self.socket, "/reset": self.reset}
         application.add_routes(web.route("*", path, handler) for path, handler in routes.items())
         return application
-
-
-@contextmanager
-def serving(application, host="127.0.0.1"):
-    """Gives its address."""
-    loop, runner = asyncio.new_event_loop(), web.AppRunner(application, handler_cancellation=True, shutdown_timeout=0.1)
-    listener = socket.create_server((host, 0))
-    loop.run_until_complete(runner.setup())
-    loop.run_until_complete(web.SockSite(runner, listener).start())
-    (thread := threading.Thread(target=loop.run_forever)).start()
-    try:
-        yield f"http://{host}:{listener.getsockname()[1]}"
-    finally:
-        asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
-        loop.call_soon_threadsafe(loop.stop)
-        thread.join()
 
 
 if __name__ == "__main__":

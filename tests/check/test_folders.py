@@ -2,6 +2,7 @@ import pytest
 
 from compatctl.builders.local import LocalBuilder
 from compatctl.builders.registry import fetch_package
+from tests.check.support import last_text
 from tests.support import WITH_BOOT, compatctl, write_files, write_subject
 
 WIDGETS = """<!doctype html><style>
@@ -32,6 +33,7 @@ EVERY_STEP = """steps:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("app", ["vanillajs", "react", "backbone"])
 def test_a_todomvc_app_is_judged_right_with_no_flag(check, harmless, swallows_enter, app):
     folder = fetch_package("todomvc@0.1.1", LocalBuilder()) / "examples" / app
@@ -46,7 +48,7 @@ def test_every_kind_of_step_has_its_effect_on_the_virtual_clock(check, tmp_path,
     assert ran.code == 0, ran.output
     last = [each for each in ran.trials if "/all/default" in each["id"]][-1]
     assert last["clock"] == "virtual"
-    assert "load;shadow;framed;L;twice;true;dropped;slid;load;?next;" in last["glances"][-1]["text"]
+    assert "load;shadow;framed;L;twice;true;dropped;slid;load;?next;" in last_text(last)
 
 
 def test_a_page_that_only_loads_is_inconclusive(check, tmp_path, harmless):
@@ -55,6 +57,7 @@ def test_a_page_that_only_loads_is_inconclusive(check, tmp_path, harmless):
     assert (ran.code, "only loaded" in ran.output) == (3, True), ran.output
 
 
+@pytest.mark.slow
 def test_against_excuses_what_the_other_subject_does_too(check, tmp_path):
     write_files(tmp_path, {"dist/index.html": "<!doctype html><button onclick=this.append(1)>Add</button>"})
     renames = write_subject(tmp_path / "renames", "onclick = () => (document.title = 'other');")
@@ -75,15 +78,19 @@ def test_a_mistake_in_one_apps_file_stops_only_that_app(tmp_path):
     [
         (["absent"], "no folder absent"),
         (["."], "is no page"),
-        (["ftp://localhost"], "only http"),
+        (["file:///dist"], "only http"),
         (["dist", "--flow", "bad.yaml"], "bad.yaml"),
         (["dist", "--har", "bad.yaml"], "bad.yaml"),
         (["dist", "--mask", "a["], "--mask"),
         (["dist", "--playwright", "dist"], "@playwright/test"),
+        (["dist", "--grep", "a"], "add --playwright"),
+        (["dist", "--login", "state.json"], "not Playwright's storage state"),
+        (["dist", "--login", "login.yaml"], "the variable NEVER_SET"),
         (["dist", "--start", "true"], "--start needs an address"),
     ],
 )
 def test_bad_input_is_named(check, tmp_path, harmless, words, told):
     write_files(tmp_path, {"dist/index.html": "", "bad.yaml": "steps: [clik: a]"})
+    write_files(tmp_path, {"state.json": "{}", "login.yaml": "steps: [type: '${NEVER_SET}']"})
     ran = check(*words, "--subject", harmless)
     assert (ran.code, told in ran.output) == (2, True), ran.output

@@ -2,21 +2,25 @@ import json
 import shlex
 import sys
 from collections import Counter
-from pathlib import Path
 
 import pytest
+from aiohttp import web
 from playwright.sync_api import sync_playwright
 
-import compatctl as api
 from compatctl.backend.site.commands import is_listening
-from compatctl.browser.firefox import closed_port
 from compatctl.browser.installed import find_browser
 from tests.check import notes_app
-from tests.check.notes_app import Notes, serving
+from tests.check.notes_app import Notes
+from tests.check.servers import free_port, serving
+from tests.check.support import DOUBLE_SEND, differences, holders, last_text
 from tests.support import compatctl, write_files
 
-DOUBLE_SEND = Path(__file__).parents[2] / "examples/double-send"
 PASSWORD = "made-up-Secret-77"
+JOIN = """steps:
+  - {type: a@example.com, into: {label: Email}, every_ms: 0}
+  - {type: "${NOTES_PASSWORD}", into: {label: Password}, every_ms: 0}
+  - click: {role: button, name: Join}
+"""
 ADD_A_NOTE = f"""steps:
   - {{type: a@example.com, into: {{label: Email}}, every_ms: 0}}
   - {{type: {PASSWORD}, into: {{label: Password}}, every_ms: 0}}
@@ -25,6 +29,7 @@ ADD_A_NOTE = f"""steps:
   - press: Enter
   - wait_for: {{text: milk}}
 """
+GREETS = """<!doctype html><button onclick="this.after(' ' + localStorage.user)">Greet</button>"""
 MEDIA = """url: /media
 steps: [click: {text: Ping}, {upload: hello.txt, into: input}, wait_for: {text: 2 bytes came}]
 """
@@ -32,46 +37,59 @@ steps: [click: {text: Ping}, {upload: hello.txt, into: input}, wait_for: {text: 
 
 @pytest.fixture(autouse=True)
 def _flows(tmp_path):
-    write_files(tmp_path, {"add.yaml": ADD_A_NOTE, "media.yaml": MEDIA, "hello.txt": "hi"})
+    write_files(tmp_path, {"join.yaml": JOIN, "add.yaml": ADD_A_NOTE, "media.yaml": MEDIA, "hello.txt": "hi"})
 
 
-def differences(ran):
-    return {name for cell in ran.cells.values() for name in cell["differences"]}
-
-
-def test_the_crawl_catches_a_doubled_write_that_the_server_never_sees(check, notes):
-    ran = check(notes.address, "--subject", DOUBLE_SEND, "--fail-fast")
+def test_the_crawl_signs_in_and_catches_a_doubled_write_that_the_server_never_sees(check, notes):
+    flags = "--login", "join.yaml", "--fail-fast"
+    ran = check(notes.address, "--subject", DOUBLE_SEND, *flags, env={"NOTES_PASSWORD": PASSWORD})
     assert ran.code == 1, ran.output
     assert differences(ran) == {"request:app-server"}
     assert "POST /notes" in ran.summary["causes"][0]["title"]
-    notes_sent = Counter(body for method, path, body in notes.writes if path == "/notes")
-    assert set(notes_sent.values()) == {1}
-    assert {(method, path) for method, path, _ in notes.writes} == {("POST", "/join"), ("POST", "/notes")}
+    assert {(method, path) for method, path, _ in notes.writes} == {("POST", "/join")}
+    assert (holders(ran.folder, PASSWORD), PASSWORD in ran.output) == ({"secrets.json"}, False)
     before, trial = list(notes.writes), next(c["evidence"]["trial"] for c in ran.cells.values() if c["evidence"])
     assert compatctl("replay", ran.folder, trial, cwd=ran.folder.parent).returncode == 1
     assert compatctl("report", ran.folder).returncode == 1
     assert notes.writes == before
 
 
-def test_a_harmless_subject_passes_the_crawl_and_the_flows_that_it_saved(check, notes, harmless):
-    ran = check(notes.address, "--subject", harmless)
+@pytest.mark.slow
+def test_with_writes_allowed_the_crawl_signs_up_and_writes_each_note_once(check, notes, harmless):
+    ran = check(notes.address, "--subject", harmless, "--allow-writes")
     assert ran.code == 0, ran.output
     assert ran.summary["coverage"]["requests"]["compared"] >= 4
-    again = api.check(notes.address, subject=harmless, flow=[ran.folder / "flows/crawl-1.yaml"], out=ran.folder / "b")
-    assert (again.verdict, [cell.scenario for cell in again.cells]) == ("pass", ["crawl-1"])
+    assert set(Counter(body for _, path, body in notes.writes if path == "/notes").values()) == {1}
+    assert {(method, path) for method, path, _ in notes.writes} == {("POST", "/join"), ("POST", "/notes")}
+
+
+def test_a_storage_state_signs_in_with_its_cookies_and_storage(check, serve, tmp_path, harmless):
+    def home(request):
+        is_in = request.cookies.get("visit") == "a81f03bc77d2"
+        return GREETS if is_in else "<form><input type=password><button>Sign in</button></form>"
+
+    address = serve({"/": home}).address
+    cookie = {"name": "visit", "value": "a81f03bc77d2", "domain": "127.0.0.1", "httpOnly": True, "expires": -1}
+    stored = [{"name": "user", "value": "Grace"}, {"name": "authToken", "value": "t0k3n-5e1d9a"}]
+    state = {"cookies": [cookie], "origins": [{"origin": address, "localStorage": stored}]}
+    flow = "steps: [click: {text: Greet}, wait_for: {text: Grace}]"
+    write_files(tmp_path, {"state.json": json.dumps(state), "greet.yaml": flow})
+    ran = check(address, "--subject", harmless, "--login", "state.json", "--flow", "greet.yaml")
+    assert ran.code == 0, ran.output
+    assert holders(ran.folder, "a81f03bc77d2", "t0k3n-5e1d9a") == {"secrets.json"}
 
 
 def test_uploads_binary_answers_streams_and_sockets_are_replayed(check, notes, harmless):
     ran = check(notes.address, "--subject", harmless, "--flow", "media.yaml")
     assert ran.code == 0, ran.output
-    shown = next(each for each in ran.trials if "media/default" in each["id"])["glances"][-1]["text"]
+    shown = last_text(next(each for each in ran.trials if "media/default" in each["id"]))
     assert all(part in shown for part in ("pong", "2 bytes came", "0,255,105,104")), shown
     assert [write[:2] for write in notes.writes] == [("MESSAGE", "/socket"), ("POST", "/files")]
 
 
+@pytest.mark.slow
 def test_start_and_reset_give_every_trial_the_live_backend(check):
-    with closed_port() as reserved:
-        port = reserved.getsockname()[1]
+    port = free_port()
     address = f"http://127.0.0.1:{port}"
     start = shlex.join([sys.executable, notes_app.__file__, str(port)])
     reset = shlex.join([sys.executable, "-c", f"import urllib.request as u; u.urlopen('{address}/reset')"])
@@ -81,10 +99,10 @@ def test_start_and_reset_give_every_trial_the_live_backend(check):
     assert ran.summary["check"]["backend"] == "live"
     assert any(name.startswith("dom:") for name in differences(ran))  # The note is there twice.
     assert not is_listening(address)
-    shared = [file for file in ran.folder.iterdir() if file.is_file() and file.name != "secrets.json"]
-    assert [file.name for file in shared if PASSWORD.encode() in file.read_bytes()] == []
+    assert holders(ran.folder, PASSWORD) == {"secrets.json"}
 
 
+@pytest.mark.slow
 def test_a_har_file_answers_for_a_server_that_is_gone(check, tmp_path, harmless):
     with serving(Notes().application()) as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser("chromium").executable)
@@ -101,6 +119,7 @@ def test_a_har_file_answers_for_a_server_that_is_gone(check, tmp_path, harmless)
     assert (passed.code, failed.code) == (0, 1), passed.output + failed.output
 
 
+@pytest.mark.slow
 def test_base_compares_two_builds_and_a_mask_hides_a_region(check, notes):
     changed = Notes()
     changed.heading, changed.sessions, changed.notes = "Jottings", notes.sessions, notes.notes
@@ -112,6 +131,7 @@ def test_base_compares_two_builds_and_a_mask_hides_a_region(check, notes):
     assert changed.writes == []
 
 
+@pytest.mark.slow
 def test_a_backend_on_another_origin_must_be_named(check, notes, tmp_path, harmless):
     call = (
         f"fetch('{notes.address}/reset', {{method: 'POST', mode: 'no-cors'}}).then(() => document.body.append('Saved'))"
@@ -119,13 +139,23 @@ def test_a_backend_on_another_origin_must_be_named(check, notes, tmp_path, harml
     write_files(tmp_path, {"dist/index.html": f'<!doctype html><button onclick="{call}">Save</button>'})
     refused = check("dist", "--subject", harmless)
     assert (refused.code, "--origin" in refused.output, notes.writes) == (3, True, []), refused.output
-    named = check("dist", "--subject", harmless, "--origin", notes.address)
+    write_files(tmp_path, {"save.yaml": "steps: [click: {text: Save}, wait_for: {text: Saved}]"})
+    named = check("dist", "--subject", harmless, "--origin", notes.address, "--flow", "save.yaml")
     assert (named.code, len(notes.writes)) == (0, 1), named.output
 
 
-def test_a_write_to_another_machine_is_held_back(check, tmp_path, harmless):
-    elsewhere = "http://backend.invalid"
-    call = f"fetch('{elsewhere}/save', {{method: 'POST', mode: 'no-cors'}}).then(() => document.body.append('Saved'))"
-    write_files(tmp_path, {"dist/index.html": f'<!doctype html><button onclick="{call}">Save</button>'})
-    ran = check("dist", "--subject", harmless, "--origin", elsewhere)
-    assert (ran.code, "--allow-writes" in json.dumps(ran.summary)) == (3, True), ran.output
+@pytest.mark.slow
+def test_a_folder_keeps_the_cookie_that_its_backend_sets(check, serve, tmp_path, harmless):
+    def session(request):
+        allowed = {"Access-Control-Allow-Origin": request.headers["Origin"], "Access-Control-Allow-Credentials": "true"}
+        cookie = {"Set-Cookie": "visit=kept; SameSite=Lax"}
+        return web.Response(text=request.cookies.get("visit", "none"), headers=allowed | cookie)
+
+    backend = serve({"/session": session}).address
+    call = f"fetch('{backend}/session', {{credentials: 'include'}}).then(async (got) => this.after(await got.text()))"
+    flow = "steps: [click: button, wait_for: {text: none}, click: button, wait_for: {text: kept}]"
+    write_files(
+        tmp_path, {"dist/index.html": f'<!doctype html><button onclick="{call}">Ask</button>', "ask.yaml": flow}
+    )
+    ran = check("dist", "--subject", harmless, "--origin", backend, "--flow", "ask.yaml")
+    assert ran.code == 0, ran.output

@@ -91,9 +91,14 @@ def test_a_run_that_came_without_its_secrets_is_reported_and_replayed(project, f
     assert TOKEN in recording and "masked-" not in recording
 
 
-def test_it_is_not_replayed_with_a_mask_or_another_password(project, failed, tmp_path):
+@pytest.mark.parametrize(
+    "steps",
+    [SCENARIO["steps"][:1], [{"type": "first", "into": "#a"}, *SCENARIO["steps"]]],
+    ids=["fewer secrets", "in other places"],
+)
+def test_it_is_not_replayed_with_a_mask_or_the_secrets_of_other_steps(project, failed, tmp_path, steps):
     moved = shutil.copytree(project, tmp_path / "moved", ignore=shutil.ignore_patterns("secrets.json"))
-    write_files(moved, {"scenarios/login.yaml": json.dumps(SCENARIO).replace(PASSWORD, "another")})
+    write_files(moved, {"scenarios/login.yaml": json.dumps(SCENARIO | {"steps": steps})})
     refused = compatctl("replay", "runs/altering", TRIAL, cwd=moved)
     assert (refused.returncode, "secrets.json is missing" in refused.stderr) == (2, True), refused.stderr
 
@@ -106,7 +111,9 @@ def test_a_run_of_the_first_release_is_masked_when_shown(tmp_path):
     journal.write_text(
         journal.read_text().replace('"method":"POST",', f'"method":"POST","query":[["token","{TOKEN}"]],')
     )
-    assert TOKEN in journal.read_text()
+    summary = folder / "summary.json"
+    summary.write_text(summary.read_text().replace("/api/counter/increment", f"/api/counter/increment?token={TOKEN}"))
+    assert holders(folder) == {"trials.jsonl", "summary.json"}
     shown = compatctl("report", folder)
     assert (shown.returncode, holders(folder)) == (1, {"trials.jsonl"})
     assert "token=masked-" in (folder / "RESULTS.md").read_text()
