@@ -5,12 +5,16 @@ from functools import partial
 
 from compatctl.backend.server import Backend
 from compatctl.browser.clock import TrialClock, holds
+from compatctl.browser.devtools.tab import DevtoolsTab
 from compatctl.browser.tab import Tab, ask
 
 VIRTUAL_PAUSES_MS = (50, 400)
 STILL_FRAMES, MOST_FRAMES = 2, 30
-REAL_QUIET_MS = 200
-LONGEST_REAL_WAIT_MS, WAIT_FOR_A_RESTLESS_PAGE_MS = 3000, 600
+REAL_QUIET_MS = 360
+"""Past the delays that apps commonly choose, so that none ends on the edge of a step."""
+QUIET_LOOKS, BUSY_CPU_MS = 5, 15
+"""On a busy machine time passes while the page stands still, so it must also have had its turns, and not used them."""
+LONGEST_REAL_WAIT_MS, WAIT_FOR_A_RESTLESS_PAGE_MS = 5000, 600
 PAGE_TIMEOUT_MS = 20_000
 
 
@@ -44,6 +48,9 @@ class Settling:
     async def _has_moved(self) -> bool:
         return await holds(partial(self._tab.observe, "__compatObserver.nextFrame()"))
 
+    async def _cpu_ms(self) -> float:
+        return await self._tab.cpu_ms() if isinstance(self._tab, DevtoolsTab) else 0
+
     async def _await_page(self) -> None:
         await self._clock.poll(partial(ask, self._tab, "exists", ":root"), PAGE_TIMEOUT_MS, patient=True)
 
@@ -52,14 +59,17 @@ class Settling:
         clock, backend = self._clock, self._backend
         started = busy_at = clock.now()
         requests, asking_at = backend.requests, started
+        quiet_looks, cpu_ms = 0, await self._cpu_ms()
         while clock.now() < min(asking_at + self._longest_ms, started + PAGE_TIMEOUT_MS):
             await self._await_page()
             if (backend.site and backend.site.source.is_busy) or await self._is_subject_busy():
                 busy_at = asking_at = clock.now()
-            if await self._has_moved() or backend.requests != requests:
-                busy_at, requests = clock.now(), backend.requests
-            if clock.now() >= busy_at + REAL_QUIET_MS:
+            has_moved, cpu_before, cpu_ms = await self._has_moved(), cpu_ms, await self._cpu_ms()
+            quiet_looks += 1
+            if has_moved or backend.requests != requests or cpu_ms > cpu_before + BUSY_CPU_MS:
+                busy_at, requests, quiet_looks = clock.now(), backend.requests, 0
+            if clock.now() >= busy_at + REAL_QUIET_MS and quiet_looks >= QUIET_LOOKS:
                 self._longest_ms = LONGEST_REAL_WAIT_MS
                 return
-            await clock.sleep_until(clock.now() + 20)
+            await clock.sleep_until(clock.now() + 35)
         self._longest_ms = WAIT_FOR_A_RESTLESS_PAGE_MS
