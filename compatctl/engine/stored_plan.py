@@ -78,7 +78,9 @@ def with_secrets(folder: RunFolder, plan: Plan, catalog: Catalog) -> Plan:
     for name, planned in plan.scenarios.items():
         if planned.is_own and has_masks(planned.definition):
             if name in catalog.scenarios:
-                plan = plan.with_secrets(masked_scenario(name, catalog.scenarios[name].definition)[1])
+                # Masks are numbered, so they fit only the scenario as it was.
+                masked, originals = masked_scenario(name, catalog.scenarios[name].definition)
+                plan = plan.with_secrets(originals if masked == planned.definition else {})
             if has_masks(plan.scenarios[name].definition):
                 raise UsageError(
                     f"{folder.secrets_file} is missing, and has what the scenario {name} types and is told. "

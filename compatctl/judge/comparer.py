@@ -18,6 +18,7 @@ from compatctl.judge.kinds import is_within
 from compatctl.records.summary import Difference
 
 MOST_RIVALS = 30
+ENOUGH_CONTROLS = 10
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,11 @@ def compare(
         if len(usual) > 1:
             compared.varying.append(key)
             compared.unsettled += [] if is_settled else [key]
+        own = {key.values[at] for at in sides.subjects} - {UNSEEN}
+        # The subject may always do what a scripted app seldom does. More controls will tell which of the two is usual.
+        is_early = not (is_settled or sides.comparison.candidate.site) and usual.total() < ENOUGH_CONTROLS
+        if is_early and len(usual) == 2 and len(own) == 1 and own < usual.keys():
+            [(commonest, times)], is_settled = (each for each in usual.items() if each[0] not in own), True
         trials = [at for at in sides.subjects if key.values[at] is not UNSEEN and (key.is_breakage or at not in idle)]
         sightings = {}
         for at in (at for at in trials if at not in key.allowed and key.values[at] != commonest):

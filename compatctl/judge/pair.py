@@ -60,7 +60,7 @@ def judge_pair(
         [e for e in side if not gaps[id(e)] and e.masked_with in ("", key)] for side in (controls, subjects)
     )
     whole = [each for each in usable if not each.is_partial]
-    if len(whole) < len(comparison.baselines) or not trials:
+    if len({each.id for each in whole}) < len(comparison.baselines) or not trials:
         gap = next(filter(None, (gaps[id(each)] for each in reversed(subjects if not trials else controls))), None)
         gap = gap or Gap("its secrets were masked with another key, since secrets.json was lost")
         return Judged(_undecided(gap, whole[0] if whole else next(reversed(controls), None), last), Weighed())
@@ -88,7 +88,9 @@ class _Pair:
     def __init__(self, sides: Sides, controls: Sequence[TrialRecord], known: Circumstances) -> None:
         self._sides, self._comparison, self._controls, self._known = sides, sides.comparison, controls, known
         self._idle = {at: gap for at in sides.subjects if (gap := self._why_idle(sides.records[at]))}
-        self._compared: Compared = compare(sides, self._keys(), partial(is_excused, self._comparison), self._idle)
+        # A clean attempt does not clear what the subject did in one where it failed to start.
+        idle = self._idle if len(self._idle) == len(sides.subjects) else ()
+        self._compared: Compared = compare(sides, self._keys(), partial(is_excused, self._comparison), idle)
         if self._compared.excused:
             self._compared.findings += compare(sides, self._wrong_endings(), self._ends_as_the_other).findings
 
@@ -114,7 +116,11 @@ class _Pair:
     def _keys(self) -> Iterator[Key]:
         sides, comparison = self._sides, self._comparison
         # `ssr` shares its trials with `boot`, which answers for the rest.
-        keys = (key for key in error_keys(sides) if key.is_breakage) if comparison.check == "ssr" else keys_of(sides)
+        keys = (
+            (key for key in error_keys(sides) if key.is_breakage and key.facet == "error")
+            if comparison.check == "ssr"
+            else keys_of(sides)
+        )
         own = partial(boot_differences, comparison, self._known.server_import)
         return chain(keys, sides.beside_the_first(own, only_subjects=True, is_firm=True) if comparison.check else ())
 

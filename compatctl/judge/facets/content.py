@@ -208,7 +208,11 @@ class _Walk:
                 locator = first.test_id if first.test_id and (first.element.readings or not is_added) else place.locator
 
                 def tell(one: int, other: int) -> Difference:
-                    change = [_markup(nodes[at]) if at in nodes else None for at in (one, other)]
+                    was, now = (
+                        sum(isinstance(e, Node) and e.outline == first.outline for e in parents[at].children)
+                        for at in (one, other)
+                    )
+                    change = [*(_markup(nodes[at]) if at in nodes else None for at in (one, other)), now - was]
                     return difference("dom", locator, *contents(one, other), change=change)
 
                 yield replace(key, locator=locator, tell=tell)

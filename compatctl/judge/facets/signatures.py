@@ -49,7 +49,7 @@ def headers_of(call: ApiCall) -> dict[str, str]:
 def calls_of(record: TrialRecord) -> list[ApiCall]:
     """The scripted API's, and then the others."""
     others = (
-        content_of(call).model_copy(update={"route": "on-leave" if call.on_leave else "app-server"})
+        call.model_copy(update={"route": "on-leave" if call.on_leave else "app-server"})
         for call in record.other_calls or ()
     )
     return [*record.requests, *others]
@@ -112,6 +112,7 @@ def _changed(call: ApiCall, change: Change) -> tuple[JsonValue, list[tuple[str, 
             return {lasting(name): inner(each, f"{field}.{lasting(name)}") for name, each in value.items()}
         return [inner(each, field) for each in value] if isinstance(value, list) else change(field or "body", value)
 
+    call = content_of(call)
     query = [
         (name, change(f"?{name}", without_own_ports(value))) if value else ("", change("?query", name))
         for name, value in call.query

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cached_property
 
 from compatctl.records.page import Element
 from compatctl.records.trial import TrialRecord
@@ -18,7 +19,7 @@ _RENDER_COUNT = re.compile(r":r[0-9a-v]{1,4}:|«r[0-9a-v]{1,4}»|_r_[0-9a-v]{1,4
 _MOST_ALIGNED = 300
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Node:
     """Two that are equal are the same object."""
 
@@ -35,7 +36,7 @@ class Node:
     def test_id(self) -> str | None:
         return self.attributes.get("data-testid")
 
-    @property
+    @cached_property
     def selector(self) -> str:
         own, classes = self.attributes.get("id", ""), self.attributes.get("class", "").split()
         if re.fullmatch(r"[A-Za-z][A-Za-z_-]*", own):
