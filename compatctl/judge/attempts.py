@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from compatctl.judge.comparer import Compared, Finding
-from compatctl.judge.keys import Key
+from compatctl.judge.keys import UNSEEN, Key
 from compatctl.records.summary import Difference, KeyCounts, Varying
 from compatctl.records.trial import TrialRecord
 from compatctl.values import Verdict
 
 ATTEMPTS, ATTEMPTS_IF_SELDOM, MOST_ATTEMPTS = 3, 7, 14
+LEAST_LEAD, LEAST_LEAD_BESIDE_STRAYS = 0.5, 0.65
 PHOTOGRAPHED = 2
 SUBJECT_BROKE = "something broke only with the subject"
 PROMISE_BROKEN = "the promise is broken"
@@ -56,35 +57,47 @@ class Weighed:
 
 
 def weigh(compared: Compared, *, is_real_app: bool) -> Weighed:
-    weighed, rivals = Weighed(), dict[tuple[str, bool], int]()
+    weighed, rivals_by_kind = Weighed(), dict[tuple[str, bool], int]()
+    # A real app that varies in anything may also vary in a write or an error.
+    trusts_firm_keys = not (is_real_app and compared.varying)
     for finding in _one_for_each_difference(compared.findings):
         key, count = finding.key, finding.count
-        if (kind := (key.facet, key.is_firm)) not in rivals:
-            rivals[kind] = compared.rivals_of(key)
-        # One odd trial among several is what any control may be, where the app is known to be unsteady.
-        may_stray = rivals[kind] > 0 or key.is_loose or (is_real_app and not key.is_firm)
-        is_an_accident = count.sightings == 1 and count.trials >= (ATTEMPTS if may_stray else ATTEMPTS_IF_SELDOM)
-        if count.is_confirmed(is_firm=key.is_firm, rivals=rivals[kind]):
+        is_firm = key.is_firm and trusts_firm_keys
+        if (kind := (key.facet, key.is_firm)) not in rivals_by_kind:
+            rivals_by_kind[kind] = compared.rivals_of(key)
+        rivals = rivals_by_kind[kind]
+        if count.is_confirmed(is_firm=is_firm, rivals=rivals):
             weighed.confirmed.append(finding)
-        elif (count.strays and not count.is_usual) or (is_an_accident and (may_stray or is_real_app)):
+        elif _is_chance(finding, may_stray=rivals > 0 or key.is_loose, is_real_app=is_real_app):
             weighed.chance.append(key)
         else:
             weighed.doubtful.append(finding)
-            is_worth_more = count.sightings > 1 or is_real_app
-            attempts = MOST_ATTEMPTS if count.is_usual else ATTEMPTS_IF_SELDOM if is_worth_more else ATTEMPTS
-            weighed.attempts = max(weighed.attempts, attempts)
-    weighed.needs_controls = not any(
-        each.count.is_steady
-        and each.count.controls >= (4 if each.key.is_firm else 6)
-        and not rivals[each.key.facet, each.key.is_firm]
-        for each in weighed.doubtful
-    )
+            attempts = ATTEMPTS_IF_SELDOM if count.sightings > 1 else ATTEMPTS
+            weighed.attempts = max(weighed.attempts, MOST_ATTEMPTS if count.is_usual or is_real_app else attempts)
+            if count.is_steady and not rivals and count.controls >= (4 if is_firm else 6):
+                weighed.needs_controls = False
     if weighed.confirmed:  # What came with it each time is part of it.
         sure = {id(each) for each in weighed.confirmed} | {
             id(e) for e in weighed.doubtful if e.count.is_steady and e.count.trials > 1
         }
         weighed.confirmed = [each for each in compared.findings if id(each) in sure]
     return weighed
+
+
+def _is_chance(finding: Finding, *, may_stray: bool, is_real_app: bool) -> bool:
+    """`may_stray` where the controls vary in other keys of its kind."""
+    key, count = finding.key, finding.count
+    if is_real_app and (count.sightings == 1 or not key.is_firm):
+        # Each re-run of a real app shows more of its noise. Held against the subject, that would call for the next.
+        seen = [at for at, value in enumerate(key.values) if value is not UNSEEN]
+        if seen[count.controls] not in finding.sightings:
+            return True
+    if is_real_app and not key.is_firm:
+        return count.lead < (LEAST_LEAD_BESIDE_STRAYS if count.strays else LEAST_LEAD)
+    if count.strays:
+        return not count.is_usual
+    enough = ATTEMPTS if may_stray else ATTEMPTS_IF_SELDOM
+    return count.sightings == 1 and count.trials >= enough and (may_stray or is_real_app)
 
 
 def _one_for_each_difference(findings: Sequence[Finding]) -> list[Finding]:

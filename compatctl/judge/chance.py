@@ -27,6 +27,11 @@ class Count:
     def is_usual(self) -> bool:
         return 2 * self.sightings > self.trials
 
+    @property
+    def lead(self) -> float:
+        """By how much the odd trials' share is greater with the subject."""
+        return self.sightings / self.trials - self.strays / self.controls
+
     def is_confirmed(self, *, is_firm: bool, rivals: int) -> bool:
         """`rivals` are the things of its kind that vary in this app. Each is another chance of a coincidence."""
         greatest = (GREATEST_CHANCE_IF_FIRM if is_firm and self.is_steady else GREATEST_CHANCE) / (1 + rivals)

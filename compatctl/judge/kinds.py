@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from compatctl.judge.keys import Value
 from compatctl.masking.masker import MASK, by_kind
@@ -33,12 +34,17 @@ def is_within(value: Value, usual: Collection[Value]) -> bool:
 
 
 def _fits(token: str, usual: set[str]) -> bool:
+    if token in usual or len(usual) < 2:
+        return token in usual
     kinds = {_kind(each) for each in usual}
-    if kinds <= {"word", "number"} and any(re.search(r"\d", each) and _kind(each) == "word" for each in usual):
-        kinds = {"word", "number"}  # A short id may be all digits by chance.
-    return token in usual or (len(usual) > 1 and _kind(token) in kinds)
+    if token == "0" and all(re.match(r"[1-9]\d\d", each) for each in usual):
+        return False
+    # A short id may be all digits by chance.
+    is_an_id = any(len(each) == len(token) and re.search(r"\d", each) and _kind(each) == "word" for each in usual)
+    return _kind(token) in kinds or (is_an_id and token.isdigit())
 
 
+@lru_cache(maxsize=4096)
 def _kind(token: str) -> str:
     if token in _LOST:
         return token

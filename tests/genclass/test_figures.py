@@ -6,7 +6,6 @@ from compatctl.definitions.catalog import load_catalog
 from compatctl.genclass.extension import GenClass
 from compatctl.genclass.records import Finding
 from compatctl.measure.cost.judge import figures
-from compatctl.plan.plan import FIRST_RULES
 from compatctl.records.trial import CheckResult, Readiness
 from tests.judge.made import changed, ended, plan_for, summary_of
 
@@ -14,10 +13,10 @@ GENCLASS = load_catalog().subject("genclass").definition
 RIGHT, WRONG = ended("f"), ended("f", {"counter": ["4"]})
 
 
-def guarded(scenario, control, subject, rules=None, **report):
+def guarded(scenario, control, subject, **report):
     plan = plan_for(scenario, "never-worse", probe="probe.js")
     probe = Readiness(state="ready", decisions=5, **report)
-    return summary_of(changed(plan, rules=rules or plan.rules), control, changed(subject, probe=probe))
+    return summary_of(plan, control, changed(subject, probe=probe))
 
 
 def facts(summary):
@@ -25,12 +24,10 @@ def facts(summary):
 
 
 @pytest.mark.parametrize(
-    ("subject", "rules", "verdict"),
-    [(WRONG, None, "fail"), (RIGHT, None, "inconclusive"), (WRONG, FIRST_RULES, "inconclusive")],
-    ids=["a difference", "none", "as a stored run was judged"],
+    ("subject", "verdict"), [(WRONG, "fail"), (RIGHT, "inconclusive")], ids=["a difference", "none"]
 )
-def test_a_difference_counts_even_when_it_was_too_slow(subject, rules, verdict):
-    assert guarded("f", RIGHT, subject, rules, too_slow="late").cells[0].verdict == verdict
+def test_a_difference_counts_even_when_it_was_too_slow(subject, verdict):
+    assert guarded("f", RIGHT, subject, too_slow="late").cells[0].verdict == verdict
 
 
 def test_slowness_is_not_held_against_checks():

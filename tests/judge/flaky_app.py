@@ -4,16 +4,13 @@ import random
 import sys
 from collections import Counter
 
-from compatctl.judge.pooling import noise_to_tell
-
 from compatctl.judge.results import group_result
 from compatctl.judge.summary import cell_of
 from compatctl.plan.trials import all_groups
-from compatctl.records.trial import RetryRecord
-from tests.judge.made import changed, ended, node, plan_for, play_on, played
+from tests.judge.made import changed, ended, node, plan_for, played, with_child
 
 USUAL = ended("f")
-ODD, OTHER = (changed(USUAL, dom=node("main", *USUAL.dom.children, node("p", test_id=name))) for name in ("a", "b"))
+ODD, OTHER = (with_child(USUAL, node("p", test_id=name)) for name in ("a", "b"))
 OTHER = changed(OTHER, server={"counter": 4})
 SUBJECTS = {"harmless": None, "always odd": ODD, "broken otherwise": OTHER}
 
@@ -26,12 +23,7 @@ def verdicts(subject, cells, seeds):
         return (not trial.is_control and SUBJECTS[subject]) or (ODD if chance.random() < 0.1 else USUAL)
 
     def verdict():
-        judges = {group: played(plan, group, outcome) for group in groups}
-        results = {group: group_result(group, judge) for group, judge in judges.items()}
-        for group, noise in noise_to_tell(results.values()).items():
-            judges[group].add(RetryRecord(group=group.id, after_attempt=judges[group].last_attempt, noise=noise))
-            results[group] = group_result(group, play_on(judges[group], outcome))
-        return cell_of([result.pairs[0] for result in results.values()]).verdict
+        return cell_of([group_result(each, played(plan, each, outcome)).pairs[0] for each in groups]).verdict
 
     return Counter(verdict() for _ in range(cells))
 

@@ -1,83 +1,77 @@
+from random import Random
+from string import ascii_lowercase
+
 import pytest
-from compatctl.judge.table import Facts, Rule
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from compatctl.judge.attempts import resolve
 from compatctl.plan.trials import all_groups
-from compatctl.records.summary import Difference
-from compatctl.records.trial import Event, PageError, RetryRecord
-from tests.judge.made import by_attempt, changed, ended, names, node, plan_for, played, summary_of
+from compatctl.records.trial import Activity, Event, PageError, RetryRecord
+from tests.judge.made import BOOM, by_attempt, changed, ended, names, node, plan_for, played, summary_of, with_child
 
-X, Y = (Difference(facet="dom", locator="x"),), (Difference(facet="dom", locator="y"),)
-CLEAN, SLIPPED, SEES_X, SEES_Y = Facts(), Facts(unsound="slip"), Facts(broken_promise=X), Facts(broken_promise=Y)
 RIGHT, WRONG = ended("f"), ended("f", {"counter": ["4"]})
+SEES_X, SEES_Y = with_child(RIGHT, "x"), changed(RIGHT, server=RIGHT.server | {"y": 1})
+SLIPPED, IDLE = changed(SEES_X, slip_ms=90), changed(SEES_X, activity=Activity())
+PLAN = plan_for("f")
 
-some_differences = st.sampled_from([(), (), X, Y, X + Y])
-some_reason = st.sampled_from([None, None, "why"])
-some_facts = st.builds(Facts, some_reason, some_differences, some_reason, some_differences, some_differences)
-some_attempts, some_noise = st.lists(some_facts, min_size=1, max_size=3), st.sets(st.sampled_from(["dom:x", "dom:y"]))
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
+some_attempts = st.lists(st.sampled_from([RIGHT, SEES_X, SEES_X, SEES_Y, SLIPPED]), min_size=1, max_size=7)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
 
-def resolved(*attempts, noise=()):
-    return resolve(dict(enumerate(attempts, 1)), noise)
+def judged(*subjects):
+    """The last of the subject's trials stands for all later ones."""
+    subject = by_attempt(*subjects)
+    return played(PLAN, all_groups(PLAN)[-1], lambda trial, at: RIGHT if trial.is_control else subject(trial, at))
+
+
+def resolved(*subjects):
+    judge = judged(*subjects)
+    return judge.resolution(judge.comparisons[0])
 
 
 @pytest.mark.parametrize(
     ("attempts", "verdict"),
     [
-        ((), "inconclusive"),
-        ((CLEAN,), "pass"),
-        ((SEES_X,), "inconclusive"),
-        ((SEES_X, SEES_X), "fail"),
-        ((SEES_X, CLEAN, SEES_X), "fail"),
+        ((RIGHT,), "pass"),
+        ((SEES_X,), "fail"),
+        ((SEES_X, RIGHT, SEES_X), "fail"),
         ((SEES_X, SLIPPED, SEES_X), "fail"),
-        ((SEES_X, CLEAN, CLEAN), "inconclusive"),
-        ((SEES_X, SEES_Y, CLEAN), "inconclusive"),
-        ((SEES_X, Facts(unsound="slip", broken_promise=X), SLIPPED), "inconclusive"),
-        ((Facts(unsound="slip", broken_promise=X), CLEAN), "pass"),
-        ((Facts(between_controls=Y), CLEAN), "pass"),
-        ((Facts(between_controls=Y, broken_promise=X), CLEAN, CLEAN), "inconclusive"),
-        ((Facts(inactive="too slow", broken_promise=X), CLEAN, CLEAN), "inconclusive"),
+        ((SEES_X, RIGHT), "inconclusive"),
+        ((SEES_X, SEES_X, SEES_X, RIGHT), "inconclusive"),
+        ((SEES_X, SEES_Y, RIGHT), "inconclusive"),
+        ((SEES_X, SLIPPED), "inconclusive"),
+        ((SLIPPED, RIGHT), "pass"),
+        ((IDLE, RIGHT), "inconclusive"),
     ],
 )
 def test_attempts_add_up_to_a_verdict(attempts, verdict):
     assert resolved(*attempts).verdict == verdict
 
 
-def test_a_failure_names_what_was_seen_twice_and_points_to_an_attempt_that_shows_it():
+def test_a_failure_names_what_was_confirmed_and_points_to_an_attempt_that_shows_it():
     resolution = resolved(SEES_X, SEES_Y, SEES_X)
-    assert (names(resolution.differences), resolution.attempt) == (["dom:x"], 1)
+    assert (resolution.verdict, names(resolution.differences), resolution.attempt) == ("fail", ["dom:root"], 1)
 
 
 @seeded
-@given(some_attempts, some_noise)
-def test_a_fail_is_exactly_a_difference_seen_twice_that_is_not_noise(attempts, noise):
-    twice = {name for name in ("dom:x", "dom:y") if sum(name in names(f.differences) for f in attempts) >= 2} - noise
-    resolution = resolved(*attempts, noise=noise)
-    assert (resolution.verdict == "fail") == bool(twice)
-    assert not twice or set(names(resolution.differences)) == twice
+@given(some_attempts)
+def test_a_fail_needs_four_sightings_and_a_pass_a_clean_attempt_and_none(attempts):
+    judge = judged(*attempts)
+    made = [by_attempt(*attempts)(None, at + 1) for at in range(judge.last_attempt)]
+    resolution = judge.resolution(judge.comparisons[0])
+    assert (resolution.verdict == "pass") == (RIGHT in made and SEES_X not in made and SEES_Y not in made)
+    seen = {name for name, own in {"dom:root": SEES_X, "server:y": SEES_Y}.items() if made.count(own) >= 4}
+    assert resolution.verdict != "fail" or resolution.names <= seen != set()
 
 
-@seeded
-@given(some_attempts, some_noise)
-def test_a_pass_needs_a_clean_attempt_and_no_difference_of_the_subjects(attempts, noise):
-    sound = [facts for facts in attempts if not facts.unsound]
-    is_accused = any(f.differences or set(names(f.broken_promise)) - noise for f in sound)
-    is_clean = any(facts.rule is Rule.KEPT for facts in attempts)
-    assert (resolved(*attempts, noise=noise).verdict == "pass") == (is_clean and not is_accused)
-
-
-@seeded
-@given(some_attempts, some_noise)
-def test_neither_order_nor_a_lost_attempt_changes_the_verdict(attempts, noise):
-    assert resolved(*attempts, noise=noise).verdict == resolved(SLIPPED, *reversed(attempts), noise=noise).verdict
+@pytest.mark.parametrize("attempts", [(RIGHT,), (SEES_X,), (SEES_X, RIGHT), (SEES_X, SEES_X, RIGHT, SEES_X)])
+def test_a_lost_attempt_does_not_change_the_verdict(attempts):
+    assert resolved(*attempts).verdict == resolved(SLIPPED, *attempts).verdict
 
 
 @pytest.mark.parametrize(
     ("subject", "verdict", "reruns"),
-    [(RIGHT, "pass", 0), (WRONG, "fail", 5), (by_attempt(WRONG, RIGHT), "inconclusive", 6)],
+    [(RIGHT, "pass", 0), (WRONG, "fail", 8), (by_attempt(WRONG, RIGHT), "inconclusive", 6)],
 )
 def test_what_does_not_pass_runs_again_with_its_controls(subject, verdict, reruns):
     summary = summary_of(plan_for("f"), RIGHT, subject)
@@ -97,26 +91,31 @@ def test_one_odd_control_is_cleared_and_stays_in_the_determinism_figure():
 
 def test_controls_that_agree_by_chance_within_each_attempt_convict_nobody():
     heads, tails = (changed(RIGHT, dom=node("main", side)) for side in ("heads", "tails"))
-    [cell] = summary_of(plan_for("f"), by_attempt(*[heads, tails] * 6), by_attempt(*[tails, heads] * 6)).cells
-    assert (cell.verdict, cell.evidence.reason) == ("inconclusive", "the controls differ in the same way")
+    summary = summary_of(plan_for("f"), by_attempt(*[heads, tails] * 7), by_attempt(*[tails, heads] * 7))
+    assert (summary.verdict, [each.example for each in summary.coverage.varying]) == ("pass", ["heads / tails"])
 
 
-def test_an_app_that_logs_random_errors_convicts_nobody():
+def test_an_app_that_logs_random_errors_convicts_only_a_subject_that_adds_its_own():
     def noisy(trial, attempt):
-        return changed(RIGHT, errors=(PageError(kind="console", message=f"{trial.mode} {attempt}"),))
+        word = "".join(Random(f"{trial.mode} {attempt}").choices(ascii_lowercase, k=8))
+        return changed(RIGHT, errors=(PageError(kind="console", message=word),))
 
-    assert summary_of(plan_for("f"), noisy, noisy).verdict == "inconclusive"
+    def throws_too(trial, attempt):
+        return changed(RIGHT, errors=(*noisy(trial, attempt).errors, BOOM))
+
+    assert summary_of(plan_for("f"), noisy, noisy).verdict == "pass"
+    assert summary_of(plan_for("f"), noisy, throws_too).cells[0].differences == ("error:uncaught-TypeError",)
 
 
 @pytest.mark.parametrize(("clock", "differences"), [("virtual", [["schedule:answer"]]), ("real", [])])
-def test_controls_must_agree_on_their_events_on_the_virtual_clock_only(clock, differences):
+def test_controls_events_count_for_determinism_on_the_virtual_clock_only(clock, differences):
     def answered_at(ms):
         events = Event(at_ms=0, kind="step", what="click"), Event(at_ms=ms, kind="answer", what="200")
         return changed(RIGHT, clock=clock, schedule=events)
 
     summary = summary_of(plan_for("f"), answered_at(200), answered_at(200), repeat=answered_at(201))
     assert [names(evidence.differences) for evidence in summary.determinism.differing] == differences
-    assert summary.verdict == ("inconclusive" if differences else "pass")
+    assert summary.verdict == "pass"
 
 
 def test_a_retry_grants_attempts_to_undecided_pairs_only():

@@ -1,8 +1,9 @@
 """What generated programs observed is held against the subject only where both controls agree."""
 
-from compatctl.judge.facets.calls import differing_calls, exercised
+from compatctl.judge.facets.calls import exercised
 from compatctl.records.calls import CallResult, Program
 from compatctl.records.trial import TrialRecord
+from tests.judge.made import broken, scenario
 
 FIRST = Program(member="atob", lines=("const it = make()", "const result = it.use(1)", "it.other()"), call=1)
 SECOND = FIRST.model_copy(update={"lines": ("const it = make()", "const result = it.use(2)")})
@@ -15,15 +16,21 @@ def record(*seen, threw=False):
     )
 
 
+def differing_calls(controls, subject):
+    return broken("transparent", scenario("generated"), controls[0], subject, controls[1])
+
+
 def names(controls, subject):
-    return [found.name for *_, found in differing_calls(controls, subject)]
+    return [found.name for found in differing_calls(controls, subject)]
 
 
-def test_the_code_ends_by_logging_the_first_thing_that_differed():
+def test_every_difference_of_a_program_is_kept_with_code_that_ends_by_logging_it():
     control, subject = record({"1 result": "1", "2 result": "1"}), record({"1 result": "2", "2 result": "3"})
-    ((*_, found),) = differing_calls([control, control], subject)
+    found, later = differing_calls([control, control], subject)
     assert (found.name, found.control, found.subject) == ("call:atob.ordinary", "gives 1", "gives 2")
     assert found.code.endswith("const it = make();\nlog(it.use(1));")
+    assert later.subject == "gives 3"
+    assert later.code.endswith("log(it.other());")
 
 
 def test_what_varies_between_controls_is_not_compared_but_a_fault_beside_it_is():
@@ -48,7 +55,7 @@ def test_a_call_that_the_control_refuses_is_compared_but_is_no_exercise():
 def test_a_fingerprint_leaves_out_what_is_random_even_where_a_long_text_is_cut():
     def fingerprint(value):
         control = record({"1 result": "1"})
-        return differing_calls([control, control], record({"1 result": value}))[0][2].fingerprint
+        return differing_calls([control, control], record({"1 result": value}))[0].fingerprint
 
     one = "8a7de2b6229447b5-1 at 1798577814122, trace=8a7d... (#nphyvk)"
     assert fingerprint(one) == fingerprint("00c1f5e97b3a6d42-1 at 1798577818889, trace=00c1... (#3b)")

@@ -2,15 +2,14 @@ from random import Random
 
 import pytest
 
-from compatctl.definitions.catalog import load_catalog
 from compatctl.judge.cause_titles import CONDITIONS
 from compatctl.judge.causes import Sighting, causes_of
-from compatctl.judge.facets.checks import check_differences
 from compatctl.judge.facets.errors import NO_ERROR
 from compatctl.judge.impact import impact_of
 from compatctl.judge.tracing import MOST_TRIES, trace
 from compatctl.records.summary import Difference
 from compatctl.records.trial import CheckResult
+from tests.judge.made import broken, record, scenario
 
 MEMBERS = [f"Thing.prototype.member{nth:02}" for nth in range(70)]
 
@@ -48,7 +47,7 @@ def test_a_difference_that_does_not_end_again_is_given_no_member_and_the_search_
 
 
 @pytest.mark.parametrize(
-    ("scenario", "facet", "locator", "key", "impact"),
+    ("name", "facet", "locator", "key", "impact"),
     [
         ("f", "request", "increment", "", "app"),
         ("navigation", "check", "push-one", "text", "app"),
@@ -64,9 +63,9 @@ def test_a_difference_that_does_not_end_again_is_given_no_member_and_the_search_
         ("platform", "error", "uncaught-TypeError", "", "api"),
     ],
 )
-def test_impact_follows_from_where_and_how(scenario, facet, locator, key, impact):
+def test_impact_follows_from_where_and_how(name, facet, locator, key, impact):
     found = Difference(facet=facet, locator=locator, key=key)
-    assert impact_of(found, load_catalog().scenarios[scenario].definition) == impact
+    assert impact_of(found, scenario(name)) == impact
 
 
 def seen(name, trial, impact="app"):
@@ -111,7 +110,8 @@ def test_a_patch_has_one_id_whatever_it_breaks_and_the_impact_of_the_gravest():
 )
 def test_a_title_says_what_the_check_did(control, subject, effect):
     theirs = CheckResult(name="one", value=subject, status="done" if subject else "timeout")
-    found = list(check_differences((CheckResult(name="one", value=control),), (theirs,)))
+    ours = record(checks=(CheckResult(name="one", value=control),))
+    found = broken("transparent", scenario("calls"), ours, record(checks=(theirs,)))
     sightings = [Sighting(each, "api", "cell", "trial") for each in found]
     (cause,) = causes_of(sightings, {each.name: ("fetch",) for each in found}, "edge")
     assert cause.title == f"Through its patch of fetch, the check one {effect}"

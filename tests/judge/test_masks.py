@@ -2,7 +2,6 @@
 
 import pytest
 
-from compatctl.judge.facets.errors import new_errors
 from compatctl.records.trial import CheckResult, PageError
 from tests.judge.made import broken, names, node, read, record, scenario, write
 
@@ -25,7 +24,7 @@ def sent(**headers):
 
 
 def differences(control, subject):
-    return names(new_errors([control], subject) + broken("transparent", scenario("h"), control, subject))
+    return names(broken("transparent", scenario("h"), control, subject))
 
 
 AT_AN_ADDRESS = {
@@ -52,8 +51,7 @@ MASKS = {
     },
     "another host": (page(OURS), page(THEIRS), page("http://other.localhost:4001"), "dom:view"),
     "an outside port": (page(f"{OURS} a.test:1"), page(f"{THEIRS} a.test:1"), page(f"{THEIRS} a.test:2"), "dom:view"),
-    "script": (page("a"), page("a", node("script")), page("a", node("script"), node("style")), "dom:view"),
-    "link": (page("a"), page(node("link"), "a"), page(node("link"), node("a"), "a"), "dom:view"),
+    "space between elements": (page(node("a")), page("\n", node("a"), " "), page("\n", node("a"), "."), "dom:view"),
     "split text": (page("ab"), page("a", "", "b"), page("a", " ", "b"), "dom:view"),
     "stack": (logged(f"no{OUR_STACK}"), logged(f"no{THEIR_STACK}"), logged(f"not{THEIR_STACK}"), "error:console"),
     "cut stack": (
@@ -102,8 +100,8 @@ MASKS = {
     ),
     "a reading outside the root": (
         record(dom=node("main"), screen={"toast": ("Saved",)}),
-        record(dom=node("main", node("script")), screen={"toast": ("Saved",)}),
-        record(dom=node("main", node("script")), screen={"toast": ("Failed",)}),
+        record(dom=node("main", " "), screen={"toast": ("Saved",)}),
+        record(dom=node("main", " "), screen={"toast": ("Failed",)}),
         "dom:toast",
     ),
 }

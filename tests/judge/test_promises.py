@@ -1,6 +1,6 @@
 import pytest
 
-from compatctl.records.trial import CheckResult
+from compatctl.records.trial import CheckResult, PageError
 from tests.judge.made import BOOM, broken, changed, ended, ended_wrong, names, node, read, scenario, traffic, write
 
 STALE, RIGHT = ended_wrong("a"), ended("a")
@@ -79,3 +79,11 @@ def test_only_never_worse_may_spare_a_read_or_an_error():
     assert never_worse("a", control, subject) == []
     expected = ["error:uncaught-TypeError", "request:search"]
     assert names(broken("transparent", scenario("a"), control, subject)) == expected
+
+
+def test_an_error_hides_no_second_one_that_differs_only_in_a_number():
+    def logging(*statuses):
+        return changed(RIGHT, errors=tuple(PageError(kind="console", message=f"Got {each}") for each in statuses))
+
+    assert never_worse("a", logging(404), logging(404, 500)) == ["error:console"]
+    assert never_worse("a", logging(404, 500), logging(500)) == []

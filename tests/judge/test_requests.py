@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from compatctl.judge.facets.requests import repeated_writes, request_differences
 from compatctl.records.trial import Event
 from tests.judge.made import broken, ended, names, read, record, scenario, traffic, write
 
@@ -13,7 +12,8 @@ LOADING_A = read("a", during_load=True)
 
 
 def differences(clock, control, subject):
-    return names(request_differences(record(clock=clock, requests=control), record(clock=clock, requests=subject)))
+    sides = (record(clock=clock, requests=calls) for calls in (control, subject))
+    return names(broken("transparent", scenario("f"), *sides))
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,8 @@ def test_the_virtual_clock_sees_every_change_and_the_real_one_invents_none(contr
     ],
 )
 def test_only_a_fault_that_came_first_excuses_another_write(control, subject, is_repeated):
-    assert names(repeated_writes(record(**control), record(**subject))) == ["request:create"] * is_repeated
+    found = broken("never-worse", scenario("f"), ended("f", **control), ended("f", **subject))
+    assert names(found) == ["request:create"] * is_repeated
 
 
 def never_worse(control, subject):

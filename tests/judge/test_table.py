@@ -1,11 +1,10 @@
+import re
 from itertools import product
 
 import pytest
-from compatctl.judge.table import Facts, Rule
 
-from compatctl.records.summary import Difference
 from compatctl.records.trial import Activity, CheckResult, Readiness
-from tests.judge.made import BOOM, changed, ended, plan_for, summary_of
+from tests.judge.made import BOOM, changed, ended, plan_for, summary_of, with_child
 
 RIGHT, WRONG = ended("f"), ended("f", {"counter": ["4"]})
 CUT_SHORT = {
@@ -16,14 +15,14 @@ CUT_SHORT = {
     "hung": "error:hang",
     "crashed": "error:crash",
 }
-# Unsound, subject broke, inactive, controls differ, promise broken. A dot stands for either.
+# Unsound, subject broke, inactive, the controls' server differs, promise broken. A dot stands for either.
 TABLE = {
-    "1....": (Rule.UNSOUND, "inconclusive"),
-    "01...": (Rule.SUBJECT_BROKE, "fail"),
-    "001..": (Rule.INACTIVE, "inconclusive"),
-    "0001.": (Rule.CONTROLS_DIFFER, "inconclusive"),
-    "00001": (Rule.PROMISE_BROKEN, "fail"),
-    "00000": (Rule.KEPT, "pass"),
+    "1....": "inconclusive",
+    "01...": "fail",
+    "001..": "inconclusive",
+    "000.1": "fail",
+    "00010": "inconclusive",
+    "00000": "pass",
 }
 
 
@@ -32,13 +31,22 @@ def cell(control, subject, repeat=None, plan=None):
 
 
 @pytest.mark.parametrize("bits", list(map("".join, product("01", repeat=5))))
-def test_every_combination_of_facts_has_its_row(bits):
-    found = (Difference(facet="dom", locator="x"),)
-    held = {"unsound": "why", "breakage": found, "inactive": "why", "between_controls": found, "broken_promise": found}
-    facts = Facts(**{name: value for bit, (name, value) in zip(bits, held.items(), strict=True) if bit == "1"})
-    [expected] = [rule for pattern, rule in TABLE.items() if bits.startswith(pattern.rstrip("."))]
-    assert (facts.rule, facts.rule.verdict) == expected
-    assert bool(facts.differences) == (facts.rule.verdict == "fail")
+def test_every_combination_of_facts_has_its_verdict(bits):
+    is_unsound, has_broken, is_inactive, controls_differ, breaks_promise = (bit == "1" for bit in bits)
+
+    def control(trial, attempt):
+        return changed(RIGHT, server=RIGHT.server | {"id": len(trial.mode) + 20 * attempt if controls_differ else 1})
+
+    subject = changed(
+        with_child(RIGHT, "more") if breaks_promise else RIGHT,
+        server=RIGHT.server | {"id": 1},
+        slip_ms=90 if is_unsound else 0,
+        errors=(BOOM,) if has_broken else (),
+        activity=Activity(loaded=not is_inactive),
+    )
+    [expected] = [verdict for pattern, verdict in TABLE.items() if re.fullmatch(pattern, bits)]
+    found = cell(control, subject)
+    assert (found.verdict, bool(found.differences)) == (expected, expected == "fail")
 
 
 @pytest.mark.parametrize(("ending", "name"), CUT_SHORT.items())

@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 from compatctl.definitions.scenario import Scenario
 from compatctl.judge.oracle import what_is_wrong
-from compatctl.masking.masker import MASK, Masker, stands_for, unmasked
+from compatctl.masking.masker import MASK, Masker, unmasked
 from compatctl.masking.names import names_a_secret
-from compatctl.masking.record import masked_record, unmasked_record
-from compatctl.masking.scenario import masked_scenario, unmasked_scenario
+from compatctl.masking.record import unmasked_record
+from compatctl.masking.run import Masking
+from compatctl.masking.scenario import masked_scenario, unmasked_definition
 from compatctl.records.trial import Event, PageError
-from tests.judge.made import broken, names, node, record, write
+from tests.judge.made import broken, changed, names, node, record, write
 
 PASSWORD, TOKEN = 'c0rrect "horse" & é', "tok_51Hq8zKd93"
 JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmVk"
@@ -29,6 +30,10 @@ LOGIN = Scenario.model_validate(
         "oracle": {"right": {"screen": {"said": [f"alice: {TOKEN}."]}, "server": {"rows": [{"b": PASSWORD}]}}},
     }
 )
+
+
+def masked_record(plain, scenario, secrets=(), **how):
+    return Masking("key").masked(changed(plain, secrets=tuple(secrets)), scenario, **how)
 
 
 def logged(message):
@@ -66,10 +71,10 @@ def test_a_secret_is_masked_once_and_a_changed_one_differs(fields):
     plain = record(**fields)
     masked = masked_record(plain, PLAIN)
     assert TOKEN not in masked.model_dump_json()
-    assert masked_record(masked, PLAIN) == masked
-    assert unmasked_record(masked_record(plain, PLAIN, keeps_originals=True)).model_dump(exclude={"originals"}) == (
-        plain.model_dump(exclude={"originals"})
-    )
+    assert changed(masked_record(masked, PLAIN), masked_with=masked.masked_with) == masked
+    assert unmasked_record(masked_record(plain, PLAIN, keeps_originals=True)).model_dump(
+        exclude={"originals", "masked_with"}
+    ) == (plain.model_dump(exclude={"originals", "masked_with"}))
     other = type(plain).model_validate_json(plain.model_dump_json().replace(TOKEN, TOKEN + "x"))
     assert masked_record(other, PLAIN) != masked
 
@@ -94,23 +99,24 @@ def test_a_subjects_own_cookie_does_not_mask_what_the_page_shows(added):
     assert broken("transparent", PLAIN, control, subject) == ()
 
 
-def test_only_the_time_in_a_cookie_is_overlooked():
-    control, later, other = (
+def test_a_masked_cookie_may_change_only_where_the_controls_differ_and_must_keep_its_kind():
+    first, second, third, lost = (
         masked_record(record(storage={"cookie": {"seen": value}}), PLAIN)
-        for value in ("a:1790000000000", "a:1790000000025", "b:1790000000000")
+        for value in ("a:1790000000000", "a:1790000000025", "a:1790000000050", "undefined")
     )
-    assert names(broken("transparent", PLAIN, control, later)) == []
-    assert names(broken("transparent", PLAIN, control, other)) == ["storage:cookie.seen"]
+    assert names(broken("transparent", PLAIN, first, third, second)) == []
+    assert names(broken("transparent", PLAIN, first, third)) == ["storage:cookie.seen"]
+    assert names(broken("transparent", PLAIN, first, lost, second)) == ["storage:cookie.seen"]
 
 
 def test_a_scenario_is_stored_without_its_secrets():
-    stored, originals = masked_scenario(LOGIN)
+    stored, originals = masked_scenario("in", LOGIN)
     assert not any(secret in stored.model_dump_json() for secret in ("c0rrect", TOKEN))
-    assert masked_scenario(stored) == (stored, {})
-    assert unmasked_scenario(stored, originals) == LOGIN
+    assert masked_scenario("in", stored) == (stored, {})
+    assert unmasked_definition(stored, originals) == LOGIN
 
 
-@pytest.mark.parametrize("scenario", [LOGIN, masked_scenario(LOGIN)[0]], ids=["whole", "as stored"])
+@pytest.mark.parametrize("scenario", [LOGIN, masked_scenario("in", LOGIN)[0]], ids=["whole", "as stored"])
 def test_an_oracle_tells_masked_endings_apart_and_gives_no_secret_away(scenario):
     def ended(password):
         keys = [Event(at_ms=0, kind="step", what=f"type {key}") for key in PASSWORD]
@@ -129,4 +135,4 @@ def test_masking_loses_nothing(text):
     masked = masker.text(text)
     assert TOKEN not in masked
     assert unmasked(masked, masker.originals) == text
-    assert not stands_for(masked, text + "!", "salt")
+    assert Masker("salt", [TOKEN]).text(text + "!") != masked
