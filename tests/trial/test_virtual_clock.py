@@ -84,7 +84,7 @@ def test_a_workers_computing_can_be_charged_a_seeded_duration(tmp_path):
     for seed in (1, 2):
         attempts = [record for record in ran.trials if record["id"] == f"page/default/only/default/{seed}"]
         ((timer, worker),) = {tuple(record["screen"]["shown"]) for record in attempts}
-        assert (timer, len(attempts)) == ("timer", 4)
+        assert (timer, len(attempts)) == ("timer", 5)
         durations.append(int(worker.split()[1]))
         assert [at for at, _ in events(attempts[0], "worker")] == [50 + durations[-1]]
     assert all(100 <= duration <= 900 for duration in durations)
@@ -93,7 +93,7 @@ def test_a_workers_computing_can_be_charged_a_seeded_duration(tmp_path):
 
 def test_controls_that_differ_are_reported_by_their_first_differing_event(tmp_path):
     ran = run_page(tmp_path, 'onClick(() => ask("same").then(() => ask(crypto.randomUUID())));')
-    assert ran.code == 3
+    assert (ran.code, ran.summary["determinism"]["identical"]) == (0, 0)
     first = ran.summary["determinism"]["differing"][0]["differences"][0]
     assert first["name"] == "schedule:request"
     assert first["control"].startswith("90 ms request any name=")

@@ -104,6 +104,7 @@ class DevtoolsTab:
     def send(self, method: str, session: str | None = None, /, **params: Any) -> asyncio.Future[Params]:
         if self._failure:
             raise self._failure
+        self.heard_at = time.monotonic()  # The next command is sent when the last has been answered.
         return self._connection.send(session or self._session, method, **params)
 
     async def command(self, method: str, **params: Any) -> Params:

@@ -67,8 +67,8 @@ def _screens(comparison: Comparison, control: TrialRecord, other: TrialRecord) -
 
 
 def _ends_alike(control: TrialRecord, other: TrialRecord) -> bool:
-    forest = Forest()
-    return control.page == other.page and forest.documents(control)[-1:] == forest.documents(other)[-1:]
+    forest, (ours, theirs) = Forest(), (without_own_ports(str(each.page)) for each in (control, other))
+    return ours == theirs and forest.documents(control)[-1:] == forest.documents(other)[-1:]
 
 
 def _freezes(control: TrialRecord, other: TrialRecord) -> Iterator[tuple[str, Difference]]:
