@@ -1,0 +1,1 @@
+"""Runs any ONNX graph in Python and in a browser, and compares the two."""

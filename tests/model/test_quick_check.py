@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from onnx import TensorProto, helper
 
 from compatctl.errors import UsageError
-from compatctl.genclass.model.graph import load_graph
 from compatctl.genclass.model.inputs import MARKERS, QUESTION_TOKENS, Vocabulary, seeded_feeds
 from compatctl.genclass.model.manifest import quick_check
 from compatctl.genclass.model.settings import calibration_faults, gate_faults
+from compatctl.model.graph import load_graph
 from tools.make_test_model import GRAPH_FILE, build_graph, make_test_model, write_manifest
 
 

@@ -8,8 +8,8 @@ from platformdirs import user_cache_path
 
 from compatctl.genclass.model.inputs import read_vocabulary, seeded_feeds
 from compatctl.genclass.model.manifest import read_folder
-from compatctl.genclass.model.parity import check_parity, compare
 from compatctl.genclass.model.verify import render, verify
+from compatctl.model.parity import check_parity, compare
 from tools.make_test_model import GRAPH_FILE, build_graph, write_manifest
 
 PUBLIC_MODEL = "https://huggingface.co/Xenova/all-MiniLM-L6-v2/resolve/main/onnx/model.onnx"

@@ -1,1 +1,1 @@
-"""Checks of an ONNX model folder."""
+"""Checks of a GenClass model folder."""

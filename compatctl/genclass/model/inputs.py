@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from compatctl.genclass.model.graph import Tensors
+from compatctl.model.graph import Tensors
 
 MARKERS = ("[Q]", "[O]", "[L]", "[T]", "[F]")
 CHOICE = ("[O]",) * 4

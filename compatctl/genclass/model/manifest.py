@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from compatctl.errors import UsageError
-from compatctl.genclass.model.graph import can_load_graphs, load_graph, signature_faults
 from compatctl.genclass.model.settings import calibration_faults, gate_faults
+from compatctl.genclass.model.signature import signature_faults
+from compatctl.model.graph import can_load_graphs, load_graph
 from compatctl.records.provenance import ModelInfo
 
 FORMAT = "genclass-runtime-model/1"

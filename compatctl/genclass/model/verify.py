@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from tabulate import tabulate
 
-from compatctl.genclass.model.graph import InferenceError, Tensors, load_graph, run_graph, signature_faults
 from compatctl.genclass.model.inputs import read_vocabulary, seeded_feeds
 from compatctl.genclass.model.manifest import ModelFolder, read_folder
-from compatctl.genclass.model.parity import compare
 from compatctl.genclass.model.settings import calibration_faults, gate_faults
-from compatctl.genclass.model.web import Pass, run_in_browser
+from compatctl.genclass.model.signature import signature_faults
+from compatctl.model.graph import InferenceError, Tensors, load_graph, run_graph
+from compatctl.model.parity import compare
+from compatctl.model.web import Pass, run_in_browser
 from compatctl.records.base import Stored, StoredFile
 from compatctl.records.provenance import ModelInfo
 

@@ -13,7 +13,7 @@ from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import async_playwright
 
 from compatctl.errors import UsageError
-from compatctl.genclass.model.graph import InferenceError, Tensors
+from compatctl.model.graph import InferenceError, Tensors
 
 SCRIPTS = Path(__file__).parent / "js"
 ORT_FILES = ("ort.wasm.bundle.min.mjs", "ort-wasm-simd-threaded.wasm")
