@@ -21,6 +21,7 @@ from compatctl.records.trial import TrialRecord
 from compatctl.replay.emitting import check_destination, emit_test
 from compatctl.replay.finding import find_trial, reopen, verdict_of
 from compatctl.replay.latencies import recorded_delays
+from compatctl.report.strips import first_step, picture_after
 from compatctl.report.timeline import timeline, until_they_part
 from compatctl.store.folder import RunFolder, write_atomically
 
@@ -56,13 +57,19 @@ def replay(
     code, conclusion = _conclusion(recorded, repeated)
     found = first_of_each(repeated.differences or repeated.known)
     ending = "\n".join(["", *_differences(recorded, repeated), conclusion, plan.subject_info.caveat]).rstrip()
+    own = next(each for each in comparisons if each.candidate.name.id == trial)
     brief, whole = (
-        until_they_part(timeline(repeated.control, repeated.subject, found, lead)) for lead in (ROWS_SHOWN, ROWS_KEPT)
+        until_they_part(timeline(repeated.control, repeated.subject, found, lead, by_step=app in plan.targets))
+        for lead in (ROWS_SHOWN, ROWS_KEPT)
     )
     write_atomically(out / TEXT_FILE, f"{trial}\n\n{whole}\n{ending}\n")
-    own = next(each for each in comparisons if each.candidate.name.id == trial)
-    _keep_pictures(session, out, "control", own.baselines[0], repeated.control, headed=headed)
-    _keep_pictures(session, out, "subject", own.candidate, repeated.subject, headed=headed)
+    step = first_step(found, repeated.subject) if repeated.subject and repeated.subject.steps else 0
+    for side, spec, record in (
+        ("control", own.baselines[0], repeated.control),
+        ("subject", own.candidate, repeated.subject),
+    ):
+        _keep_pictures(out, side, record, step)
+        _keep_trace(session, out / f"{side}-trace.zip", spec, headed=headed)
     text = f"{brief}\n{ending}\n\nIn {out}: {', '.join(sorted(path.name for path in out.iterdir()))}"
     if test and not found:
         session.say(f"{test} was not written: without a difference there is nothing for a test to catch.")
@@ -81,14 +88,16 @@ def _as_recorded(comparison: Comparison, recorded: Resolution) -> Comparison:
     return replace(comparison, baselines=baselines, candidate=timed(comparison.candidate, recorded.subject))
 
 
-def _keep_pictures(
-    session: Session, out: Path, side: str, spec: TrialSpec, record: TrialRecord | None, *, headed: bool
-) -> None:
-    picture, trace = out / f"{side}.png", out / f"{side}-trace.zip"
-    for earlier in (picture, trace):
-        earlier.unlink(missing_ok=True)
-    if record and record.screenshot:
-        picture.write_bytes(base64.b64decode(record.screenshot))
+def _keep_pictures(out: Path, side: str, record: TrialRecord | None, step: int) -> None:
+    """The page at the end, and of a real app the page after the first step that differs."""
+    for suffix, picture in (("png", record.screenshot if record else None), ("jpg", picture_after(record, step))):
+        (out / f"{side}.{suffix}").unlink(missing_ok=True)
+        if picture:
+            (out / f"{side}.{suffix}").write_bytes(base64.b64decode(picture))
+
+
+def _keep_trace(session: Session, trace: Path, spec: TrialSpec, *, headed: bool) -> None:
+    trace.unlink(missing_ok=True)
     if spec.driver == "suite":
         return
     plain = spec.conditions.model_copy(update={"hidden": False, "cpu_slowdown": 1})

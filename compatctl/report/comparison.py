@@ -29,7 +29,9 @@ class SideBySide:
         return sum(len(picture or "") for picture in self.screenshots)
 
 
-def side_by_side(control: TrialRecord | None, subject: TrialRecord | None, screenshot_room: int) -> SideBySide | None:
+def side_by_side(
+    control: TrialRecord | None, subject: TrialRecord | None, screenshot_room: int, *, by_step: bool = False
+) -> SideBySide | None:
     if control is None and subject is None:
         return None
     pictures = [screenshot(control), screenshot(subject)]
@@ -39,7 +41,7 @@ def side_by_side(control: TrialRecord | None, subject: TrialRecord | None, scree
             clip(f"{record.ending}: {record.detail}" if record.detail else record.ending) if record else "no record"
             for record in (control, subject)
         ],
-        timeline=timeline(control, subject),
+        timeline=timeline(control, subject, by_step=by_step),
         dom=dom_difference(control, subject) if control and subject else None,
         screenshots=[None, None] if too_large else pictures,
         screenshots_left_out=too_large,

@@ -124,7 +124,7 @@ class _Viewer:
         if parting and parting.picture_bytes > self._room:
             parting = replace(parting, pictures=("", ""), remark="The pictures are left out to keep this page small.")
         self.spent += parting.picture_bytes if parting else 0
-        comparison = side_by_side(*self._context.records(evidence), self._room)
+        comparison = side_by_side(*self._context.records(evidence), self._room, by_step=True)
         self.spent += comparison.picture_bytes if comparison else 0
         return replace(problem, parting=parting, comparison=comparison)
 

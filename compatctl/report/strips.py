@@ -46,7 +46,7 @@ def _picture(step: Observation) -> str:
     return step.picture if _JPEG_IN_BASE64.fullmatch(step.picture) else ""
 
 
-def _picture_after(record: TrialRecord | None, step: int) -> str:
+def picture_after(record: TrialRecord | None, step: int) -> str:
     """A record has a picture only where the page had changed. A step that was not read has none at all."""
     if record is None or step >= len(record.steps) or record.steps[step].document is None:
         return ""
@@ -71,7 +71,7 @@ def frames_of(record: TrialRecord, marked: Sequence[int] = ()) -> list[Frame]:
         is_the_end = number > 0 and number == len(record.steps) - 1
         if picture or not is_the_end or number in marked:
             caption = "At the end" if is_the_end else f"{number}. {step.after}" if number else "The page loads"
-            absence = "" if picture else SAME if _picture_after(record, number) else NOT_TAKEN
+            absence = "" if picture else SAME if picture_after(record, number) else NOT_TAKEN
             shown = clip(address, LONGEST_CAPTION) if address != before else ""
             frames.append(Frame(number, clip(caption, LONGEST_CAPTION), shown, picture, absence))
         before = address
@@ -97,8 +97,13 @@ def within(frames: Sequence[Frame], room: int) -> list[Frame]:
     ]
 
 
+def first_step(found: Sequence[Difference], subject: TrialRecord) -> int:
+    """What belongs to no step shows at the end."""
+    return min([len(subject.steps) - 1, *(each.step for each in found if each.step is not None)])
+
+
 def parting_of(evidence: Evidence, found: Sequence[Difference], records: Sequence[TrialRecord]) -> Parting | None:
-    """`found` are the differences that count. What belongs to no step shows at the end."""
+    """`found` are the differences that count."""
 
     def nearest(candidates: Sequence[TrialRecord]) -> TrialRecord | None:
         return min(candidates, key=lambda each: each.attempt != evidence.attempt, default=None)
@@ -106,11 +111,10 @@ def parting_of(evidence: Evidence, found: Sequence[Difference], records: Sequenc
     subject = nearest([each for each in records if each.id == evidence.trial])
     if evidence.between_controls or not found or not (subject and subject.steps):
         return None
-    last = len(subject.steps) - 1
-    step = min(last, *(last if each.step is None else each.step for each in found))
+    step = first_step(found, subject)
     own = [each for each in records if each.id == evidence.control and each.ending == "completed"]
     control = nearest([each for each in own if len(each.steps) > step]) or whole_control(records)
-    pictures = _picture_after(control, step), _picture_after(subject, step)
+    pictures = picture_after(control, step), picture_after(subject, step)
     return Parting(step, _when(control or subject, step), pictures, _remark(evidence, subject, pictures))
 
 

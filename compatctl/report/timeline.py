@@ -40,11 +40,17 @@ class Timeline(NamedTuple):
 
 
 def timeline(
-    control: TrialRecord | None, subject: TrialRecord | None, found: Sequence[Difference] = (), lead: int = LEAD_ROWS
+    control: TrialRecord | None,
+    subject: TrialRecord | None,
+    found: Sequence[Difference] = (),
+    lead: int = LEAD_ROWS,
+    *,
+    by_step: bool = False,
 ) -> Timeline:
-    """From `lead` entries before the first that differs."""
-    ours, theirs = _entries(control, {d: d.control for d in found}), _entries(subject, {d: d.subject for d in found})
-    left, right = ([entry.what for entry in entries] for entries in (ours, theirs))
+    """From `lead` entries before the first that differs. `by_step` is for a real app, whose calls have no times."""
+    entries = _entries_by_step if by_step else _entries
+    ours, theirs = entries(control, {d: d.control for d in found}), entries(subject, {d: d.subject for d in found})
+    left, right = ([entry.what for entry in own] for own in (ours, theirs))
     start = max(0, (first_unequal(left, right) or 0) - lead)
     ours, theirs, window = ours[start:], theirs[start:], slice(start, start + lead + 2 * MOST_ROWS)
     changes = SequenceMatcher(None, left[window], right[window], autojunk=False).get_opcodes()
@@ -68,6 +74,25 @@ def _entries(record: TrialRecord | None, values: dict[Difference, str]) -> list[
     entries += [("end", f"{found.name} {value}") for found, value in values.items()]
     entries += [("end", f"{name} shows {canonical(texts)}") for name, texts in record.screen.items()]
     return [Entry(when, clip(without_own_ports(what), LONGEST_ENTRY)) for when, what in entries]
+
+
+def _entries_by_step(record: TrialRecord | None, values: dict[Difference, str]) -> list[Entry]:
+    """Each step with its calls and with what differed after it. The calls of one step race, so they are sorted."""
+    if record is None:
+        return []
+    last, entries = len(record.steps) - 1, []
+
+    def placed(step: int | None) -> int:
+        return last if step is None else min(step, last)
+
+    for number, step in enumerate(record.steps):
+        when = "end" if number == last else f"step {number}" if number else "load"
+        calls = (each for each in record.other_calls or () if placed(None if each.on_leave else each.step) == number)
+        lines = [step.after] if 0 < number < last else []
+        lines += sorted(f"request {each.method} {each.path}" for each in calls)
+        lines += [f"{found.name} {value}" for found, value in values.items() if placed(found.step) == number]
+        entries += [Entry(when, clip(without_own_ports(line), LONGEST_ENTRY)) for line in lines]
+    return entries
 
 
 def until_they_part(shown: Timeline) -> str:
