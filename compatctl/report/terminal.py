@@ -162,13 +162,17 @@ def _remarks(summary: Summary) -> Iterator[blocks.Block]:
     hosts: list[blocks.Text] = [
         (f"{host}  ", *blocks.spans(block_flag(app, host))) for app in summary.real_apps for host in app.refused
     ]
-    varying: list[blocks.Text] = [
-        f"{clip(each.what, 130)} ({counted(each.keys, 'key')})  {mask_flag(summary, each)}".rstrip()
-        for each in (summary.coverage.varying if summary.real_apps else ())
-    ]
-    for title, lines in (("Other hosts, refused on both sides", hosts), ("What varies by itself", varying)):
-        rest = [f"and {len(lines) - MOST_REMARKS:,} more in RESULTS.md"] if len(lines) > MOST_REMARKS else []
-        yield from (blocks.Heading(title), blocks.Bullets([*lines[:MOST_REMARKS], *rest])) if lines else ()
+    varying: list[blocks.Text] = []
+    for each in summary.coverage.varying[:MOST_REMARKS] if summary.real_apps else ():
+        # A flag has a line to itself, so that it is not broken in two.
+        varying += filter(None, (f"{clip(each.what, 130)} ({counted(each.keys, 'key')})", mask_flag(summary, each)))
+    listed = (
+        ("Other hosts, refused on both sides", hosts[:MOST_REMARKS], len(hosts)),
+        ("What varies by itself", varying, len(summary.coverage.varying)),
+    )
+    for title, lines, count in listed:
+        rest = [f"and {count - MOST_REMARKS:,} more in RESULTS.md"] if count > MOST_REMARKS else []
+        yield from (blocks.Heading(title), blocks.Bullets([*lines, *rest])) if lines else ()
 
 
 def _outdated(summary: Summary) -> Iterator[RenderableType]:

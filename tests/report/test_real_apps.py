@@ -114,8 +114,8 @@ def test_what_varies_has_a_mask_that_a_shell_reads_back():
     selector = 'div#it\'s > [a="$b"]'
     varying = (Varying(what="dom: toast", keys=26, mask=selector), Varying(what="request: GET /ping", keys=2))
     run = check_of(coverage={"varying": varying})
-    [line] = [line for line in terminal(run).splitlines() if "--mask" in line]
-    assert line.strip().startswith("dom: toast (26 keys)") and shlex.split(line)[-2:] == ["--mask", selector]
+    what, flag = terminal(run).partition("What varies by itself\n")[2].splitlines()[:2]
+    assert (what.strip(), shlex.split(flag)) == ("dom: toast (26 keys)", ["--mask", selector])
     assert f"| `dom: toast` | 26 |  | `--mask {shlex.quote(selector)}` |\n| `request: GET /ping` | 2 |" in results(run)
 
 
