@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from compatctl.browser.installed import find_browser
+from compatctl.definitions.axes import Conditions
 from compatctl.engine.session import Session
 from compatctl.engine.stored_plan import stored_site
 from compatctl.errors import Exit, UsageError
@@ -18,8 +19,10 @@ from compatctl.judge.differences import first_of_each
 from compatctl.judge.group import GroupJudge
 from compatctl.plan.spec import Comparison, TrialSpec
 from compatctl.records.trial import TrialRecord
-from compatctl.replay.emitting import check_destination, emit_test
+from compatctl.replay.bundle import check_destination
+from compatctl.replay.emitting import emit_test
 from compatctl.replay.finding import find_trial, reopen, verdict_of
+from compatctl.replay.flows.emitting import emit_flow_test, require_a_recording
 from compatctl.replay.latencies import recorded_delays
 from compatctl.report.strips import first_step, picture_after
 from compatctl.report.timeline import timeline, until_they_part
@@ -38,6 +41,8 @@ def replay(
     comparisons, recorded = find_trial(folder, plan := folder.read_plan(), trial, summary)
     out = session.options.out or folder.path / "replays" / re.sub(r"[^\w.+=-]", "-", trial)
     _check(out, test, asserted, headed=headed)
+    if test:
+        _require_testable(comparisons[-1].candidate)
     find_browser(comparisons[-1].candidate.browser, headed=headed)
     if (reopened := reopen(session, folder, plan)).scenarios != plan.scenarios:
         comparisons, recorded = find_trial(folder, reopened.model_copy(update={"rules": plan.rules}), trial, summary)
@@ -47,8 +52,11 @@ def replay(
         session.prepared = replace(session.prepared, sites={app: site})
     comparisons = [_as_recorded(each, recorded) if each.candidate.name.id == trial else each for each in comparisons]
 
+    judges: list[GroupJudge] = []
+
     def came_back(judge: GroupJudge) -> bool:
-        """The record counts as a first sighting."""
+        """The record counts as a first sighting. The judge is kept, since it has every control of the repeat."""
+        judges[:] = [judge]
         return (
             bool(recorded.names) and recorded.names == verdict_of(comparisons, map(judge.resolution, comparisons)).names
         )
@@ -73,6 +81,9 @@ def replay(
     text = f"{brief}\n{ending}\n\nIn {out}: {', '.join(sorted(path.name for path in out.iterdir()))}"
     if test and not found:
         session.say(f"{test} was not written: without a difference there is nothing for a test to catch.")
+    elif test and own.candidate.site:
+        controls = judges[0].records_of(judges[0].as_run(own).baselines)
+        text += "\n" + emit_flow_test(test, session, own, repeated, controls, asserted)
     elif test:
         text += "\n" + emit_test(test, session, own, repeated, asserted)
     return code, text
@@ -118,6 +129,17 @@ def _check(out: Path, test: Path | None, asserted: Sequence[str], *, headed: boo
         check_destination(test)
     elif asserted:
         raise UsageError("--difference chooses what the emitted test asserts. Add --emit-test FILE.")
+
+
+def _require_testable(spec: TrialSpec) -> None:
+    if spec.conditions != Conditions() or spec.browser != "chromium" or spec.visit == "second" or spec.neighbour:
+        raise UsageError(
+            "--emit-test: a test is one visit in Chromium under no special conditions. Choose such a trial."
+        )
+    if spec.app.is_dev_server:
+        raise UsageError("--emit-test: a test holds built files, and no dev server. Repeat this with `compatctl run`.")
+    if spec.site:
+        require_a_recording(spec.site)
 
 
 def _differences(recorded: Resolution, repeated: Resolution) -> Iterator[str]:

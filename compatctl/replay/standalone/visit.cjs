@@ -1,8 +1,9 @@
 // One visit of the page: load it, take the recorded steps, wait for quiet, and read the outcome.
 const { readFileSync } = require("node:fs");
-const { join, posix } = require("node:path");
+const { join } = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
-const { findFile, recording } = require("./files.cjs");
+const { serveCdn } = require("./cdn.cjs");
+const { recording } = require("./files.cjs");
 const { tablesOf } = require("./outcome.cjs");
 
 /** @typedef {InstanceType<typeof import("./api.cjs").Api>} Api */
@@ -131,24 +132,6 @@ async function use(page, origin, api, checks) {
   return { ...read, isLoaded, storage: { ...storage, cookie: Object.fromEntries(cookies) } };
 }
 
-/** Only for a library that needs a CDN, because routing makes Playwright answer CORS preflights itself. @param {any} context @param {Side} side */
-async function serveCdn(context, { other }) {
-  for (const [index, mount] of recording.cdn.entries()) {
-    const folder = other && mount.package ? join(other.packages, mount.package) : join(__dirname, "cdn", `${index}`);
-    const inside = (/** @type {URL} */ { origin, pathname }) =>
-      (origin + pathname).startsWith(mount.url) && /^(?:@[^/]+)?(?:\/(.*))?$/.exec((origin + pathname).slice(mount.url.length));
-    await context.route(
-      (/** @type {URL} */ url) => Boolean(inside(url)),
-      (/** @type {any} */ route) => {
-        const path = (inside(new URL(route.request().url())) || [])[1] || mount.main || "";
-        const file = findFile(folder, posix.relative(`/${mount.inner}`, `/${path}`));
-        const headers = { "access-control-allow-origin": "*", "cross-origin-resource-policy": "cross-origin" };
-        return route.fulfill(file ? { body: file.body, contentType: file.type, headers } : { status: 404, headers });
-      },
-    );
-  }
-}
-
 /** @param {any} browser @param {Awaited<ReturnType<typeof import("./site.cjs").startSite>>} site @param {Side} side */
 async function visit(browser, site, side) {
   const api = await site.begin(side);
@@ -161,7 +144,7 @@ async function visit(browser, site, side) {
   const checks = [];
   const deadline = setTimeout(() => context.close({ reason: "The page hung." }), VISIT_TIMEOUT_MS);
   try {
-    await serveCdn(context, side);
+    await serveCdn(context, side.other);
     const page = await context.newPage();
     const noteError = (/** @type {string} */ text) => errors.push({ message: text.replace(/\n\s+at \S.*/g, "") });
     page.on("pageerror", (/** @type {Error} */ error) => noteError(error.message));
