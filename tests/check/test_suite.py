@@ -115,6 +115,7 @@ def test_a_suite_keeps_its_fixtures_and_options_and_its_traffic_reaches_the_serv
     assert (ran.code, [cell["scenario"] for cell in ran.cells.values()]) == (0, ["pins-one"]), ran.output
     paths = "/set-up", "/enter", "/boards/mine", "/from-node", "/pin", "/tear-down"
     assert board.writes == [f"POST {each}" for each in paths]
+    assert {len(each["steps"]) for each in ran.trials} == {2}  # The fixture's page, and the test's.
     assert {last_text(each).partition(";")[0] for each in ran.trials} == {"/pin"}
 
 

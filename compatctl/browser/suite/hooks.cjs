@@ -96,10 +96,15 @@ async function follow(context, hasOwnAgent) {
   watch(context, events);
   const answered = openCalls(context);
   await context.addInitScript(settings.script);
+  // Closing a page from `browser.newPage()` closes its context too, by when we have left the page.
+  const done = new WeakSet();
   /** @param {any[]} pages */
   async function read(pages) {
     await answered();
-    for (const page of pages) await beRead(page, events);
+    for (const page of pages.filter((each) => !done.has(each))) {
+      done.add(page);
+      await beRead(page, events);
+    }
   }
   context.on("page", (/** @type {any} */ page) => beforeClosing(page, () => read([page])));
   const newPage = context.newPage.bind(context);
