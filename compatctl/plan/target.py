@@ -28,6 +28,8 @@ class SuiteTest(Stored):
     """Its file and line."""
     project: str
     title: str
+    pattern: str = ""
+    """For Playwright's --grep, since a loop makes several tests on one line."""
     group: tuple[str, ...] = ()
     """The places of the other tests of its serial group, which run with it."""
     needs: tuple["SuiteTest", ...] = ()

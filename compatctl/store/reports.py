@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -54,7 +55,11 @@ def summary_text(summary: Summary) -> str:
 def _with_masks(summary: dict[str, Any]) -> dict[str, Any]:
     """Earlier releases stored secrets as they came, or as hashes that can be guessed."""
     masker, shown = Masker(new_key()), ("causes", "cells", "boot", "determinism", "check")
-    return summary | {key: masker.json(summary[key]) for key in shown if key in summary}
+    masked: dict[str, Any] = {key: masker.json(summary[key]) for key in shown if key in summary}
+    with suppress(LookupError, TypeError):  # A cell's count under `pass` is no password.
+        for cell, stored in zip(masked["cells"], summary["cells"], strict=True):
+            cell["pairs"] = stored["pairs"]
+    return summary | masked
 
 
 def _require_all_records(folder: RunFolder, summary: Summary) -> None:

@@ -1,6 +1,7 @@
 """Where a real app's answers come from: its folder, its recording or its server. Some writes reach none of them."""
 
 import asyncio
+import json
 import time
 from collections.abc import Awaitable, Callable
 from functools import lru_cache
@@ -21,6 +22,7 @@ from compatctl.backend.site.socket_player import SocketPlayer
 from compatctl.backend.sockets import relay_socket
 from compatctl.builders.materials import SiteFiles
 from compatctl.plan.spec import SiteBackend
+from compatctl.records.migrations import migrated
 from compatctl.records.plan import SecretsFile
 from compatctl.records.recording import SOCKET, Recording
 from compatctl.records.trial import NOT_RECORDED, Fate
@@ -34,7 +36,8 @@ OnFate = Callable[[Fate], None]
 
 @lru_cache(2)
 def _recording(file: Path, _changed_at: int) -> Recording:
-    return SecretsFile.model_validate_json(file.read_bytes()).recording or Recording(origin="")
+    stored = migrated(json.loads(file.read_bytes()), SecretsFile)
+    return SecretsFile.model_validate(stored).recording or Recording(origin="")
 
 
 class Source:

@@ -11,6 +11,7 @@ from compatctl.records.trial import PageError, TrialRecord
 from compatctl.values import host_of, without_own_ports
 
 NO_ERROR = "no such error"
+_AND = "; also "
 BREAKAGES = {
     "build-failed": "build",
     "boot-failed": "boot",
@@ -47,7 +48,8 @@ def error_keys(sides: Sides) -> Iterator[Key]:
     raised = {at: _by_likeness(each) for at, each in enumerate(records) if at in whole or at in sides.subjects}
     for (locator, _), seen in sides.table(raised):
         shown = [UNSEEN if each is None and at not in whole else each for at, each in enumerate(seen)]
-        lost = [] if sides.is_transparent else [at for at, each in enumerate(shown) if each is None]
+        texts = [set(each.split(_AND)) if isinstance(each, str) else set() for each in shown]
+        lost = [] if sides.is_transparent else [at for at, each in enumerate(texts) if each <= texts[0]]
         place, tell = next(each for each in shown if isinstance(each, str))[:80], partial(_raised, locator, shown)
         is_new = sides.lacked_by_controls(shown)
         yield Key("error", locator, shown, "", place, tell=tell, allowed=lost, is_firm=True, is_breakage=is_new)
@@ -61,12 +63,12 @@ def error_keys(sides: Sides) -> Iterator[Key]:
 
 def _by_likeness(record: TrialRecord) -> dict[tuple[str, str], str]:
     """A message may hold a time or an id, and is still the same error."""
-    found: dict[tuple[str, str], str] = {}
+    found: dict[tuple[str, str], dict[str, str]] = {}
     for error in record.errors:
         locator = f"{error.kind}-{error.name}" if error.kind == "csp" or error.name in _STANDARD_ERRORS else error.kind
         text = f"{error.name}: {message_of(error)}" if error.name else message_of(error)
-        found.setdefault((locator, re.sub(r"\w*\d\w*", "#", lasting(text))), text)
-    return found
+        found.setdefault((locator, re.sub(r"\w*\d\w*", "#", lasting(text))), {}).setdefault(lasting(text), text)
+    return {name: _AND.join(sorted(texts.values())) for name, texts in found.items()}
 
 
 def _raised(locator: str, values: Sequence[Value], one: int, other: int) -> Difference:
