@@ -1,5 +1,7 @@
 """What a known file, --against or diff lets through hides nothing beside it, and no other value in its place."""
 
+import json
+
 import pytest
 
 from compatctl.judge.against import other_version
@@ -25,9 +27,13 @@ def shop(
         screen("Cart", node("p", f"Total {total}")),
         screen("Paid") if last else node("main"),
         calls=calls,
-        stored=[{"state": f'{{"theme": "{stored.get("theme", "dark")}", "cart": {stored.get("cart", 1)}}}'}] * 3,
+        stored=[{"state": json.dumps({"theme": "dark", "cart": 1, "unread": 1} | stored)}] * 3,
         errors=tuple(PageError(kind="console", message=each) for each in logs),
     )
+
+
+def saving(order="abcd"):
+    return shop(calls=[called("PUT /notes/1", body=text) for text in order])
 
 
 def checking(**value):
@@ -41,6 +47,7 @@ def calling(first="a", second=""):
 
 
 SHOP, TAGGED = (real_plan(2), shop), {"tags": {"data-seen": "1"}}
+ORDER = real_plan(2), saving
 CHECKS, CALLS = (plan_for("calls"), checking), (plan_for("generated"), calling)
 # The app, what the old version does to it, and what the new one does besides or instead.
 CASES = {
@@ -58,6 +65,8 @@ CASES = {
     "an error, then another": (*SHOP, {"logs": ["Hello"]}, {"logs": ["Hello", "Lost"]}),
     "an error, then one with another number": (*SHOP, {"logs": ["Got 404"]}, {"logs": ["Got 404", "Got 500"]}),
     "a stored field, then the next": (*SHOP, {"theme": "light"}, {"cart": 0}),
+    "a stored field, then the same in the next": (*SHOP, {"cart": 0}, {"unread": 0}),
+    "two writes swapped, then two more": (*ORDER, {"order": "bacd"}, {"order": "badc"}),
     "a check's field, then the next": (*CHECKS, {"status": 204}, {"body": ""}),
     "a check's field, then another value": (*CHECKS, {"status": 204}, {"status": 500}),
     "a program's result, then the next": (*CALLS, {"first": "b"}, {"second": "null"}),

@@ -146,6 +146,10 @@ def test_a_crawl_that_did_not_get_past_the_sign_in_is_no_pass():
     assert (cell.verdict, "sign in with --login" in cell.evidence.reason) == ("inconclusive", True)
 
 
+def test_a_trial_that_went_past_a_limit_of_the_harness_is_no_pass():
+    assert outcome(sending(ONE), changed(sending(ONE), limits=("50 refused addresses",))) == ("inconclusive",)
+
+
 def test_a_flow_in_which_nothing_had_an_effect_is_no_pass():
     trial = visit(*[SCREENS[0]] * 3)
     assert outcome(trial, trial) == ("inconclusive",)
