@@ -108,7 +108,7 @@ def test_a_fault_fails_by_name_and_no_fault_passes(ran_batch, batch, fault, scen
 
 def test_a_failure_is_confirmed_beside_new_controls_and_a_pass_is_not_repeated(ran_batch):
     trials = ran_batch(WIDEST).trials
-    for mode, attempts in {"twice.transparent": [1, 2, 3, 4], "off": [1, 2], "none.transparent": [1]}.items():
+    for mode, attempts in {"twice.transparent": [1, 2, 3, 4], "off": [1, 2, 3], "none.transparent": [1]}.items():
         assert [trial["attempt"] for trial in trials if trial["id"] == f"plain-html/fetch/h/{mode}/1"] == attempts
 
 
