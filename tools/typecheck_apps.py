@@ -45,7 +45,12 @@ def problem(app: AppSource, builder: Builder) -> str | None:
 
 def main(names: list[str]) -> int:
     every = load_catalog(builtin_root() / "matrix.yaml").apps
-    built_in = {name: app for name, app in every.items() if not app.ancestors}
+    # Most real apps are other people's code, which only their install brings.
+    built_in = {
+        name: app
+        for name, app in every.items()
+        if not app.ancestors and (not app.definition.check or (app.folder / "tsconfig.json").exists())
+    }
     if unknown := set(names) - set(built_in):
         sys.exit(f"No such app: {', '.join(sorted(unknown))}. The apps are {', '.join(built_in)}.")
     builder, apps = LocalBuilder(), {name: built_in[name] for name in names or built_in}

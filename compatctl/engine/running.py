@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Callable
 from pathlib import Path
 
+from compatctl.engine.against import other_definitions
 from compatctl.engine.backlog import describe_work
 from compatctl.engine.options import Options
 from compatctl.engine.plan_run import run_plan
@@ -57,7 +58,10 @@ def run_matrix(session: Session, checking: Choose | None = None) -> tuple[Summar
         else:
             plan = session.plan(*checking(options.sources, options.fail_on)) if checking else plan_from_options(session)
         plan = as_shard(plan, *wanted) if wanted else plan.model_copy(update={"shard": None})
-    _ = session.machines  # A cluster that cannot run the plan is refused before a folder is made.
+    # What cannot work is refused before a folder is made.
+    _ = session.machines
+    if options.against:
+        other_definitions(session, plan, str(options.against))
     folder = RunFolder(options.out or default_folder("check" if checking else "run"))
     with folder.claimed():
         if not (options.resume or options.retry_inconclusive) or not folder.plan_file.exists():

@@ -1,5 +1,5 @@
-import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -81,21 +81,56 @@ def test_the_wheel_asks_only_for_what_works_on_the_machine(wheel, machine, pytho
     assert (bool(asked) and all(version in each for each in asked)) == is_taken
 
 
-def test_the_installed_wheel_runs_in_an_empty_folder(wheel, tmp_path):
-    installed, empty = tmp_path / "installed", tmp_path / "empty"
-    empty.mkdir()
-    install = ["install", "--quiet", "--no-deps", "--no-index", "--no-compile", "--target", installed, wheel]
-    subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+@pytest.fixture(scope="module")
+def installed(wheel, tmp_path_factory):
+    """Runs a command as a user's install has it: outside the checkout, with the newest dependencies."""
+    home = tmp_path_factory.mktemp("user")
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", home / "venv"], check=True)
+    pip = [sys.executable, "-m", "pip", "--python", home / "venv/bin/python"]
+    subprocess.run([*pip, "install", "--quiet", "--no-compile", wheel], check=True)
+    shutil.copytree(ROOT / "examples", home / "examples")
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
-    def call(*words):
-        environment = os.environ | {"PYTHONPATH": str(installed)}
-        ran = subprocess.run(words, cwd=empty, env=environment, capture_output=True, text=True)
-        assert ran.returncode == 0, ran.stdout + ran.stderr
-        return ran.stdout.strip()
+    def call(line, exits=0):
+        program, *words = shlex.split(line)
+        ran = subprocess.run(
+            [home / "venv/bin" / program, *words], cwd=home, env=environment, capture_output=True, text=True
+        )
+        assert ran.returncode == exits, ran.stdout + ran.stderr
+        return ran.stdout
 
-    root = call(sys.executable, "-c", "from compatctl.definitions.catalog import builtin_root; print(builtin_root())")
-    assert Path(root) == installed / "compatctl/builtin"
-    flags = "--apps plain-html --layers fetch --scenarios c --modes observe --seeds 1 --workers 1"
-    call(installed / "bin/compatctl", "run", *flags.split())
-    summary = json.loads(next(empty.glob("results/*/summary.json")).read_text())
-    assert [(cell["id"], cell["verdict"]) for cell in summary["cells"]] == [("plain-html/fetch/c/observe", "pass")]
+    call.home = home
+    return call
+
+
+PLAIN = "--apps plain-html --layers fetch --seeds 1 --workers 1"
+
+
+def test_the_install_brings_its_own_definitions_and_finds_its_browser(installed):
+    root = installed("python -c 'from compatctl.definitions.catalog import builtin_root; print(builtin_root())'")
+    assert Path(root.strip()).is_relative_to(installed.home / "venv")
+    assert "chromium" in installed("compatctl doctor").lower()
+
+
+def test_the_install_finds_a_fault_and_replays_it(installed):
+    assert "sent twice" in installed(f"compatctl run --subject examples/double-send {PLAIN} --scenarios f --out run", 1)
+    installed("compatctl replay run plain-html/fetch/f/default/1 --emit-test repro/twice.spec.js", 1)
+    assert (installed.home / "repro/twice.spec.js").exists()
+    assert list(installed.home.glob("run/replays/**/*.zip"))
+
+
+def test_the_install_checks_an_app(installed):
+    write_files(installed.home, {"app/index.html": "<button onclick='this.append(1)'>Add</button>", "idle.js": ""})
+    assert "PASS" in installed("compatctl check app --subject idle.js --workers 1")
+
+
+def test_the_install_explores_measures_and_times(installed):
+    assert "overwrote-newer" in installed(f"compatctl explore {PLAIN} --scenarios a", 1)
+    installed("compatctl measure cost --apps plain-html --modes observe --repeats 1 --out cost")
+    assert (installed.home / "cost/RESULTS.md").exists()
+    assert "virtual" in installed("compatctl bench --apps plain-html --layers fetch --scenarios c --methods virtual")
+
+
+@pytest.mark.slow
+def test_the_install_runs_a_real_library(installed):
+    assert "PASS" in installed("compatctl run --subject sentry --preset smoke")

@@ -21,6 +21,8 @@ HARMLESS = (CASES / "harmless/nothing.js", CASES / "harmless/faithful.yaml")
 
 
 def judged(app: str, subject: Path, flows: str, seeds: int, out: Path) -> Summary:
+    # A harm must show in the flows themselves.
+    os.environ["COMPATCTL_BOOT_CHECKS"] = "on" if subject in HARMLESS else "off"
     scenarios = {"written": [f"{app}-main"], "crawl": ["crawl"], "both": [f"{app}-main", "crawl"]}[flows]
     folder, started = out / f"{app}-{subject.stem}", time.monotonic()
     summary = compatctl.run(

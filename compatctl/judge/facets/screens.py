@@ -17,6 +17,8 @@ from compatctl.values import without_own_ports
 
 NOTICED_MS = 100
 """What shows for less than this is not held against a subject: two visits differ that much by themselves."""
+NOTICED_IN_A_REAL_APP_MS = 500
+"""On the real clock, where a busy machine stretches each of its transitions."""
 FREEZE_MS = 200
 """Where the web's usual measure of input, INP, stops calling a page good."""
 
@@ -40,7 +42,8 @@ def _screens(comparison: Comparison, control: TrialRecord, other: TrialRecord) -
     ours, theirs, is_transparent = control.screens, other.screens, comparison.promise == "transparent"
     if ours is None or theirs is None or ours.slots == theirs.slots:
         return
-    least_ms = NOTICED_MS + 2 * max(ours.resolution_ms, theirs.resolution_ms)
+    noticed_ms = NOTICED_IN_A_REAL_APP_MS if comparison.candidate.site and control.clock == "real" else NOTICED_MS
+    least_ms = noticed_ms + 2 * max(ours.resolution_ms, theirs.resolution_ms)
     usual, found = ({slot.path: _spells(slot, side) for slot in side.slots} for side in (ours, theirs))
     changing = {slot.kind for slot in ours.slots}
     steps = [[event.at_ms for event in side.schedule if event.kind == "step"] for side in (control, other)]
