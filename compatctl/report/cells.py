@@ -35,9 +35,11 @@ class CellGroup:
 
 
 def differences_of(cell: Cell) -> list[Difference]:
-    """Those of its evidence, the known ones last."""
-    found = cell.evidence.differences if cell.evidence else ()
-    return sorted(found, key=lambda difference: difference.name in cell.known)
+    """Those of its evidence, the known ones last. Of several that read alike, the first."""
+    found: dict[tuple[str, str, str], Difference] = {}
+    for each in cell.evidence.differences if cell.evidence else ():
+        found.setdefault((each.name, each.control, each.subject), each)
+    return sorted(found.values(), key=lambda difference: difference.name in cell.known)
 
 
 def sides_of(evidence: Evidence | None) -> tuple[str, str]:

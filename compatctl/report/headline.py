@@ -38,6 +38,9 @@ def _title(summary: Summary) -> str:
     subject, check = wording.subject_name(summary.subject), summary.check
     if check and check.base:
         return clip(f"{check.target}{f' with {subject}' * bool(summary.subject.hash)} compared with {check.base}")
+    if not check and has_only_real_apps(summary):
+        apps = summary.real_apps
+        return f"Compatibility of {subject} with {counted(len(apps), 'real app') if apps[1:] else apps[0].name}"
     return f"Compatibility of {subject}" + (
         f" with {clip(re.sub(r'^([.][.]/){2,}', '.../', check.target))}" if check else ""
     )

@@ -39,8 +39,14 @@ def document(head: Headline, chapters: Sequence[Chapter] = (), blocks: Sequence[
 def commands_hint(summary: Summary) -> list[Block]:
     if summary.imported:
         return []
-    again, replay = Code("check" if summary.check else "run"), Code("replay")
-    where = ("Use ", again, " where this run was started, and ", replay, " in the run's folder.")
+    again, replay = Code(f"compatctl {'check' if summary.check else 'run'}"), Code("compatctl replay")
+    where = (
+        "To see a result again, use its ",
+        again,
+        " where this run was started, or its ",
+        replay,
+        " in the run's folder.",
+    )
     blocks: list[Block] = [Paragraph(where), *provenance_chapters.masks_hint(summary)]
     if any(is_live(summary, cell.app) for cell in summary.cells):
         command = Code("compatctl replay FOLDER TRIAL --reset CMD")

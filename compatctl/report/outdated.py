@@ -21,7 +21,7 @@ def outdated_notice(summary: Summary) -> str:
     if not (count := len(summary.outdated_known)):
         return ""
     entries = "1 known entry no longer matches" if count == 1 else f"{count:,} known entries no longer match"
-    return f"{entries} what differs. The report has the command that makes each again."
+    return f"{entries} what differs. The report has the command that makes {'it' if count == 1 else 'each'} again."
 
 
 def _causes_now(summary: Summary, entry: KnownEntry) -> list[Cause]:

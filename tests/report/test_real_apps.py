@@ -155,6 +155,7 @@ def test_several_apps_are_a_table_of_app_against_mode():
         "| shop | pass | **FAIL** | pass | 2 | - | 58% | 71% | 14 of 18,211 |\n"
         "| mail | **not measured** | **not measured** | **not measured** | - | - | - | - | - |"
     ) in text
+    assert text.startswith("# Compatibility of lib 1.2.3 with 3 real apps\n")
     assert "| App | observe | heal | First visit |" in text and "The matrix" not in text
     assert "| Real apps | 1 of 3 passed, 1 failed, 0 inconclusive, 1 not measured |" in text
     for name, each in everywhere(several_apps()).items():
@@ -221,6 +222,12 @@ def test_an_outdated_entry_comes_with_the_command_that_makes_it_again(accepted):
         [command] = [each[2:] for each in commands(text) if each[1] == "known"]
         assert command == [".", "--out", "renewed-known.yaml", "--cause", "bbb222", "--reason", "it's $fine"]
         assert "1 known entry no longer matches" in text and "no longer seen" not in text and "Stale" not in text
+
+
+def test_differences_that_read_alike_are_one_row():
+    twin, other = (TOTAL.model_copy(update=change) for change in ({"fingerprint": "1"}, {"subject": "1.00"}))
+    text = results(check_of(failed_flow(TOTAL, twin, other)))
+    assert (text.count("| `12.50` | `0.00` |"), text.count("| `12.50` | `1.00` |")) == (1, 1)
 
 
 def test_a_reason_that_is_a_question_gets_no_full_stop():
