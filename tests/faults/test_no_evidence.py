@@ -10,7 +10,7 @@ RANDOM_APP = {
     "apps/dice/app.yaml": "{static: ., entry: index.html, root: main, ready: main}",
     "apps/dice/index.html": """<!doctype html><html><head><link rel="icon" href="data:,"></head><body>
         <main><button onclick="this.textContent = crypto.getRandomValues(new Uint32Array(2))">Roll</button></main>""",
-    "scenarios/roll.yaml": "{apps: [dice], steps: [{click: button}]}",
+    "scenarios/roll.yaml": "{apps: [dice], steps: [{click: button}], screen: {number: button}}",
 }
 
 

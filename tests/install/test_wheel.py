@@ -126,7 +126,7 @@ def test_the_install_checks_an_app(installed):
 
 def test_the_install_explores_measures_and_times(installed):
     assert "overwrote-newer" in installed(f"compatctl explore {PLAIN} --scenarios a", 1)
-    installed("compatctl measure cost --apps plain-html --modes observe --repeats 1 --out cost")
+    installed("compatctl measure cost --apps plain-html --mode observe --repeats 3 --out cost")
     assert (installed.home / "cost/RESULTS.md").exists()
     assert "virtual" in installed("compatctl bench --apps plain-html --layers fetch --scenarios c --methods virtual")
 

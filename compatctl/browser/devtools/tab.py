@@ -247,7 +247,7 @@ class DevtoolsTab:
         )
 
     async def click(self, x: float, y: float, count: int = 1, button: Button = "left") -> None:
-        where = {"x": x, "y": y, "button": button, "clickCount": count}
+        where = {"x": x, "y": y, "button": button, "clickCount": count} | await self._stamp()
         await asyncio.gather(
             self.send("Input.dispatchMouseEvent", type="mousePressed", buttons=1 if button == "left" else 2, **where),
             self.send("Input.dispatchMouseEvent", type="mouseReleased", **where),
@@ -260,7 +260,7 @@ class DevtoolsTab:
         await self._in_a_frame(type="mouseMoved", x=x, y=y, button=self._held_button)
 
     async def _in_a_frame(self, **event: object) -> None:
-        moved = self.send("Input.dispatchMouseEvent", **event)
+        moved = self.send("Input.dispatchMouseEvent", **event, **await self._stamp())
         # A move waits for the next frame, which may never come while time stands still, or for other input behind it.
         # Giving the page the focus that it already has counts as such.
         while self.pump and not (await asyncio.wait([moved], timeout=_PUMP_EVERY_S))[0]:
@@ -274,7 +274,8 @@ class DevtoolsTab:
             await self._drag(x, y, "dragEnter", "dragOver", "drop")
             self._dragged = None
         else:
-            await self.send("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+            where = {"x": x, "y": y, "button": "left", "clickCount": 1} | await self._stamp()
+            await self.send("Input.dispatchMouseEvent", type=kind, **where)
 
     async def _drag(self, x: float, y: float, *kinds: str) -> None:
         """The browser's own drag and drop needs a window system, so we carry its data."""
@@ -282,7 +283,12 @@ class DevtoolsTab:
             await self.send("Input.dispatchDragEvent", type=kind, x=x, y=y, data=self._dragged)
 
     async def press(self, key: str) -> None:
-        await asyncio.gather(*(self.send("Input.dispatchKeyEvent", **event) for event in key_events(key)))
+        stamp = await self._stamp()
+        await asyncio.gather(*(self.send("Input.dispatchKeyEvent", **event, **stamp) for event in key_events(key)))
+
+    async def _stamp(self) -> Params:
+        """An input in real time would be older than a page that a link opened in virtual time, which crashes it."""
+        return {"timestamp": await self._metric("Timestamp") + time.time() - time.monotonic()} if self.pump else {}
 
     async def set_offline(self, offline: bool) -> None:
         self._is_offline = offline
