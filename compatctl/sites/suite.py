@@ -49,6 +49,7 @@ def _as_flows(chosen: list[Any], every: list[Any]) -> list[SuiteTest]:
         flows[first["id"]] = SuiteTest(
             **{key: first[key] for key in ("id", "place", "project")},
             title=first["groupTitle"] if rest else first["title"],
+            pattern="|".join(each["pattern"] for each in (first, *rest)),
             group=tuple(each["place"] for each in rest),
             needs=tuple(each.model_copy(update={"needs": ()}) for each in _as_flows(needed, every)),
         )

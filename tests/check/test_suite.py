@@ -1,10 +1,13 @@
 """A user's own Playwright suite."""
 
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
+from compatctl.browser.suite.project import Suite
+from compatctl.browser.suite.tab import choosing
 from compatctl.builders.local import LocalBuilder
 from compatctl.builders.registry import fetch_package
 from compatctl.errors import UsageError
@@ -67,6 +70,12 @@ SERIAL = """test.describe.serial("a visit", () => {
     await page.getByText("/pin;").waitFor();
   });
 });
+"""
+LOOPS = """for (const who of ["user", "power user", "User", "a/b (c)", "中文", "📌"]) {
+  test(`${who} signs in`, { tag: "@quick" }, () => {});
+  test.describe(who, { tag: "@role" }, () => test.describe(() => test("saves", () => {})));
+  test.describe.serial(who, () => ["one", "two"].forEach((step) => test(step, () => {})));
+}
 """
 PROJECTS = """projects: [
   { name: "setup", testMatch: "*.setup.ts" },
@@ -137,6 +146,16 @@ def test_each_chromium_project_has_its_own_flows_and_a_serial_group_is_one(write
     assert len({each.id for each in listed}) == len(listed)
     with pytest.raises(UsageError, match="no test whose title matches 'absent'"):
         list_tests(tmp_path / "e2e", "absent")
+
+
+def test_tests_that_a_loop_makes_on_one_line_are_run_apart(write_suite, tmp_path):
+    write_suite({"e2e/deep/roles.spec.ts": IMPORT + LOOPS})
+    suite, flows = Suite.find(tmp_path / "e2e"), list_tests(tmp_path / "e2e", None)
+    assert len(flows) == 18
+    for flow in (flows[at] for at in (0, 1, 2, 9, 12, 15)):
+        command = suite.command(tmp_path, {"origin": "http://localhost"}, "--list", *choosing(flow))
+        listed = subprocess.run(command, env=suite.environment, capture_output=True, text=True).stdout
+        assert (f"Total: {1 + len(flow.group)} test" in listed, flow.title in listed) == (True, True), listed
 
 
 @pytest.mark.slow

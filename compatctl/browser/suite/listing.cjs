@@ -2,6 +2,13 @@
 const { writeFileSync } = require("node:fs");
 const { relative } = require("node:path");
 
+/** For --grep, which sees the titles from the file's down, each followed by its tags. @param {any} test */
+function patternOf(test) {
+  /** @type {string[]} */
+  const titles = test.titlePath().slice(2);
+  return `${titles.map((each) => `${each.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replace(/[\n\r\0]/g, "[^]")}( @\\S+)*`).join(" ")}$`;
+}
+
 module.exports = class {
   /** @type {{ tests: object[], errors: string[] }} */
   report = { tests: [], errors: [] };
@@ -20,6 +27,7 @@ module.exports = class {
       this.report.tests.push({
         id: test.id,
         title: test.title,
+        pattern: patternOf(test),
         file: test.location.file,
         place: `${relative(config.rootDir, test.location.file)}:${test.location.line}`,
         project: project.name,

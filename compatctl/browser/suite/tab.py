@@ -81,7 +81,7 @@ class SuiteTab:
         server = await asyncio.start_unix_server(lambda *page: pages.put_nowait(page), socket, limit=_LONGEST_LINE)
         with closing(server), output.open("wb") as log:
             process = self._process = await asyncio.create_subprocess_exec(
-                *tethered(suite.command(self._scratch, settings, *_choosing(test))),
+                *tethered(suite.command(self._scratch, settings, *choosing(test))),
                 cwd=suite.root,
                 env=suite.environment | (files.suite_environment or {}),
                 stdin=asyncio.subprocess.PIPE,
@@ -157,13 +157,14 @@ class SuiteTab:
         return message
 
 
-def _choosing(test: SuiteTest) -> list[str]:
+def choosing(test: SuiteTest) -> list[str]:
+    """The arguments by which Playwright runs this flow's tests and no others."""
     places = (each.rpartition(":") for each in (test.place, *test.group))
     arguments = [f"{re.escape(file)}:{line}" for file, _, line in places]
     if test.project:
         arguments.append(f"--project={test.project}")
-    if not test.group:  # A loop makes several tests on one line.
-        arguments += ["--grep", re.sub(r"[^\w ]+", ".+", test.title, flags=re.ASCII) + r"( @\S+)*$"]
+    if test.pattern:  # Without the slashes, Playwright would ignore the letters' case.
+        arguments += ["--grep", f"/{test.pattern}/"]
     return arguments
 
 
