@@ -44,6 +44,14 @@ def test_a_crawl_that_is_left_at_the_sign_in_is_inconclusive(check, notes, harml
     assert (ran.code, "--login" in ran.output, notes.writes) == (3, True, []), ran.output
 
 
+@pytest.mark.slow
+def test_a_sign_in_that_has_expired_is_inconclusive(check, notes, tmp_path, harmless):
+    cookie = {"name": "sid", "value": "no-longer-known", "domain": "127.0.0.1"}
+    write_files(tmp_path, {"state.json": json.dumps({"cookies": [cookie]})})
+    ran = check(notes.address, "--subject", harmless, "--login", "state.json")
+    assert (ran.code, "still asks for a password" in ran.output, notes.writes) == (3, True, []), ran.output
+
+
 def test_an_app_whose_calls_fail_is_inconclusive(check, serve, harmless):
     server = serve({"/": LIST, "*": lambda _: web.Response(status=503)})
     ran = check(server.address, "--subject", harmless, "--flow", "show.yaml")

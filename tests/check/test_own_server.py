@@ -159,3 +159,11 @@ def test_a_folder_keeps_the_cookie_that_its_backend_sets(check, serve, tmp_path,
     )
     ran = check("dist", "--subject", harmless, "--origin", backend, "--flow", "ask.yaml")
     assert ran.code == 0, ran.output
+
+
+@pytest.mark.slow
+def test_the_readmes_example_catches_the_doubled_write(check, tmp_path):
+    port, example = free_port(), DOUBLE_SEND.with_name("notes").glob("*.*")
+    write_files(tmp_path, {file.name: file.read_text().replace("8123", str(port)) for file in example})
+    ran = check(f"localhost:{port}", "--start", shlex.join([sys.executable, "server.py"]), "--subject", DOUBLE_SEND)
+    assert (ran.code, "POST /notes" in ran.summary["causes"][0]["title"]) == (1, True), ran.output

@@ -5,9 +5,11 @@ import subprocess
 
 import pytest
 
+from compatctl.appcheck.options import command_of
 from compatctl.backend.site.messages import Reply
 from compatctl.backend.site.secrets import secrets_in
 from compatctl.definitions.scenario import Scenario
+from compatctl.engine.options import Options
 from compatctl.masking.commands import masked_address, masked_command
 from compatctl.masking.masker import Masker, by_kind, new_key
 from compatctl.masking.run import Masking
@@ -99,6 +101,12 @@ def test_a_command_is_echoed_without_it(command):
 @pytest.mark.parametrize("command", ["npm run dev -- -p 3000", "python3 -m http.server -b 127.0.0.1 -d dist 8000"])
 def test_a_command_without_one_is_echoed_as_it_is(command):
     assert masked_command(command, Masker("key")) == command
+
+
+def test_the_command_that_repeats_a_check_is_without_it():
+    given = {"target": f"localhost:3000/?token={TOKEN}", "start": f"serve --pass {TOKEN}", "reset": f"PIN={PIN} seed"}
+    repeated = " ".join(command_of(given, Options()))
+    assert [each in repeated for each in (TOKEN, str(PIN), "--start serve --pass masked-")] == [False, False, True]
 
 
 @pytest.mark.parametrize("address", [f"/invite/{TOKEN}", f"/?auth={TOKEN}&tab=2", f"/#/reset/{TOKEN}"])
