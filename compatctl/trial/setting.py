@@ -91,7 +91,8 @@ def _library_scripts(spec: TrialSpec, materials: Materials) -> list[Path | str]:
 def _seeding(spec: TrialSpec, site: SiteBackend, materials: Materials, browser_ms: float) -> str:
     collectors = [each.definition.collector.path for each in spec.libraries if each.definition.collector]
     others = [SCRIPTS_PATH, *(site.side.origin + path for path in collectors), *(m.url for m in materials.mounts)]
-    return script_call("seeded", "seedPage", site.random_seed, round(site.date_ms - browser_ms), others)
+    has_one_build = site.target.base is None
+    return script_call("seeded", "seedPage", site.random_seed, round(site.date_ms - browser_ms), others, has_one_build)
 
 
 def first_scripts(

@@ -16,9 +16,8 @@ def test_a_time_in_the_build_is_noise(tmp_path):
     ran = run(
         tmp_path / "run", "--subject", write_subject(tmp_path / "idle", ""), "--matrix", matrix, "--apps", "stamped"
     )
-    assert ran.code == 3, ran.output
-    assert "second control:" in ran.output
-    assert "| Second control |" in (ran.folder / "RESULTS.md").read_text()
+    assert ran.code == 0, ran.output
+    assert (ran.summary["determinism"]["identical"], ran.summary["coverage"]["keys"]["varying"] > 0) == (0, True)
 
 
 def test_a_known_banner_excuses_nothing_else(tmp_path):

@@ -4,8 +4,9 @@
  * @param {number} seed
  * @param {number} aheadMs How far the page's date is from the browser's.
  * @param {string[]} others Parts of the addresses of the subject's scripts.
+ * @param {boolean} byPlace Gives each place in a script numbers of its own, so that one more draw moves no other's.
  */
-export function seedPage(seed, aheadMs, others) {
+export function seedPage(seed, aheadMs, others, byPlace) {
   const [NativeDate, nativeNow] = [Date, Date.now];
   const now = () => nativeNow() + aheadMs;
   NativeDate.now = new Proxy(nativeNow, { apply: now });
@@ -14,12 +15,17 @@ export function seedPage(seed, aheadMs, others) {
     construct: (native, given, kind) => Reflect.construct(native, given.length ? given : [now()], kind),
   });
 
-  /** @type {number | undefined} */
-  let state;
+  /** @type {Map<string, number>} */
+  const states = new Map();
+  let place = "";
   function next() {
-    const [visit] = /** @type {PerformanceNavigationTiming[]} */ (state === undefined ? performance.getEntriesByType("navigation") : []);
-    state ??= seed + 7919 * Number(visit?.serverTiming?.find(({ name }) => name === "compatctl-page")?.description ?? 0);
-    state = (state + 0x9e3779b9) | 0;
+    let state = states.get(place);
+    if (state === undefined) {
+      const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+      const page = Number(visit?.serverTiming?.find(({ name }) => name === "compatctl-page")?.description ?? 0);
+      state = [...place].reduce((hash, letter) => Math.imul(hash, 31) + letter.charCodeAt(0), seed + 7919 * page);
+    }
+    states.set(place, (state = (state + 0x9e3779b9) | 0));
     let mixed = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
     mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
     return ((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32;
@@ -32,6 +38,7 @@ export function seedPage(seed, aheadMs, others) {
       apply(native, self, given) {
         const [value, frames] = [Reflect.apply(native, self, given), String(new Error().stack).split("\n").filter((line) => /https?:/.test(line))];
         const caller = frames[holder[name] === ours ? 0 : 1] ?? "";
+        place = (byPlace && /\.m?js(?:\?\S*)?(:\d+:\d+)\)?$/.exec(caller)?.[1]) || "";
         return others.some((part) => caller.includes(part)) ? value : seeded(value);
       },
     });
