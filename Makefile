@@ -33,7 +33,7 @@ test-quick: .venv/.installed-dev node_modules/.package-lock.json
 tests-without-browser:
 	$(BIN)/pytest --quiet $(addprefix tests/,definitions judge plan programs masking/test_masks.py masking/test_places.py) \
 	  $(addprefix tests/check/test_,crawl_rules.py guard.py har.py injecting.py noise.py real_servers.py replay.py) \
-	  $(addprefix tests/report/test_,comparison.py escaping.py files.py release_check.py terminal.py upper_bound.py)
+	  $(addprefix tests/report/test_,comparison.py escaping.py files.py flow_tests.py real_apps.py release_check.py strips.py terminal.py upper_bound.py)
 
 results: setup
 	tools/make-results

@@ -12,6 +12,7 @@ PAGE = """<!doctype html><style>#styled::before { content: "Styled" }</style><p 
 <button data-says="titled" title="Close"><span aria-hidden="true">x</span></button>
 <button data-says="styled" id="styled"></button><input type="submit" data-says="submit">
 <x-button data-says="slotted">Slotted</x-button><progress data-says="progress"></progress>
+<span id="holder" data-says="inline"><div>A block</div></span>
 <table><tr><th scope="row" data-says="row">Apples<td>3</table>
 <div aria-hidden="true"><button data-says="hidden">Save</button></div>
 <div inert><button data-says="inert">Save</button></div>
@@ -30,6 +31,7 @@ AIMS = {
     "submit": "{role: button, name: Submit}",
     "slotted": "{role: button, name: Slotted}",
     "progress": "{role: progressbar}",
+    "inline": "'#holder'",
     "row": "{role: rowheader, name: Apples}",
     "save": "{role: button, name: Save}",
     "part": "{role: button, name: order}",

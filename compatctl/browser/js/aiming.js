@@ -1,6 +1,6 @@
 // What a step needs of the page: where its element is, why it cannot be reached, and the inputs that have no gesture.
 import { findElement, search } from "./locators.js";
-import { focusedElement, reachablePoint } from "./tree.js";
+import { firstBox, focusedElement, reachablePoint } from "./tree.js";
 
 /** @typedef {import("./locators.js").Where} Aim */
 
@@ -33,7 +33,7 @@ function obstacle(where) {
   }
   if (element.matches(":disabled")) return "is disabled";
   if (element.matches("select") && locate(where)) return "has no such option";
-  const box = element.getClientRects()[0] ?? element.getBoundingClientRect();
+  const box = firstBox(element);
   if (!box.width || !box.height) return "has no size";
   const hit = /** @type {Document} */ (element.getRootNode()).elementFromPoint(box.left + box.width / 2, box.top + box.height / 2);
   if (!hit) return "is outside the window, or the page takes no input";

@@ -108,9 +108,12 @@ export function focused() {
   return element && element !== document.body ? `${element.localName} ${name ?? element.textContent?.trim().slice(0, 40)}` : "nothing";
 }
 
+/** An inline element that holds a block begins with an empty line. @param {Element} element */
+export const firstBox = (element) => [...element.getClientRects()].find(({ width, height }) => width && height) ?? element.getBoundingClientRect();
+
 /** Where a click would reach the element as the page is scrolled now, or null. @param {Element} element @param {[number, number]} [at] */
 export function pointInView(element, at) {
-  const box = at ? element.getBoundingClientRect() : (element.getClientRects()[0] ?? element.getBoundingClientRect());
+  const box = at ? element.getBoundingClientRect() : firstBox(element);
   const [x, y] = [box.left + box.width * (at?.[0] ?? 0.5), box.top + box.height * (at?.[1] ?? 0.5)];
   const hit = /** @type {Document | ShadowRoot} */ (element.getRootNode()).elementFromPoint(x, y);
   // What is slotted into a component's button is not inside it, and a place on a canvas may have other layers over it.
