@@ -77,7 +77,8 @@ def replay(
         ("subject", own.candidate, repeated.subject),
     ):
         _keep_pictures(out, side, record, step)
-        _keep_trace(session, out / f"{side}-trace.zip", spec, headed=headed)
+        has_secrets = spec.is_private and (record is None or bool(record.originals))
+        _keep_trace(session, out / f"{side}-trace.zip", spec, headed=headed, has_secrets=has_secrets)
     text = f"{brief}\n{ending}\n\nIn {out}: {', '.join(sorted(path.name for path in out.iterdir()))}"
     if test and not found:
         session.say(f"{test} was not written: without a difference there is nothing for a test to catch.")
@@ -107,17 +108,18 @@ def _keep_pictures(out: Path, side: str, record: TrialRecord | None, step: int) 
             (out / f"{side}.{suffix}").write_bytes(base64.b64decode(picture))
 
 
-def _keep_trace(session: Session, trace: Path, spec: TrialSpec, *, headed: bool) -> None:
+def _keep_trace(session: Session, trace: Path, spec: TrialSpec, *, headed: bool, has_secrets: bool) -> None:
     trace.unlink(missing_ok=True)
-    if spec.driver == "suite":
-        return
-    plain = spec.conditions.model_copy(update={"hidden": False, "cpu_slowdown": 1})
-    tracing = {"trace": {"file": str(trace.resolve())}}
-    traced = session.run(
-        spec.but(clock="real", driver="playwright", headed=headed, conditions=plain, instruments=tracing)
-    )
-    if not trace.exists():
-        session.say(f"There is no {trace.name}: {traced.detail or 'the browser cannot be traced'}.")
+    if spec.driver != "suite" and (headed or not has_secrets):
+        plain = spec.conditions.model_copy(update={"hidden": False, "cpu_slowdown": 1})
+        tracing = {"trace": {"file": "" if has_secrets else str(trace.resolve())}}
+        traced = session.run(
+            spec.but(clock="real", driver="playwright", headed=headed, conditions=plain, instruments=tracing)
+        )
+        if not (trace.exists() or has_secrets):
+            session.say(f"There is no {trace.name}: {traced.detail or 'the browser cannot be traced'}.")
+    if has_secrets:
+        session.say(f"There is no {trace.name}: a trace would hold the trial's secrets.")
 
 
 def _check(out: Path, test: Path | None, asserted: Sequence[str], *, headed: bool) -> None:

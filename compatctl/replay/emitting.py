@@ -15,10 +15,11 @@ from compatctl.errors import UsageError
 from compatctl.judge.attempts import Resolution
 from compatctl.masking.record import unmasked_record
 from compatctl.plan.spec import Comparison
+from compatctl.records.plan import SecretsFile
 from compatctl.replay import bundle
 from compatctl.replay.assertions import assertions_of
 from compatctl.replay.recording import recording
-from compatctl.store.folder import write_atomically
+from compatctl.store.folder import SECRETS_FILE, write_atomically, write_secrets
 from compatctl.trial.setting import first_scripts
 
 _RUNNER = (
@@ -43,10 +44,14 @@ def emit_test(file: Path, session: Session, comparison: Comparison, judged: Reso
     with bundle.drafted(beside) as draft:
         _copy_materials(session, comparison, draft)
         facts = recording(comparison, sides[0], sides[1], assertions) | bundle.copy_subject(session, spec, draft)
-        write_json(draft / "recording.json", facts)
+        if has_secrets := spec.is_private and any(side.originals for side in sides):
+            # They are in its steps key by key, so all of it is kept as a secret.
+            write_secrets(draft / SECRETS_FILE, SecretsFile(secrets={"recording": json.dumps(facts)}))
+        else:
+            write_json(draft / "recording.json", facts)
     title = " ".join(filter(None, (plan.subject_info.name, "leaves", spec.name.id, "as it is without it")))
     values = {"title": json.dumps(title), "files": json.dumps(f"./{beside.name}/reproduce.cjs")}
-    warning = " That folder holds the scenario's passwords and tokens." * bool(sides[0].originals.keys() & plan.secrets)
+    warning = f" Its recording has secrets, and is in {SECRETS_FILE}, which git ignores." * has_secrets
     return bundle.write_test(file, plan, "test.js.j2", values, warning)
 
 

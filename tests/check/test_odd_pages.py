@@ -28,7 +28,7 @@ def test_a_base_path_a_new_address_after_a_link_and_an_ending_that_is_no_page(ch
     ran = check("dist", "--subject", harmless, "--flow", write_files(tmp_path, {"flow.yaml": flow}) / "flow.yaml")
     assert ran.code == 0, ran.output
     assert {trial["clock"] for trial in ran.trials} == {"virtual"}
-    assert ran.summary["real_apps"][0]["refused"] == ["pictures.invalid"]
+    assert ran.summary["real_apps"][0]["refused"] == ["pictures.invalid:443"]
 
 
 def test_a_page_that_spins_on_the_date_moves_to_the_real_clock(check, tmp_path, harmless):

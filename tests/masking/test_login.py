@@ -87,7 +87,8 @@ def test_a_run_that_came_without_its_secrets_is_reported_and_replayed(project, f
     replayed = compatctl("replay", copy, TRIAL, "--emit-test", project / "repro/login.spec.js", cwd=project)
     assert "The difference came back." in replayed.stdout, replayed.stderr
     assert not has_a_secret(replayed.stdout + replayed.stderr)
-    recording = (project / "repro/login-files/recording.json").read_text()
+    assert (holders(project / "repro"), list(copy.rglob("*.zip"))) == ({"secrets.json"}, [])
+    recording = (project / "repro/login-files/secrets.json").read_text()
     assert TOKEN in recording and "masked-" not in recording
 
 

@@ -1,8 +1,10 @@
 // The recording, and the files of a folder as a browser needs them.
-const { readFileSync, statSync } = require("node:fs");
+const { existsSync, readFileSync, statSync } = require("node:fs");
 const { extname, join } = require("node:path");
 
-const recording = JSON.parse(readFileSync(join(__dirname, "recording.json"), "utf8"));
+/** @param {string} name */
+const read = (name) => JSON.parse(readFileSync(join(__dirname, name), "utf8"));
+const recording = existsSync(join(__dirname, "recording.json")) ? read("recording.json") : JSON.parse(read("secrets.json").secrets.recording);
 
 /** @type {Record<string, string>} */
 const TYPES = {

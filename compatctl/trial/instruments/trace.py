@@ -12,6 +12,7 @@ HEADED_PAUSE_S = 3
 @dataclass
 class Trace(Instrument):
     file: str
+    """Empty to show the window and keep no trace."""
 
     async def before_load(self, visit: Visit) -> None:
         from compatctl.browser.playwright_tab import PlaywrightTab  # slow to import, and most workers never need it
@@ -23,5 +24,5 @@ class Trace(Instrument):
 
     async def at_end(self, visit: Visit) -> None:
         with suppress(Exception):
-            await self._tracing.stop(path=self.file)
+            await self._tracing.stop(path=self.file or None)
         await asyncio.sleep(HEADED_PAUSE_S * visit.spec.headed)
