@@ -5,7 +5,7 @@ steps:
   - click: "[data-testid=stSelectbox] input"
   - click: {role: option, name: South}
   - wait_for: {text: South earned 96 at a price of 2}
-  - {drag: "[data-testid=stSliderThumbValue]", to: {css: "[data-testid=stSlider]", at: [0.5, 0.7]}}
+  - {drag: ":has(> [data-testid=stSliderThumbValue])", to: {css: "[data-testid=stSlider]", at: [0.5, 0.7]}}
   - wait_for: {text: South earned 240 at a price of 5}
   - click: {role: tab, name: Orders}
   - {type: Ada, into: {label: Customer}}

@@ -25,6 +25,8 @@ def run_plan(
     journal, results = Journal(folder, plan), dict[str, GroupResult]()
     if plan.is_private:
         session.masking = Masking(folder.masking_key())
+    # Stopping while the earlier trials are read must not have them read again for a report.
+    earlier = Backlog(journal, results, session.progress, session.options)
 
     def work() -> None:
         prepare_real_apps(session, folder, journal)
@@ -33,7 +35,8 @@ def run_plan(
             folder.write_plan(journal.plan)
             journal.plan = journal.plan.model_copy(update={"against": _run_other(session, journal.plan, str(given))})
             folder.write_plan(journal.plan)
-        _run_trials(session, journal, results, traces_causes=traces_causes and session.options.traces_causes)
+        backlog = earlier if journal.plan == plan else Backlog(journal, results, session.progress, session.options)
+        _run_trials(session, journal, backlog, traces_causes=traces_causes and session.options.traces_causes)
 
     def report() -> Summary:
         summary = session.reports.judge(journal, results)
@@ -47,9 +50,8 @@ def run_plan(
     return session.record_into(folder, journal, work, report)
 
 
-def _run_trials(session: Session, journal: Journal, results: dict[str, GroupResult], *, traces_causes: bool) -> None:
+def _run_trials(session: Session, journal: Journal, backlog: Backlog, *, traces_causes: bool) -> None:
     plan = journal.plan
-    backlog = Backlog(journal, results, session.progress, session.options)
     if backlog.groups:
         session.say(backlog.describe(session.machines.size))
         session.build(builds_of(plan, (trial for group in backlog.groups for trial in group.trials)), journal)
@@ -76,5 +78,5 @@ def _run_other(session: Session, plan: Plan, given: str) -> OtherVersion:
         with folder.claimed():
             folder.create(its_plan, own.prepared.subject.folder)
             journal, results = Journal(folder, its_plan), dict[str, GroupResult]()
-            _run_trials(own, journal, results, traces_causes=False)
+            _run_trials(own, journal, Backlog(journal, results, own.progress, options), traces_causes=False)
             return what_it_showed(journal, results, plan.selection.modes)

@@ -111,7 +111,9 @@ class _Pair:
             resolution = replace(resolution, between_controls=self._between(compared.varying))
         # Some of a scenario's checks or programs may show a difference only after the others.
         has_missed = self._comparison.scenario.runs_code and any(not each.count.is_steady for each in weighed.doubtful)
-        return Judged(resolution, weighed, has_missed or not weighed.doubtful)
+        # What lasts for many steps is not to be cleared one step in each attempt.
+        is_left_over = site and any(each.count.trials < len(self._sides.subjects) for each in weighed.doubtful)
+        return Judged(resolution, weighed, bool(has_missed or is_left_over or not weighed.doubtful))
 
     def _keys(self) -> Iterator[Key]:
         sides, comparison = self._sides, self._comparison
