@@ -148,7 +148,9 @@ def _orders(sides: Sides, signed: dict[int, list[tuple[Signature, ApiCall]]]) ->
 
 def _reordered(orders: dict[int, tuple[Signature, ...]], one: int, other: int) -> Difference:
     usual, found = (orders[at][first_unequal(orders[one], orders[other]) or 0] for at in (one, other))
-    return difference("request", usual.route, f"next {usual.text}", f"next {found.text}", key="order")
+    moved = [[was.text, now.text] for was, now in zip(orders[one], orders[other], strict=True) if was != now]
+    change = moved if len(moved) > 2 else None  # One swap is told whole by the two values.
+    return difference("request", usual.route, f"next {usual.text}", f"next {found.text}", "order", change)
 
 
 def _unsent_reads(

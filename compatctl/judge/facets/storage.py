@@ -1,15 +1,17 @@
 """What the app stored, and what was there before it loaded. The subject's own keys are listed, not compared."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from pydantic import JsonValue
 
-from compatctl.judge.differences import canonical, lasting
+from compatctl.judge.differences import canonical, difference, lasting
 from compatctl.judge.facets.content import is_compared
-from compatctl.judge.keys import UNSEEN, Key, Sides
+from compatctl.judge.keys import UNSEEN, Key, Sides, Value
 from compatctl.records.page import Storage
+from compatctl.records.summary import Difference
 from compatctl.records.trial import COOKIE_HOURS, TrialRecord
 from compatctl.values import without_own_ports
 
@@ -50,7 +52,14 @@ def _keys(sides: Sides, held: dict[int, dict[tuple[str, str], str]], step: int) 
             shown = [each if each is UNSEEN or each is None else "present" for each in values]
             yield Key("storage", kind, shown, name, f"{kind} {name}", step)
             for path, inner in sides.table({at: dict(_leaves(each)) for at, each in texts.items()}):
-                yield Key("storage", kind, inner, name, f"{kind} {name}{path}", step)
+                tell = partial(_told, kind, name, path, inner)
+                yield Key("storage", kind, inner, name, f"{kind} {name}{path}", step, tell=tell)
+
+
+def _told(kind: str, name: str, path: str, values: Sequence[Value], one: int, other: int) -> Difference:
+    """With the field's path, so that accepting a change in one field accepts none in the next."""
+    usual, found = (f"{path[1:]} {'absent' if values[at] is None else values[at]}".lstrip() for at in (one, other))
+    return difference("storage", kind, usual, found, name)
 
 
 def _leaves(text: str) -> Iterator[tuple[str, str]]:
