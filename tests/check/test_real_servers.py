@@ -104,3 +104,10 @@ async def test_a_file_that_the_new_build_lacks_is_not_taken_from_the_base(checke
         async with visit() as page:
             seen.append(((await page.ask("GET", address, purpose)).status, (await page.ask("GET", "/rows")).data))
     assert seen == [(200, ["old"]), (404, ["old"])]
+
+
+@pytest.mark.parametrize("method", ["GET", "PUT"])
+async def test_a_script_can_read_an_answers_etag(checked, serve, method):
+    server = serve({"/file": lambda request: web.json_response({}, headers={"ETag": '"7"'})})
+    for answer in await answers(checked(server.address), method):
+        assert (answer.headers["ETag"], answer.headers["Cache-Control"]) == ('"7"', "no-store")

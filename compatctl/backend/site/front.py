@@ -76,9 +76,7 @@ class Site:
         else:
             self._api.amend(number, status=reply.status)
             self.secrets |= secrets_in(reply)
-            is_unstored = "no-store" in reply.header("cache-control")
-            reply.drop("cache-control", "etag", "last-modified", "expires")
-            reply.headers.append(("Cache-Control", "no-store" if is_unstored else "no-cache"))
+            _keep_out_of_the_cache(asked, reply)
         if request.headers.get("Service-Worker") == "script":
             self._workers.add(str(request.url))
         if self._is_top_page(request, asked, reply):
@@ -130,6 +128,13 @@ class Site:
         page.headers.append(("Server-Timing", f"compatctl-page;desc={self._pages}"))
         for script in reversed(self._scripts):
             inject(page, script)
+
+
+def _keep_out_of_the_cache(asked: Asked, reply: Reply) -> None:
+    """The next trial must ask as this one did. A script may need an answer's ETag, and a page the back button's cache."""
+    is_unstored = asked.purpose != "document" or "no-store" in reply.header("cache-control")
+    reply.drop("cache-control", "expires", *(() if is_unstored else ("etag", "last-modified")))
+    reply.headers.append(("Cache-Control", "no-store" if is_unstored else "no-cache"))
 
 
 async def _sent(request: web.Request, reply: Reply) -> web.StreamResponse:
