@@ -131,7 +131,7 @@ class Site:
 
 
 def _keep_out_of_the_cache(asked: Asked, reply: Reply) -> None:
-    """The next trial must ask as this one did. A script may need an answer's ETag, and a page the back button's cache."""
+    """The next trial must ask as this one did. A script may need an ETag, and a page the back-forward cache."""
     is_unstored = asked.purpose != "document" or "no-store" in reply.header("cache-control")
     reply.drop("cache-control", "expires", *(() if is_unstored else ("etag", "last-modified")))
     reply.headers.append(("Cache-Control", "no-store" if is_unstored else "no-cache"))
