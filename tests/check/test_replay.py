@@ -126,3 +126,16 @@ def test_a_read_gets_the_answer_that_followed_the_same_writes(is_write):
     player = Player(Recording(origin="o", flows={"flow": exchanges}), "flow", "o")
     assert all(player.find(Asked(each.method, "/n")) is each for each in exchanges)
     assert player.find(Asked("DELETE", "/n")) is None
+
+
+def test_a_poll_that_comes_sooner_does_not_tell_of_a_later_write():
+    def poll(content, **when):
+        return Exchange(method="GET", address="/changed", content=content, **when)
+
+    own = [Exchange(method="PUT", address="/entry", step=2), poll("after", step=2, after_writes=1)]
+    player = Player(Recording(origin="", flows={"load": [poll("before", step=1)], "flow": own}), "flow", "")
+    player.begin_step(1)
+    assert player.find(Asked("GET", "/changed", "")).content == "before"
+    player.begin_step(2)
+    player.find(Asked("PUT", "/entry", ""))
+    assert player.find(Asked("GET", "/changed", "")).content == "after"

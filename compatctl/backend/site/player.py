@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from difflib import get_close_matches
 
@@ -30,6 +30,9 @@ class Player:
         others = (each for other in recording.flows.values() if other is not self._own for each in other)
         for each in (*self._own, *(each for each in (*others, *recording.assets) if each.is_asset)):
             self._by_place[place_of(each)].append(each)
+        first = next(iter(recording.flows.values()), [])
+        self._at_rest = [each for each in first if first is not self._own and each.method == "GET" and each.step]
+        """What the app asked by itself after it had loaded, in the first visit that was recorded."""
         self._used: set[int] = set()
         self._written = self._step = 0
         self._progress = asyncio.Event()
@@ -51,6 +54,10 @@ class Player:
         for each in alike:
             by_distance[min(distance(each, as_recorded), distance(each, asked))].append(each)
         found = self._write(by_distance) if asked.writes else self._read(by_distance)
+        if not found or (found.after_writes > self._written and found.step > self._step):
+            # A poll that comes sooner than it did must not tell of a write that is still to come.
+            polls = (each for each in self._at_rest if not asked.writes and not distance(each, as_recorded))
+            found = next(polls, found)
         if found:
             self._used.add(id(found))
             if not found.is_asset:
@@ -166,9 +173,6 @@ class Player:
         epochs = [each.after_writes for each in now]
         epoch = max((each for each in epochs if each <= self._written), default=min(epochs))
         due = [each for each in now if each.after_writes == epoch]
-        if epoch > self._written and len(due) > 2:  # A poll that comes early must not tell of a write that is to come.
-            usual = Counter(each.content for each in due).most_common(1)[0][0]
-            due = [each for each in due if each.content == usual]
         step = max((each.step for each in due if each.step <= self._step), default=due[0].step)
         return [each for each in due if each.step == step]
 
