@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from compatctl.engine.against import other_definitions, what_it_showed
 from compatctl.engine.backlog import Backlog
-from compatctl.engine.real_apps import prepare_real_apps
 from compatctl.engine.session import Session
 from compatctl.judge.results import GroupResult
 from compatctl.masking.run import Masking
@@ -29,7 +28,10 @@ def run_plan(
     earlier = Backlog(journal, results, session.progress, session.options)
 
     def work() -> None:
-        prepare_real_apps(session, folder, journal)
+        if plan.targets:
+            from compatctl.engine.real_apps import prepare_real_apps  # slow to import
+
+            prepare_real_apps(session, folder, journal)
         if (given := session.options.against or plan.against_given) and not plan.against:
             journal.plan = journal.plan.model_copy(update={"against_given": near(str(given))})
             folder.write_plan(journal.plan)

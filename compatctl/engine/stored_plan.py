@@ -13,7 +13,6 @@ from compatctl.errors import UsageError
 from compatctl.masking.scenario import has_masks, masked_scenario
 from compatctl.plan.plan import RULES, Plan
 from compatctl.records.plan import Sources
-from compatctl.sites.running import installed, site_files
 from compatctl.sites.target import folder_hash
 from compatctl.store.extension import Extension
 from compatctl.store.folder import BESIDE_FOLDER, RunFolder
@@ -47,6 +46,8 @@ def open_plan(folder: RunFolder, given: Sources, builder: Builder, extension: Ex
 
 def stored_site(prepared: Prepared, folder: RunFolder, app: str, reset: str | None) -> SiteFiles:
     """For trials on a stored run's recording. The plan's paths start where it was made: here, or above its folder."""
+    from compatctl.sites.running import installed, site_files  # slow to import
+
     target, recording = prepared.plan.targets[app], folder.recording_file(prepared.plan, app)
     if target.is_live and not reset:
         raise UsageError(f"{folder.path} was checked on a live backend. Start it, and give --reset again.")

@@ -19,7 +19,6 @@ from compatctl.masking.scenario import Numbering
 from compatctl.plan.plan import PlannedApp
 from compatctl.plan.target import SERVED_APP, Side, SuiteTest, Target
 from compatctl.records.provenance import AppInfo
-from compatctl.sites.har import read_har
 from compatctl.values import hash_value
 
 FOLDERS_ORIGIN, BASE_FOLDERS_ORIGIN = "http://app.localhost", "http://base.app.localhost"
@@ -40,7 +39,11 @@ def planned_app(app: AppSource, naming: Naming) -> PlannedApp:
     origins = tuple(dict.fromkeys(str(_address(each, "--origin").origin()) for each in check.origin))
     own, page = _side(app, check, check.target, "TARGET", _origin_for_a_folder(check, origins))
     base = _side(app, check, check.base, "--base", _beside(own.origin, origins))[0] if check.base else None
-    har_origins = read_har(path_in(app, check.har), own.origin)[1] if check.har else ()
+    har_origins: tuple[str, ...] = ()
+    if check.har:
+        from compatctl.sites.har import read_har  # slow to import
+
+        har_origins = read_har(path_in(app, check.har), own.origin)[1]
     target = Target(
         own=own,
         base=base,
