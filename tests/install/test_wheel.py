@@ -89,7 +89,7 @@ def installed(wheel, tmp_path_factory):
     pip = [sys.executable, "-m", "pip", "--python", home / "venv/bin/python"]
     subprocess.run([*pip, "install", "--quiet", "--no-compile", wheel], check=True)
     shutil.copytree(ROOT / "examples", home / "examples")
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {"COLUMNS": "200"}
 
     def call(line, exits=0):
         program, *words = shlex.split(line)
