@@ -113,7 +113,7 @@ def test_the_install_brings_its_own_definitions_and_finds_its_browser(installed)
 
 
 def test_the_install_finds_a_fault_and_replays_it(installed):
-    assert "sent twice" in installed(f"compatctl run --subject examples/double-send {PLAIN} --scenarios f --out run", 1)
+    assert "10 times" in installed(f"compatctl run --subject examples/double-send {PLAIN} --scenarios f --out run", 1)
     installed("compatctl replay run plain-html/fetch/f/default/1 --emit-test repro/twice.spec.js", 1)
     assert (installed.home / "repro/twice.spec.js").exists()
     assert list(installed.home.glob("run/replays/**/*.zip"))
