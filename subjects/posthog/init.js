@@ -8,3 +8,5 @@ posthog.init("compat", {
   // PostHog ignores automated browsers unless told otherwise.
   opt_out_useragent_filter: true,
 });
+// Otherwise it captures no request on localhost, where most checks run.
+if (posthog.sessionRecording) posthog.sessionRecording._forceAllowLocalhostNetworkCapture = true;

@@ -1,6 +1,6 @@
 """What varies between a real app's controls costs its own key, and hides nothing beside it."""
 
-from itertools import count
+from itertools import count, cycle
 from uuid import UUID
 
 import pytest
@@ -31,3 +31,15 @@ def test_an_id_that_varies_does_not_hide_a_fault_beside_it(items, right):
 @pytest.mark.parametrize(("focus", "right"), [("nothing", ("pass", [])), ("its own button", ("fail", ["page:focus"]))])
 def test_a_focus_that_the_controls_race_for_is_noise_and_another_is_not(focus, right):
     assert judged(lambda nth: {"focus": ("input", "nothing")[nth % 2]}, lambda _: {"focus": focus}) == right
+
+
+@pytest.mark.parametrize(("tools", "right"), [("cba", "pass"), ("acb", "pass"), ("ab", "fail")])
+def test_an_order_that_the_controls_race_for_is_noise_and_a_lost_element_is_not(tools, right):
+    orders = cycle(["abc", "bac", "bca"])
+
+    def toolbar(ids):
+        bar = node("nav", *(node("button", each, attributes={"id": each}) for each in ids))
+        return visit(bar, node("p", "After"))
+
+    ((pair,),) = (e.pairs for e in results_of(real_plan(1), lambda *_: toolbar(next(orders)), toolbar(tools)))
+    assert pair.resolution.verdict == right

@@ -125,7 +125,7 @@ class _Walk:
             children = {
                 at: [each for each in node.children if not self._is_excused(each)] for at, node in nodes.items()
             }
-            for column in columns_of(dict(children)):
+            for column in columns_of(dict(children), self._sides.controls):
                 yield from self._child(column, nodes, place)
 
     def _is_excused(self, child: Child) -> bool:

@@ -1,6 +1,7 @@
 """The elements of several trials as trees that share what is equal, and the pairing of their children."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -135,13 +136,19 @@ def _by_tag(child: Child) -> Hashable:
     return "" if isinstance(child, str) else (child.element.tag, child.test_id)
 
 
-def columns_of(children: dict[int, Sequence[Child]]) -> list[Column]:
+def columns_of(children: dict[int, Sequence[Child]], controls: int) -> list[Column]:
     """So that an element which comes and goes does not make its neighbours differ."""
+    usual = {tuple(map(_by_selector, own)) for side, own in children.items() if side < controls}
+    if len({frozenset(Counter(each).items()) for each in usual}) < len(usual):  # Their order varies by itself.
+        children = {side: sorted(own, key=lambda each: str(_by_selector(each))) for side, own in children.items()}
     columns: list[Column] = []
+    first_with: dict[tuple[Hashable, ...], int] = {}
     for side, own in children.items():
-        models = [next(iter(column.values())) for column in columns]
-        is_alike = [*map(_by_selector, models)] == [*map(_by_selector, own)]
-        ways = (_by_selector,) if is_alike else (_by_outline, _by_selector, _by_tag)
+        if (twin := first_with.setdefault(tuple(map(_by_selector, own)), side)) != side:
+            for column, child in zip((each for each in columns if twin in each), own, strict=True):
+                column[side] = child
+            continue
+        models, ways = [next(iter(column.values())) for column in columns], (_by_outline, _by_selector, _by_tag)
         columns = [
             (columns[old] if old is not None else {}) | ({side: own[new]} if new is not None else {})
             for old, new in _paired(models, own, range(len(models)), range(len(own)), ways)
