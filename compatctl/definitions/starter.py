@@ -39,8 +39,9 @@ def schemas() -> dict[str, str]:
 def _schema(model: type[Definition]) -> dict[str, Any]:
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema"} | model.model_json_schema()
     if "extends" in model.model_fields:
-        # The parent supplies what is left out.
-        return schema | {"required": [], "anyOf": [{"required": schema["required"]}, {"required": ["extends"]}]}
+        # The parent supplies what is left out, and an app that is checked as it is needs no build.
+        instead = [{"required": [key]} for key in ("extends", "check") if key in model.model_fields]
+        return schema | {"required": [], "anyOf": [{"required": schema["required"]}, *instead]}
     return schema
 
 

@@ -108,7 +108,8 @@ class _Pair:
             varying=tuple(_named(left_out)),
         )
         if not resolution.between_controls:
-            resolution = replace(resolution, between_controls=self._between(compared.varying))
+            shown = [key for key in compared.varying if key.facet != "storage"]  # Frameworks store the time.
+            resolution = replace(resolution, between_controls=self._between(shown))
         # Some of a scenario's checks or programs may show a difference only after the others.
         has_missed = self._comparison.scenario.runs_code and any(not each.count.is_steady for each in weighed.doubtful)
         # What lasts for many steps is not to be cleared one step in each attempt.

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from compatctl.browser import installed
 from compatctl.browser.installed import HEADLESS_SHELL, BrowserMissing, find_browser
-from tests.check.notes_app import serving
+from tests.check.servers import serving
 from tests.support import compatctl, write_programs
 
 WORKS = "#!/bin/sh\necho Browser 1.2.3"
