@@ -63,6 +63,7 @@ def test_the_reports_are_made_again_byte_for_byte(ran):
     assert [(ran.folder / name).read_bytes() for name in names] == before
 
 
+@pytest.mark.slow
 def test_bench_times_each_method_on_both_sides_and_whole_runs():
     flags = "--apps", "plain-html", "--scenarios", "c", "--workers", 1, "--methods", "baseline,virtual,floor,whole"
     lines = compatctl("bench", *flags, "--layers", "fetch").stdout.splitlines()

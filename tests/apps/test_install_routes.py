@@ -78,6 +78,7 @@ def test_types_are_resolved_under_both_settings(bundled):
     assert "mine: InternalResolutionError at index.d.ts" in problems["attw"]
 
 
+@pytest.mark.slow
 def test_a_subject_that_starts_again_after_a_hot_edit_fails(tmp_path):
     entry = """
         const wrap = (native = fetch) => (window.fetch = (...given) => native(...given));

@@ -31,6 +31,7 @@ def test_a_base_path_a_new_address_after_a_link_and_an_ending_that_is_no_page(ch
     assert ran.summary["real_apps"][0]["refused"] == ["pictures.invalid:443"]
 
 
+@pytest.mark.slow
 def test_a_page_that_spins_on_the_date_moves_to_the_real_clock(check, tmp_path, harmless):
     write_files(tmp_path, {"dist/index.html": SPINS, "flow.yaml": "steps: [click: button]"})
     ran = check("dist", "--subject", harmless, "--flow", "flow.yaml")

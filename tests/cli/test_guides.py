@@ -31,7 +31,10 @@ def has_commands(page):
     return any(not text.startswith(ONLY_PARSED) for _, text in blocks(page, "sh"))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if has_commands(page)])
+@pytest.mark.parametrize(
+    "page",
+    [pytest.param(e, marks=() if e in ("README", "check") else pytest.mark.slow) for e in PAGES if has_commands(e)],
+)
 def test_a_guide_can_be_followed(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     env = host_environment()

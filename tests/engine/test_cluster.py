@@ -81,6 +81,7 @@ def test_two_workers_give_the_same_cells_when_one_is_killed_and_one_joins(cluste
     assert until(lambda: not has_guests(cluster, late), PATIENCE_S)
 
 
+@pytest.mark.slow
 def test_nothing_is_left_on_a_worker_when_the_run_is_stopped_or_dies(cluster, flags, start, tmp_path):
     worker, out = cluster.add_worker(), tmp_path / "run"
     for end, code in (("terminate", 143), ("kill", -9)):
@@ -92,6 +93,7 @@ def test_nothing_is_left_on_a_worker_when_the_run_is_stopped_or_dies(cluster, fl
         assert until(lambda: not has_guests(cluster, worker), PATIENCE_S)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_cannot_run_the_plan_is_a_clear_error(cluster, flags, tmp_path):
     def refused(cause, address=cluster.address, *words, **options):
         ran = run(tmp_path / "run", *flags, "--cluster", address, *words, **options)

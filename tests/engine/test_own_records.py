@@ -96,6 +96,7 @@ def test_a_closed_terminal_leaves_a_partial_report(flags, start, tmp_path):
     assert (process.wait(PATIENCE_S), (out / "RESULTS.md").exists()) == (143, True)
 
 
+@pytest.mark.slow
 def test_a_stopped_browser_is_replaced(start, tmp_path):
     chosen = ("--subject", write_subject(tmp_path / "idle", ""), *SMALL, "--trial-timeout", 8, "--workers", 1)
     await_trials(process := start(out := tmp_path / "run", *chosen), out, 1)

@@ -45,6 +45,7 @@ def test_the_comparison_sees_a_lost_and_a_doubled_trial(undisturbed, copy):
     ]
 
 
+@pytest.mark.slow
 def test_signals_and_a_full_disk_leave_a_partial_report_that_resumes(flags, undisturbed, start, tmp_path):
     out = tmp_path / "run"
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -104,6 +105,7 @@ def test_a_killed_renderer_browser_and_worker_are_replaced_and_convict_nobody(fl
     assert ours == []
 
 
+@pytest.mark.slow
 def test_a_killed_app_server_is_replaced(flags, start, tmp_path):
     chosen = ("--apps", "sveltekit", "--scenarios", "b", "--seeds", 1, "--workers", 1)
     await_trials(process := start(out := tmp_path / "run", *flags[:2], *chosen), out, 1)
@@ -219,6 +221,7 @@ def test_a_missing_browser_is_not_measured_on_an_axis_and_an_error_otherwise(fla
     assert (ran.code, "COMPATCTL_FIREFOX" in ran.output) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_killed_playwright_driver_is_replaced(flags, start, tmp_path):
     chosen = ("--apps", "plain-html", "--layers", "fetch", "--scenarios", "c", "--seeds", 1, "--browser", "firefox")
     await_trials(process := start(out := tmp_path / "run", *flags[:2], *chosen, "--workers", 1), out, 1)

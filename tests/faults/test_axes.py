@@ -48,6 +48,7 @@ def test_the_tab_is_hidden_and_bodies_are_slow(tmp_path, clock):
     assert {trial["clock"] for trial in ran.trials if "+page=" in trial["id"]} == {clock}
 
 
+@pytest.mark.slow
 def test_a_cold_start_acts_before_the_subject_is_ready_and_the_cpu_is_slowed(tmp_path):
     write_files(tmp_path / "witness", {"probe.js": SLOW_START})
     ran = on_axis(tmp_path, "page=cold-start,cpu-4x", probe="probe.js")
@@ -59,6 +60,7 @@ def test_a_cold_start_acts_before_the_subject_is_ready_and_the_cpu_is_slowed(tmp
     assert {trial["clock"] for trial in ran.trials if "+page=" in trial["id"]} == {"real"}
 
 
+@pytest.mark.slow
 def test_a_subject_that_starts_at_once_has_no_cold_start(tmp_path):
     ran = on_axis(tmp_path, "page=cold-start")
     assert_not_measured(cell_of(ran, "c", "default+page=cold-start"), "the subject was ready before the first step")
@@ -70,6 +72,7 @@ def test_a_config_that_nothing_reads_is_not_measured(tmp_path):
     assert_not_measured(cell_of(ran, "c", "default+profile=eager"), "the subject did not take the axis's config")
 
 
+@pytest.mark.slow
 def test_the_stand_in_takes_its_profile_and_detection_tier(tmp_path):
     axes = ["--axis", "profile=cautious,eager", "--axis", "detect=possible,likely"]
     ran = run_plain(tmp_path / "run", "--subject", "standin", "--scenarios", "c", "--modes", "observe", *axes)

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.faults.runs import run_plain
 from tests.support import run, write_files, write_subject
 
@@ -36,6 +38,7 @@ def test_a_sound_subject_passes_them_all(tmp_path):
     assert ran.code == 0
 
 
+@pytest.mark.slow
 def test_a_careless_subject_fails_all_that_it_declares(tmp_path):
     ran = boot(tmp_path, CARELESS, **DECLARED)
     found = outcomes(ran)
@@ -50,6 +53,7 @@ def test_an_error_at_the_start_fails_boot(tmp_path):
     assert (ran.code, outcomes(ran)) == (1, dict.fromkeys(("boot", "second-visit"), ("fail", ["error:console"])))
 
 
+@pytest.mark.slow
 def test_a_package_that_patches_the_server_fails_ssr(tmp_path):
     manifest = {"name": "patches-everywhere", "version": "1.0.0", "type": "module", "exports": "./index.js"}
     write_files(tmp_path / "lib/package", {"package.json": json.dumps(manifest), "index.js": WRAPS})

@@ -44,6 +44,7 @@ BATCHES = (
     Batch("real", "c", ("swaps", "throws", "decorates"), ("transparent",)),
     Batch("real", "b", ("hangs",), ("never-worse",), timeout_s=7),
 )
+QUICK = (*BATCHES[:3], BATCHES[5])
 
 
 def with_a_search_in_b(folder):
@@ -86,7 +87,14 @@ def ran_batch(tmp_path_factory):
 @pytest.mark.parametrize(
     ("batch", "fault", "scenario", "promise"),
     [
-        pytest.param(batch, fault, scenario, promise, id=f"{batch.clock}-{fault}-{scenario}-{promise}")
+        pytest.param(
+            batch,
+            fault,
+            scenario,
+            promise,
+            id=f"{batch.clock}-{fault}-{scenario}-{promise}",
+            marks=() if batch in QUICK else pytest.mark.slow,
+        )
         for batch in BATCHES
         for fault in ("none", *batch.faults)
         for scenario in batch.scenarios
@@ -142,6 +150,7 @@ REFUSING_APP = {
 }
 
 
+@pytest.mark.slow
 def test_a_server_that_starts_only_without_the_subject_fails_it(tmp_path):
     subject = write_subject(tmp_path / "refused", "window.nodeOnly = true;")
     ran = run(tmp_path / "run", "--subject", subject, "--apps", "own", cwd=write_files(tmp_path, REFUSING_APP))

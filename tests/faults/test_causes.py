@@ -80,6 +80,7 @@ def test_what_is_below_the_matrixs_impact_is_listed_and_fails_nothing(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_a_request_that_a_check_makes_is_traced_with_it(tmp_path, monkeypatch):
     checks = """const status = (path, method) => async () => (await fetch(path, { method })).status;
     export default { kept: status("/absent", "POST"), moved: status("/lab/ping", "PUT") };"""
@@ -102,6 +103,7 @@ def test_against_another_version_only_what_is_new_fails(tmp_path):
     assert json.loads((ran.folder / "plan.json").read_text())["against"]["info"]["name"] == "old"
 
 
+@pytest.mark.slow
 def test_a_version_against_itself_passes(tmp_path):
     subject = write_subject(tmp_path / "same", SENDS_TWICE)
     ran = run_plain(tmp_path / "run", "--subject", subject, "--against", subject, "--scenarios", "f")

@@ -101,6 +101,7 @@ def test_only_what_the_subject_holds_is_retained(first_attempts):
     assert names == {"check:retained.shadow-hosts", "check:retained.nested-shadow-hosts"}
 
 
+@pytest.mark.slow
 def test_a_fault_that_needs_another_library_shows_in_real_work_and_in_one_order(tmp_path):
     """The neighbour keeps a method for itself, and the subject takes it away again."""
     neighbour = write_subject(tmp_path / "other", "window.other = CSSStyleSheet.prototype.insertRule;")

@@ -12,7 +12,11 @@ CAUGHT = Run(1, frozenset({"check:a", "check:b"}))
 
 # A third pair, otel-response-url, runs in tests/studies/test_replay.py.
 @pytest.mark.parametrize(
-    ("name", "module"), [("sentry-history-same-url", "checks/history.js"), ("eruda-ws-binary", "checks/sockets.js")]
+    ("name", "module"),
+    [
+        ("sentry-history-same-url", "checks/history.js"),
+        pytest.param("eruda-ws-binary", "checks/sockets.js", marks=pytest.mark.slow),
+    ],
 )
 def test_a_published_fault_is_caught_and_its_fix_is_not(name, module, tmp_path, monkeypatch, capsys):
     """With one module of the scenario that catches it, to save time."""

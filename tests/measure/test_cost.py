@@ -73,6 +73,7 @@ def test_the_report_is_made_again_from_the_records(heavy, tmp_path):
     assert "not a run of the matrix" in checked.stderr
 
 
+@pytest.mark.slow
 def test_a_subject_that_does_nothing_shows_no_change(tmp_path):
     subject = write_subject(tmp_path / "nothing", "export {};\n")
     measured = measure("cost", tmp_path / "out", "--subject", subject, "--repeats", 3)

@@ -66,6 +66,7 @@ def test_a_break_that_did_not_take_is_not_measured(quiet):
     assert rows(judged.sections["flows"].model_dump())["request"]["found in one page load"] == "not measured"
 
 
+@pytest.mark.slow
 def test_a_subject_that_reports_only_across_sessions_fails(tmp_path):
     subject = write_subject(tmp_path / "noisy", NOISY, probe="probe.js", measures={"flows": {"learn": True}})
     write_files(subject.parent, {"probe.js": PROBE})

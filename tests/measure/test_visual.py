@@ -92,6 +92,7 @@ def test_axe_finds_low_contrast_and_reports_nothing_on_clean_pages(axe):
     assert {row["false reports on clean views"] for row in table.values()} == {"0 in 4 views"}
 
 
+@pytest.mark.slow
 def test_the_adapter_brings_out_each_fault_that_genclass_has_a_kind_for(tmp_path):
     measured = measure("visual", tmp_path / "out", "--scenarios", "d", "--workers", 1)
     table = rows(measured.section("visual-reports"))

@@ -46,6 +46,7 @@ def test_only_what_the_good_end_is_seen_to_lack_is_sought():
     assert Observed(frozenset({OTHER}), {CELL: "it hung"}).mark({FAULT})[0] == "skip"
 
 
+@pytest.mark.slow
 def test_the_first_bad_release_is_found_past_one_that_fails_before_it_acts(tmp_path):
     entry = """import { version } from "ms/package.json";
     console.error("every release has this");

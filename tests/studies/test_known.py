@@ -49,6 +49,7 @@ def test_adding_keeps_every_character_of_the_file(text, old, tmp_path):
     assert any(added.startswith(text[:at]) and added.endswith(text[at:]) for at in range(len(text) + 1))
 
 
+@pytest.mark.slow
 def test_a_failing_run_passes_with_the_file_written_from_it(tmp_path):
     subject = write_subject(tmp_path / "noisy", 'console.error("hello")')
     flags = ("--subject", subject, "--apps", "plain-html", "--boot-only", "--workers", 1)

@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from compatctl.assembly import open_session
 from compatctl.browser.devtools import virtual_clock
 from compatctl.engine.running import plan_from_options
@@ -78,6 +80,7 @@ def test_time_stands_still_while_a_worker_computes(tmp_path):
     assert trial(ran, "default")["screen"]["shown"] == ["worker 0", "timer"]
 
 
+@pytest.mark.slow
 def test_a_workers_computing_can_be_charged_a_seeded_duration(tmp_path):
     ran = run_page(tmp_path, "", "--seeds", 2, entry=THINKS_IN_A_WORKER, worker_ms=[100, 900])
     durations = []

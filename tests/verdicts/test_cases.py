@@ -11,9 +11,12 @@ HERE = Path(__file__).parent
 ROWS = csv.DictReader((HERE / "cases.tsv").read_text().splitlines(), delimiter="\t")
 CASES = [case for case in ROWS if "--preset" not in case["flags"]]
 NEED_BOOT_CHECKS = ("breaks-second-visit", "cold-cache", "strips-address")
+QUICK = ("known-blanks-page", "never-worse-strips-headers", "resends-on-leave", "wipes-storage", "writes-outside-api")
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["case"])
+@pytest.mark.parametrize(
+    "case", [pytest.param(e, id=e["case"], marks=() if e["case"] in QUICK else pytest.mark.slow) for e in CASES]
+)
 def test_the_exit_code_is_right(case, tmp_path):
     # The others show in their cells, which is quicker.
     env = WITH_BOOT if case["case"] in NEED_BOOT_CHECKS else {}

@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.support import compatctl, run, write_files, write_subject
 from tests.trial.pages import run_page, trial
 
@@ -36,6 +38,7 @@ def test_a_known_banner_excuses_nothing_else(tmp_path):
     assert with_entry("sheet", sheet, "--known", known, "--fail-fast").code == 1
 
 
+@pytest.mark.slow
 def test_what_shows_on_the_real_clock_alone_fails(tmp_path):
     # Virtual time stands still within a task.
     entry = (
@@ -58,6 +61,7 @@ def test_an_animation_hides_only_the_look_that_it_changes(tmp_path):
     assert "rgb(255, 0, 0)" in json.dumps(trial(ran, "default")["screens"])
 
 
+@pytest.mark.slow
 def test_a_flood_of_log_lines_is_no_failure(tmp_path):
     ran = run_page(tmp_path, "", "--trial-timeout", 4, entry="for (let n = 0; n < 1e5; n++) console.log(n);")
     assert ran.code in (0, 3), ran.output
