@@ -92,7 +92,7 @@ class TabServer:
             max_field_size=LONGEST_HEADER_BYTES,
         )
         await self._runner.setup()
-        self.port, self._tls_port = await self._listen(None), await self._listen(self._tls)
+        self.port, self.tls_port = await self._listen(None), await self._listen(self._tls)
         self.proxy = RefusingProxy(self._port_for, self._refuse)
         await self.proxy.start()
 
@@ -115,7 +115,7 @@ class TabServer:
         served = [*(f"https://{mount.host}" for mount in self._mounts), *(site.origins if site else ())]
         for origin in map(URL, served):
             if target == f"{origin.host_subcomponent}:{origin.port}":
-                return self._tls_port if origin.scheme == "https" else self.port
+                return self.tls_port if origin.scheme == "https" else self.port
             if origin.scheme == "http" and target.startswith(f"{origin}/"):
                 return self.port
         return None

@@ -78,9 +78,9 @@ class _Preparation:
         if self._load in plan.recorded.get(name, Recorded()).flows:
             if not (file.exists() and (recording := read_secrets(file).recording)):
                 raise UsageError(f"{file} is missing, and has the recording. Restore it, or start a new run.")
-            return Recorder(session, plan, name, running, recording, is_started=stays_up)
+            return Recorder(session, plan, name, running, recording, stays_up=stays_up)
         plan = plan.model_copy(update={"recorded": plan.recorded | {name: Recorded()}})
-        fresh = Recorder(session, plan, name, running, first_recording(self._app, self._target), is_started=stays_up)
+        fresh = Recorder(session, plan, name, running, first_recording(self._app, self._target), stays_up=stays_up)
         if not (kept := self._kept and not self._target.has_har and self._kept.read(plan, name)):
             return fresh
         recorded, crawled, recording = kept
@@ -97,7 +97,7 @@ class _Preparation:
         plan = plan.model_copy(
             update={"recorded": plan.recorded | {name: recorded}, "scenarios": plan.scenarios | crawled}
         )
-        return Recorder(session, plan, name, running, recording, is_started=fresh.is_started)
+        return Recorder(session, plan, name, running, recording, stays_up=stays_up)
 
     def _record(self, recorder: Recorder, groups: Sequence[Group]) -> bool:
         """Whether there was anything left to record."""

@@ -33,9 +33,10 @@ from compatctl.values import JsonObject
 
 class Recorder:
     def __init__(
-        self, session: Session, plan: Plan, name: str, app: RunningApp, recording: Recording, *, is_started: bool
+        self, session: Session, plan: Plan, name: str, app: RunningApp, recording: Recording, *, stays_up: bool
     ) -> None:
-        self.is_started = is_started
+        """An app that `stays_up` has been started, and runs until the last trial."""
+        self._is_started = self._stays_up = stays_up
         self.session, self.name, self.app, self.recording = session, name, app, recording
         self.target, self._plan, self.functions = plan.targets[name], plan, Functions()
         self.recorded, self.scenarios = plan.recorded.get(name, Recorded()), dict[str, PlannedScenario]()
@@ -59,7 +60,9 @@ class Recorder:
         self.note(flows=self.recorded.flows | {flow: self.recorded.flows[flow].model_copy(update=changes)})
 
     def load(self) -> TrialRecord:
-        record, side = self.record(self.target.prefix + LOAD), self.target.base or self.target.own
+        # What the first visit's gestures ask for must be in the recording, if no server will be left to answer it.
+        changes = {} if self._stays_up else {"visit": "first"}
+        record, side = self.record(self.target.prefix + LOAD, **changes), self.target.base or self.target.own
         if record.ending == "completed" and record.steps[-1].page.get("address", "").startswith("http"):
             return record
         refused = record.refused and f"it went to {record.refused[0]}; name that origin with --origin"
@@ -67,10 +70,10 @@ class Recorder:
         how = "with its sign-in" if self.target.has_login and record.ending == "missed-step" else "without the subject"
         raise UsageError(f"{side.given} did not load {how}: {why}")
 
-    def record(self, flow: str) -> TrialRecord:
+    def record(self, flow: str, **changes: Any) -> TrialRecord:
         """Gives the record masked."""
         self.start_afresh()
-        record = self.visit(flow, {"coverage": {}})
+        record = self.visit(flow, {"coverage": {}}, **changes)
         reading: dict[str, Any] = record.measured.get("coverage", {})
         self.functions.known.update(reading.get("known", ()))
         self.functions.ran.update(reading.get("ran", ()))
@@ -85,9 +88,9 @@ class Recorder:
         return tuple(sorted({*self.recorded.pages, *masked}))
 
     def start_afresh(self) -> None:
-        if not self.is_started or (self._is_used and self.app.has_fresh_data):
+        if not self._is_started or (self._is_used and self.app.has_fresh_data):
             self.app.start()
-        self.is_started, self._is_used = True, False
+        self._is_started, self._is_used = True, False
 
     def visit(
         self, flow: str, instruments: dict[str, JsonObject], seed: int | None = None, **changes: object

@@ -156,7 +156,7 @@ class TrialRunner:
     async def _supervise(self, visit: Visit, order: Order) -> dict[str, Any]:
         """The deadline closes the tab, since cancelling a call into Playwright is not allowed."""
         self._server.backend = backend = visit.backend
-        visit.server_port = self._server.port
+        visit.server_ports = {"http:": self._server.port, "https:": self._server.tls_port}
         outcome = Outcome(visit, photographs=order.photograph)
         stages = Stages(visit, outcome, self._resources)
         task, timeout_s = asyncio.create_task(stages.run()), visit.spec.timeout_s

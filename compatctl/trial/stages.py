@@ -154,7 +154,7 @@ class Stages:
 
         for each in (*test.needs, test):
             site.source.turn_to(each.id)
-            settings = {"origin": visit.origin, "origins": site.origins, "port": visit.server_port}
+            settings = {"origin": visit.origin, "origins": site.origins, "ports": visit.server_ports}
             settings |= {"seed": f"{visit.spec.site.random_seed} {each.id}"}
             files = visit.materials.sites[visit.spec.name.row.app]
             if failure := await tab.run(each, files, dict(settings), read if each is test else None):

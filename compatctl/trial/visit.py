@@ -101,7 +101,7 @@ class Visit:
         # A browser has one clipboard, and on the real clock several tabs.
         self.owns_clipboard = self.spec.clock == "virtual" and (origin.startswith("https:") or is_loopback(origin))
         self.last_account: Account | None = None
-        self.server_port = 0
+        self.server_ports: dict[str, int] = {}
         self.started: float | None = None
         self.unmet: list[str] = []
         """Conditions that were asked for and did not hold."""

@@ -1,14 +1,18 @@
 """A user's own Playwright suite."""
 
+import json
 import shutil
 import subprocess
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 
-from compatctl.browser.suite.project import Suite
+from compatctl.backend.cdn import make_certificate
+from compatctl.browser.suite.project import _HOOKS, Suite
 from compatctl.browser.suite.tab import choosing
 from compatctl.builders.local import LocalBuilder
+from compatctl.builders.node import host_environment
 from compatctl.builders.registry import fetch_package
 from compatctl.errors import UsageError
 from compatctl.sites.suite import list_tests
@@ -176,3 +180,24 @@ def test_a_suite_that_would_pass_is_compared_test_by_test(check, notes, write_su
     assert "/notes" in failed.summary["causes"][0]["title"]
     assert len(notes.notes) == 2
     assert {path.relative_to(tmp_path) for path in tmp_path.glob("e2e/*")} == {Path("e2e/notes.spec.ts")}
+
+
+def test_a_tests_own_call_to_an_https_app_goes_to_the_harness(tmp_path):
+    asked, settings = [], {"socket": "none", "seed": "1", "origins": [f"https://localhost:{free_port()}"]}
+
+    class Harness(BaseHTTPRequestHandler):
+        def do_POST(self):
+            asked.append(self.path)
+            self.send_response(204)
+            self.end_headers()
+
+    write_files(tmp_path, {"library.cjs": "module.exports = {chromium: {launch() {}}, request: {newContext() {}}};"})
+    with HTTPServer(("127.0.0.1", 0), Harness) as server:
+        server.socket = make_certificate([]).context.wrap_socket(server.socket, server_side=True)
+        settings |= {"library": str(tmp_path / "library.cjs"), "ports": {"https:": server.server_port}}
+        script = f"""require({json.dumps(str(_HOOKS))}).install({json.dumps(settings)});
+            fetch("{settings["origins"][0]}/seed", {{method: "POST"}})"""
+        with subprocess.Popen(["node", "-e", script], env=host_environment() | {"TEST_WORKER_INDEX": "0"}):
+            server.timeout = 30
+            server.handle_request()
+    assert asked == ["/seed"]

@@ -108,7 +108,7 @@ class DevtoolsTab:
         return self._connection.send(session or self._session, method, **params)
 
     async def command(self, method: str, **params: Any) -> Params:
-        return await self.send(method, **params)
+        return await self.send(method, **params, **(await self._stamp() if method.startswith("Input.") else {}))
 
     def notify(self) -> None:
         self.heard_at = time.monotonic()

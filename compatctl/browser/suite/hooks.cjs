@@ -121,12 +121,14 @@ async function follow(context, hasOwnAgent) {
 function redirectSockets() {
   const native = Socket.prototype.connect;
   const isLocal = (/** @type {string} */ host) => /^(localhost|.*\.localhost|127\..*|\[?::1\]?)$/.test(host);
-  const origins = settings.origins.map((/** @type {string} */ each) => new URL(each)).filter((/** @type {URL} */ each) => each.protocol === "http:");
+  const origins = settings.origins.map((/** @type {string} */ each) => new URL(each));
   Socket.prototype.connect = function (/** @type {any[]} */ ...given) {
     const options = Array.isArray(given[0]) ? given[0][0] : given[0];
     const host = options?.host ?? "localhost";
-    const isTheApps = (/** @type {URL} */ { hostname, port }) => Number(port || 80) === Number(options?.port) && (hostname === host || (isLocal(hostname) && isLocal(host)));
-    if (origins.some(isTheApps)) Object.assign(options, { host: "127.0.0.1", port: settings.port, family: 4 });
+    const isTheApps = (/** @type {URL} */ { hostname, port, protocol }) => Number(port || (protocol === "https:" ? 443 : 80)) === Number(options?.port) && (hostname === host || (isLocal(hostname) && isLocal(host)));
+    const origin = origins.find(isTheApps);
+    // The harness's certificate is its own.
+    if (origin) Object.assign(options, { host: "127.0.0.1", port: settings.ports[origin.protocol], family: 4, rejectUnauthorized: false });
     return Reflect.apply(native, this, given);
   };
 }
