@@ -105,13 +105,20 @@ def compare(
 
 
 def _leave_out_the_familiar(compared: Compared, sides: Sides) -> None:
-    """What controls do too, after this step or another, counts only while the subject does it every time."""
+    """What controls do too, after this step or another, counts only while the subject does it every time.
+
+    Nor does what only one of the subject's trials had at all, inside an element that comes and goes.
+    """
     familiar = {(k.facet, k.place, k.part, value) for k in compared.varying for value in k.values[: sides.controls]}
+    whole_trials = len(sides.whole.keys() & set(sides.subjects))
 
     def is_familiar(found: Finding) -> bool:
         key = found.key
         is_seen = all((key.facet, key.place, key.part, key.values[at]) in familiar for at in found.sightings)
-        return is_seen and not key.is_firm and found.count.sightings < found.count.trials
+        is_in_what_comes_and_goes = key.facet in ("dom", "look") and found.count.trials == 1 and whole_trials > 2
+        return not key.is_firm and (
+            (is_seen and found.count.sightings < found.count.trials) or is_in_what_comes_and_goes
+        )
 
     compared.findings = [each for each in compared.findings if not is_familiar(each)]
 
