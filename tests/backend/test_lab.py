@@ -16,7 +16,7 @@ from compatctl.backend.lab import MOST_BYTES, MOST_REQUESTS_PER_CHANNEL, Lab, de
 from compatctl.builders.local import LocalBuilder
 from compatctl.builders.node import host_environment
 from compatctl.builders.registry import fetch_package
-from compatctl.replay import emitting
+from compatctl.replay import bundle
 
 PAGE = "http://b1.app.localhost:8000"
 
@@ -34,8 +34,8 @@ async def own_client():
 @pytest.fixture(scope="module")
 def standalone_server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("standalone")
-    shutil.copytree(Path(emitting.__file__).with_name("standalone"), folder, dirs_exist_ok=True)
-    shutil.copytree(fetch_package(f"ws@{emitting.WS_VERSION}", LocalBuilder()), folder / "node_modules/ws")
+    shutil.copytree(bundle.STANDALONE, folder, dirs_exist_ok=True)
+    shutil.copytree(fetch_package(f"ws@{bundle.WS_VERSION}", LocalBuilder()), folder / "node_modules/ws")
     (folder / "recording.json").write_text("{}")
     return shutil.copy(Path(__file__).with_name("serve-standalone-lab.cjs"), folder)
 
