@@ -1,5 +1,6 @@
 """Which recorded answer a call gets."""
 
+import asyncio
 from itertools import count
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 from compatctl.backend.site.messages import Asked
 from compatctl.backend.site.player import Player
-from compatctl.records.recording import Exchange, Recording
+from compatctl.records.recording import Exchange, Part, Recording
 
 
 @pytest.fixture
@@ -139,3 +140,21 @@ def test_a_poll_that_comes_sooner_does_not_tell_of_a_later_write():
     player.begin_step(2)
     player.find(Asked("PUT", "/entry", ""))
     assert player.find(Asked("GET", "/changed", "")).content == "after"
+
+
+async def test_a_reply_waits_for_its_question_although_its_step_has_passed():
+    socket = Exchange(method="SOCKET", address="/", parts=[Part(content="reply", step=1, after_messages=1)])
+    player, asked = Player(Recording(origin="", flows={"flow": [socket]}), "flow", ""), []
+    looked = asyncio.Event()
+
+    def is_asked_for(part):
+        looked.set()
+        return bool(asked)
+
+    player.begin_step(2)
+    reply = asyncio.ensure_future(anext(player.parts(socket, is_asked_for)))
+    await asyncio.wait([reply, asyncio.ensure_future(looked.wait())], return_when=asyncio.FIRST_COMPLETED)
+    assert not (reply.done() or player.parts_due)
+    asked.append("question")
+    player.advance()
+    assert (await reply).content == "reply"

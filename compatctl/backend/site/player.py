@@ -14,6 +14,7 @@ from compatctl.records.recording import Exchange, Part, Recording
 
 LONGEST_PAUSE_MS = 20
 """A flow's steps order its pushes, so they need not be as slow as they were."""
+PATIENCE_FOR_A_MESSAGE_S = 3
 _TEXT_TYPE = re.compile(r"^text/(?!javascript|css)|json|xml")
 _COOKIE_DOMAIN = re.compile(r";\s*domain=[^;]*", re.IGNORECASE)
 
@@ -98,7 +99,7 @@ class Player:
     async def parts(
         self, exchange: Exchange, is_asked_for: Callable[[Part], bool] | None = None
     ) -> AsyncIterator[Part]:
-        """Each when it is due. One that a message of the page asked for is due then, whatever the step."""
+        """Each when it is due: at its step, and after the writes and messages that came before it."""
 
         def is_due(part: Part) -> bool:
             if self._has_steps and self._step > part.step:
@@ -106,9 +107,17 @@ class Player:
             is_in_time = not self._has_steps or self._step == part.step
             return is_in_time and self._written >= part.after_writes and (not is_asked_for or is_asked_for(part))
 
+        given_up_on = 0
         for part in exchange.parts or ():
             while not is_due(part):
                 await self._progress.wait()
+            # A page that is a step behind would lose a reply that came before its question.
+            try:
+                async with asyncio.timeout(PATIENCE_FOR_A_MESSAGE_S):
+                    while is_asked_for and part.after_messages > given_up_on and not is_asked_for(part):
+                        await self._progress.wait()
+            except TimeoutError:
+                given_up_on = part.after_messages
             self.parts_due += 1
             try:
                 await asyncio.sleep((min(part.delay_ms, LONGEST_PAUSE_MS) if self._has_steps else part.delay_ms) / 1000)
