@@ -121,7 +121,7 @@ class PlaywrightTab:
 
     async def leave(self, blank_url: str) -> None:
         with self._translated():
-            await self._script.dispose()
+            await self._script.close()
             await self.context.set_offline(False)
             await self.page.goto(blank_url)
 
@@ -141,7 +141,7 @@ class PlaywrightTab:
             await self.page.goto(url, wait_until="domcontentloaded")
             if once := self._once:
                 self._once = None
-                await once.dispose()
+                await once.close()
 
     async def evaluate(self, expression: str) -> Any:
         with self._translated():

@@ -152,12 +152,10 @@ class _Pair:
 
     def _resolved(self, weighed: Weighed) -> Resolution:
         is_broken = any(each.key.is_breakage for each in (*weighed.confirmed, *weighed.doubtful))
+        is_cut_short = any(self._sides.records[at].ending in BREAKAGES for at in self._sides.subjects)
         # How an app shows that its backend is dead says nothing of the subject.
-        if (
-            not is_broken
-            and self._comparison.candidate.site
-            and (why := why_failing(self._comparison, self._controls[0]))
-        ):
+        is_judged = self._comparison.candidate.site and not is_cut_short
+        if is_judged and (why := why_failing(self._comparison, self._controls[0])):
             return _undecided(Gap(why, is_final=True), self._controls[0], self._sides.records[-1])
         if weighed.confirmed:
             reason = attempts.SUBJECT_BROKE if is_broken else attempts.PROMISE_BROKEN
