@@ -39,6 +39,7 @@ def test_a_page_that_spins_on_the_date_moves_to_the_real_clock(check, tmp_path, 
     assert "Go!" in last_text(ran.trials[-1])
 
 
+@pytest.mark.slow
 def test_a_refused_script_bars_a_pass_unless_its_host_is_blocked(check, tmp_path, harmless):
     write_files(tmp_path, {"dist/index.html": CALLS_OUT, "flow.yaml": "steps: [click: button]"})
     flags = "dist", "--subject", harmless, "--flow", "flow.yaml"

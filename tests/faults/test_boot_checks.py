@@ -48,6 +48,7 @@ def test_a_careless_subject_fails_all_that_it_declares(tmp_path):
     assert found["csp-page"] == found["csp-all"] == ("fail", ["error:csp-worker-src"])
 
 
+@pytest.mark.slow
 def test_an_error_at_the_start_fails_boot(tmp_path):
     ran = boot(tmp_path, 'console.error("no licence key")')
     assert (ran.code, outcomes(ran)) == (1, dict.fromkeys(("boot", "second-visit"), ("fail", ["error:console"])))

@@ -44,7 +44,7 @@ BATCHES = (
     Batch("real", "c", ("swaps", "throws", "decorates"), ("transparent",)),
     Batch("real", "b", ("hangs",), ("never-worse",), timeout_s=7),
 )
-QUICK = (*BATCHES[:3], BATCHES[5])
+QUICK = BATCHES[:3]
 
 
 def with_a_search_in_b(folder):

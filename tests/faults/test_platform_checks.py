@@ -61,6 +61,7 @@ def ran(tmp_path_factory):
 
 
 @pytest.mark.parametrize("scenario", SPOILED)
+@pytest.mark.slow
 def test_the_spoiled_checks_differ_and_no_others(ran, scenario):
     cell = cell_of(ran, scenario, "default")
     differing = {name.removeprefix("check:").split(".")[0] for name in cell["differences"] if name.startswith("check:")}
@@ -68,6 +69,7 @@ def test_the_spoiled_checks_differ_and_no_others(ran, scenario):
     assert cell["verdict"] == ("fail" if SPOILED[scenario] else "pass")
 
 
+@pytest.mark.slow
 def test_every_check_runs_to_its_end_in_a_control(ran):
     """One that throws on both sides would pass whatever the subject did."""
     controls = [trial for trial in ran.trials if "/off/" in trial["id"] and trial.get("checks")]

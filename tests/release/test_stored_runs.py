@@ -137,10 +137,10 @@ def test_what_would_judge_its_records_again_is_refused_with_what_to_do(stored, w
     ("stored", "name", "flow"),
     [
         (FIRST, "failing", "plain-html/fetch/f"),
-        (FIRST, "checks", "plain-html/fetch/calls"),
+        pytest.param(FIRST, "checks", "plain-html/fetch/calls", marks=pytest.mark.slow),
         (SECOND, "failing", "plain-html/fetch/f"),
-        (SECOND, "checks", "plain-html/fetch/calls"),
-        (SECOND, "folder", "app/default/crawl-1"),
+        pytest.param(SECOND, "checks", "plain-html/fetch/calls", marks=pytest.mark.slow),
+        pytest.param(SECOND, "folder", "app/default/crawl-1", marks=pytest.mark.slow),
         (SECOND, "signed-in", "app/default/secret-note"),
     ],
     indirect=["stored"],
@@ -150,12 +150,14 @@ def test_a_failure_replays(stored, name, flow):
     assert (again.returncode, "The difference came back." in again.stdout) == (1, True), again.stderr
 
 
+@pytest.mark.slow
 def test_a_plan_that_never_ran_runs_today_but_joins_no_stored_shard(stored):
     ran = run(stored / "today", "--plan", "planned", "--shard", "2/2", cwd=stored)
     assert (ran.code, ran.summary["rules"]) == (1, RULES), ran.output
     assert compatctl("merge", "today", "shard-1", "--out", "mixed", cwd=stored).returncode == 2
 
 
+@pytest.mark.slow
 def test_a_known_file_still_excuses_by_name_with_a_warning(stored):
     (stored / "known.yaml").write_text((stored / "known.yaml").read_text().replace("dom:counter", "error:console"))
     (stored / "double/init.js").write_text('console.error("hello")')

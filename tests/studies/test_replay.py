@@ -92,6 +92,7 @@ def doubled(tmp_path_factory):
     return ran.folder
 
 
+@pytest.mark.slow
 def test_a_difference_comes_back_from_inside_the_runs_folder(doubled, project):
     flags = ("--emit-test", project / "doubled.spec.js")
     again = compatctl("replay", ".", "plain-html/fetch/h/default/1", *flags, cwd=doubled)
@@ -108,6 +109,7 @@ def test_a_difference_comes_back_from_inside_the_runs_folder(doubled, project):
     assert code == 0, output
 
 
+@pytest.mark.slow
 def test_an_emitted_test_fails_on_the_bad_release_and_passes_on_the_fixed_one(project, tmp_path):
     checks = load_catalog().scenarios["answers"].files
     files = {name: checks[name] for name in ("checks/lab.js", "checks/fetch-answers.js")} | {
@@ -203,6 +205,7 @@ def test_a_flows_secrets_are_in_secrets_json_alone(checked, emitted_flow, projec
     assert ("POST", "/join", 303) in [(each.method, each.address, each.status) for each in recording.of("add")]
 
 
+@pytest.mark.slow
 def test_a_built_folders_test_takes_every_kind_of_step_and_expects_every_kind_of_value(project, tmp_path):
     files = {"site/index.html": FORM, "site/form.js": FORM_SCRIPT, "site/.env": "KEY=kept-at-home"}
     write_subject(write_files(tmp_path, files | {"fill.yaml": FILL_IN, "list.txt": "eggs"}) / "harm", MEDDLES)

@@ -69,9 +69,13 @@ def first_attempt(tmp_path_factory):
 
         def judged(name, where):
             comparison = every[name, where]
-            for spec in (spec for spec in comparison.specs if spec.name not in records):
-                records[spec.name] = session.run(spec)
-            return GroupJudge([comparison], [records[spec.name] for spec in comparison.specs]).resolution(comparison)
+            judge = GroupJudge([comparison])
+            # As in a run, a pair that virtual time could not serve goes on to the real clock.
+            while lacking := [e for e in judge.as_run(comparison).specs if (e.name.id, 1) not in judge.records]:
+                for spec in lacking:
+                    records[spec.name] = records.get(spec.name) or session.run(spec)
+                    judge.add(records[spec.name])
+            return judge.resolution(comparison)
 
         yield judged
 

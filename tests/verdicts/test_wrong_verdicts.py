@@ -22,6 +22,7 @@ def test_a_time_in_the_build_is_noise(tmp_path):
     assert (ran.summary["determinism"]["identical"], ran.summary["coverage"]["keys"]["varying"] > 0) == (0, True)
 
 
+@pytest.mark.slow
 def test_a_known_banner_excuses_nothing_else(tmp_path):
     def with_entry(name, entry, *flags):
         return run_page(tmp_path / name, "", *flags, entry=entry)
