@@ -110,4 +110,6 @@ class Sides:
             return found[other].get(name, swapped)
 
         values = self.values(found, lambda own: name in own)
-        return Key(like.facet, like.locator, values, like.key, name[0], tell=tell, is_firm=is_firm)
+        # Where most controls depart from the first, a subject that keeps to it has done nothing wrong.
+        alike = [at for at, own in found.items() if name not in own]
+        return Key(like.facet, like.locator, values, like.key, name[0], tell=tell, allowed=alike, is_firm=is_firm)

@@ -6,7 +6,7 @@ from functools import partial
 from compatctl.backend.server import Backend
 from compatctl.browser.clock import TrialClock, holds
 from compatctl.browser.devtools.tab import DevtoolsTab
-from compatctl.browser.tab import Tab, ask
+from compatctl.browser.tab import NeedsRealClock, Tab, ask
 
 VIRTUAL_PAUSES_MS = (50, 400)
 STILL_FRAMES, MOST_FRAMES = 2, 30
@@ -27,6 +27,8 @@ class Settling:
 
     async def settle(self, *, is_virtual: bool, patience_ms: int = 0) -> None:
         """`patience_ms` is how long the subject may hold a request."""
+        if is_virtual and isinstance(self._tab, DevtoolsTab) and self._tab.has_service_worker:
+            raise NeedsRealClock("a service worker keeps to real time")
         for pause_ms in (*VIRTUAL_PAUSES_MS, *filter(None, [patience_ms])) if is_virtual else ():
             await self._await_stillness(1)
             await self._clock.sleep_until(self._clock.now() + pause_ms)

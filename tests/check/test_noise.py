@@ -5,6 +5,10 @@ from uuid import UUID
 
 import pytest
 
+from compatctl.judge.comparer import compare, keys_of
+from compatctl.judge.keys import Sides
+from compatctl.plan.specs import comparisons_of
+from compatctl.plan.trials import all_groups
 from compatctl.values import hash_value
 from tests.judge.made import changed, names, node, real_plan, results_of, visit
 
@@ -43,3 +47,10 @@ def test_an_order_that_the_controls_race_for_is_noise_and_a_lost_element_is_not(
 
     ((pair,),) = (e.pairs for e in results_of(real_plan(1), lambda *_: toolbar(next(orders)), toolbar(tools)))
     assert pair.resolution.verdict == right
+
+
+def test_a_subject_that_is_as_quick_as_the_first_control_is_not_blamed_for_the_others():
+    plan = real_plan(1)
+    trials = [visit(node("p", "Before"), node("p", "After"), cpu_ms=(20, ms)) for ms in (20, 900, 900, 900, 20)]
+    sides = Sides(comparisons_of(plan, all_groups(plan)[-1])[0], trials, controls=4)
+    assert compare(sides, keys_of(sides), lambda _: False).findings == []
