@@ -116,5 +116,7 @@ class Outcome:
             if visit.owns_clipboard:
                 self.page["clipboard"] = await visit.tab.finish("navigator.clipboard.readText()")
             self.page |= await try_gestures(visit.tab, visit.clock)
+            if spec.site:  # What they ask for must be the same when it is recorded and replayed.
+                await visit.settle()
         for instrument in visit.instruments.values():
             await instrument.at_end(visit)
