@@ -76,6 +76,8 @@ def weigh(compared: Compared, *, is_real_app: bool) -> Weighed:
             weighed.attempts = max(weighed.attempts, MOST_ATTEMPTS if count.is_usual or is_real_app else attempts)
             if count.is_steady and not rivals and count.controls >= (4 if is_firm else 6):
                 weighed.needs_controls = False
+    if is_real_app and weighed.doubtful and all(each.count.sightings == 1 for each in weighed.doubtful):
+        weighed.needs_controls = False  # They are worth their time once it has been seen again.
     if weighed.confirmed:  # What came with it each time is part of it.
         sure = {id(each) for each in weighed.confirmed} | {
             id(e) for e in weighed.doubtful if e.count.is_steady and e.count.trials > 1

@@ -97,8 +97,6 @@ class _Pair:
     def judged(self) -> Judged:
         compared, site = self._compared, self._comparison.candidate.site
         weighed = weigh(compared, is_real_app=site is not None)
-        if site and weighed.doubtful and all(each.count.sightings == 1 for each in weighed.doubtful):
-            weighed.needs_controls = False  # They are worth their time once it has been seen again.
         left_out = [*compared.varying, *weighed.chance]
         resolution = replace(
             self._resolved(weighed),
@@ -154,8 +152,11 @@ class _Pair:
         is_broken = any(each.key.is_breakage for each in (*weighed.confirmed, *weighed.doubtful))
         is_cut_short = any(self._sides.records[at].ending in BREAKAGES for at in self._sides.subjects)
         # How an app shows that its backend is dead says nothing of the subject.
-        is_judged = self._comparison.candidate.site and not is_cut_short
-        if is_judged and (why := why_failing(self._comparison, self._controls[0])):
+        if (
+            self._comparison.candidate.site
+            and not is_cut_short
+            and (why := why_failing(self._comparison, self._controls[0]))
+        ):
             return _undecided(Gap(why, is_final=True), self._controls[0], self._sides.records[-1])
         if weighed.confirmed:
             reason = attempts.SUBJECT_BROKE if is_broken else attempts.PROMISE_BROKEN
