@@ -37,6 +37,7 @@ class _SharedFlags(TypedDict, total=False):
     out: str | PathLike[str]
     fail_fast: bool
     time_limit: float
+    crawl_time: float
     retry_inconclusive: bool
     resume: bool
     shard: str

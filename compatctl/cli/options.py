@@ -141,6 +141,10 @@ class RunningFlags:
             "Running", "SECONDS", "What is undecided then is inconclusive. Default: 600 for a crawl, else none.", min=1
         ),
     ] = None
+    crawl_time: Annotated[
+        float | None,
+        flag("Running", "SECONDS", "The longest that an app is explored, for each seed. Default: 180.", min=1),
+    ] = None
     shard: Annotated[str | None, flag("Running", "I/N", "Run only this slice of the plan.")] = None
     cluster: Annotated[str | None, flag("Running", "ADDRESS", "Run the trials on a Dask cluster.")] = None
     resume: Annotated[bool, flag("Running", None, "Continue the run in --out.", "--resume")] = False

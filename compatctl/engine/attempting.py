@@ -29,7 +29,7 @@ def one_attempt(
     fresh, photograph = closely or 1 < attempt <= ATTEMPTS, closely or attempt == PHOTOGRAPHED
     orders = [
         Order(
-            spec=spec,
+            spec=spec.but(waits_longer=True) if _waits_longer(spec, attempt) else spec,
             group=group,
             attempt=attempt,
             fresh=fresh,
@@ -41,6 +41,14 @@ def one_attempt(
     ]
     for record in (yield orders) if orders else ():
         judge.add(record)
+
+
+def _waits_longer(spec: TrialSpec, attempt: int) -> bool:
+    """A spinner that goes just as a step is read can fall on one side of the reading only with the subject.
+
+    Two attempts in three therefore read later, on both sides. A harm shows at either moment, and such a spinner at one.
+    """
+    return bool(spec.site and spec.clock == "real" and attempt > 1 and attempt % 3 != 1)
 
 
 def _more(spec: TrialSpec, attempt: int) -> dict[str, JsonObject]:

@@ -11,6 +11,7 @@ from compatctl.crawl.findings import exploration, fewest, reached_by, title_of
 from compatctl.definitions.flows import CRAWL, LOAD, flow_name
 from compatctl.definitions.scenario import Scenario
 from compatctl.engine.recording import Recorder
+from compatctl.engine.session import Session
 from compatctl.judge.hollow import has_had_effect
 from compatctl.masking.commands import masked_address
 from compatctl.masking.scenario import Numbering
@@ -35,6 +36,12 @@ _EVENTS_OF_A_STEP = {
     "back": ("popstate",),
     "reload": ("pagehide", "beforeunload"),
 }
+
+
+def crawl_seconds(session: Session) -> float:
+    """For each seed."""
+    within_the_limit = SHARE_OF_THE_LIMIT * session.time_limit_s / session.prepared.plan.selection.seeds
+    return min(session.options.crawl_time or LONGEST_S, within_the_limit)
 
 
 @dataclass
@@ -71,9 +78,7 @@ class Explorer:
     def explore(self) -> None:
         recorder, started, session = self._recorder, time.monotonic(), self._recorder.session
         recorder.start_afresh()
-        found = self._visits(
-            min(LONGEST_S, SHARE_OF_THE_LIMIT * session.time_limit_s / session.prepared.plan.selection.seeds)
-        )
+        found = self._visits(crawl_seconds(session))
         seconds = time.monotonic() - started
         chosen = self._repeatable([found[at] for at in fewest([each.walk for each in found])])
         flows, recorded = self._named(chosen), recorder.recorded
@@ -87,7 +92,8 @@ class Explorer:
         recorder.functions.known |= self._atlas.functions
         reached = reached_by([each for one in chosen for each in (one.walk.start, *one.walk.taken)])
         recorder.functions.ran |= {each for each in reached if isinstance(each, int)}
-        result = result.model_copy(update={"seconds": round(seconds), "unused": tuple(unused)})
+        cut_at = crawl_seconds(session) if self._is_out_of_time else None
+        result = result.model_copy(update={"seconds": round(seconds), "cut_at": cut_at, "unused": tuple(unused)})
         recorder.note(
             flows={name: each for name, each in recorded.flows.items() if all(name != one.name for one in found)},
             explorations=recorded.explorations | {self._seed: result},

@@ -90,6 +90,7 @@ class Options(Choice, frozen=True):
     fresh_controls: bool = False
     reset: str | None = None
     time_limit: Annotated[float, Field(ge=1, le=30 * 86_400)] | None = None
+    crawl_time: Annotated[float, Field(ge=1, le=86_400)] | None = None
 
     @staticmethod
     def of(flags: Mapping[str, object]) -> "Options":

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from compatctl.definitions.catalog import AppSource
 from compatctl.definitions.flows import LOAD
-from compatctl.engine.exploring import Explorer
+from compatctl.engine.exploring import Explorer, crawl_seconds
 from compatctl.engine.planning import defined
 from compatctl.engine.recording import Recorder
 from compatctl.engine.session import Session
@@ -84,6 +84,9 @@ class _Preparation:
         if not (kept := self._kept and not self._target.has_har and self._kept.read(plan, name)):
             return fresh
         recorded, crawled, recording = kept
+        if any(each.cut_at and each.cut_at < crawl_seconds(session) for each in recorded.explorations.values()):
+            session.say("The kept crawl had less time than this one, so the app is recorded anew.")
+            return fresh
         is_pinned = plan.apps[name].info.hash and not self._target.base
         if not is_pinned:
             fresh.load()

@@ -16,6 +16,8 @@ _REFUSALS = (401, 403, 404, 405, 407, 410, 429)
 
 def why_hollow(comparison: Comparison, controls: Sequence[TrialRecord]) -> str | None:
     control, site = controls[0], comparison.candidate.site
+    if site and comparison.check == "second-visit":  # The first visit answers for whether the app works.
+        return None
     if why := why_unanswered(comparison, controls) or why_failing(comparison, control):
         return why
     has_inputs = any(step.action in INPUTS for step in comparison.scenario.steps)

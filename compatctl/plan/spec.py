@@ -113,6 +113,8 @@ class TrialSpec(Spec, frozen=True):
     warm_up_ms: int = 0
     patience_ms: int = 0
     """On a real app: how long each step waits for a request that a mode may hold. The controls wait the same."""
+    waits_longer: bool = False
+    """On a real app and the real clock: each step is read after a longer stillness."""
     is_probed: bool = False
     """The plan's subject has a probe."""
     skipped_checks: tuple[str, ...] = ()

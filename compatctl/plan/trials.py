@@ -177,7 +177,9 @@ def _boot_group(plan: Plan, row: Row) -> Group:
         "devtools": subject.devtools,
         **dict.fromkeys(CSP_CHECKS, subject.csp),
     }
-    declared = {"boot": True} if plan.apps[row.app].target else declared
+    if plan.apps[row.app].target:
+        # A return asks for more than was recorded, and only a check keeps its app running to answer that.
+        declared = {"boot": True, "second-visit": plan.checked}
     pairs = []
     for check in (check for check, applies in declared.items() if applies):
         # A check that changes the visit, the address or the policy has controls of its own.

@@ -233,6 +233,8 @@ class Exploration(Stored):
     behind_sign_in: str = ""
     """A page with a sign-in form that it did not get past."""
     seconds: float = 0
+    cut_at: float | None = None
+    """The seconds that it was given, if it used them up."""
 
 
 class KeyCounts(Stored):

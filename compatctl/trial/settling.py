@@ -11,19 +11,26 @@ from compatctl.browser.tab import NeedsRealClock, Tab, ask
 VIRTUAL_PAUSES_MS = (50, 400)
 STILL_FRAMES, MOST_FRAMES = 2, 30
 REAL_QUIET_MS = 360
-"""Past the delays that apps commonly choose, so that none ends on the edge of a step."""
+"""Past the delays that apps commonly choose, so that few end on the edge of a step."""
+LONGER_QUIET_MS = 620
 QUIET_LOOKS, BUSY_CPU_MS = 5, 15
 """On a busy machine time passes while the page stands still, so it must also have had its turns, and not used them."""
-LONGEST_REAL_WAIT_MS, WAIT_FOR_A_RESTLESS_PAGE_MS = 5000, 600
+LONGEST_REAL_WAIT_MS, MORE_FOR_A_RESTLESS_PAGE_MS = 5000, 240
 PAGE_TIMEOUT_MS = 20_000
 
 
 class Settling:
     def __init__(
-        self, tab: Tab, clock: TrialClock, backend: Backend, is_subject_busy: Callable[[], Awaitable[bool]]
+        self,
+        tab: Tab,
+        clock: TrialClock,
+        backend: Backend,
+        is_subject_busy: Callable[[], Awaitable[bool]],
+        *,
+        waits_longer: bool,
     ) -> None:
         self._tab, self._clock, self._backend, self._is_subject_busy = tab, clock, backend, is_subject_busy
-        self._longest_ms = LONGEST_REAL_WAIT_MS
+        self._longest_ms, self._quiet_ms = LONGEST_REAL_WAIT_MS, LONGER_QUIET_MS if waits_longer else REAL_QUIET_MS
 
     async def settle(self, *, is_virtual: bool, patience_ms: int = 0) -> None:
         """`patience_ms` is how long the subject may hold a request."""
@@ -70,8 +77,8 @@ class Settling:
             quiet_looks += 1
             if has_moved or backend.requests != requests or cpu_ms > cpu_before + BUSY_CPU_MS:
                 busy_at, requests, quiet_looks = clock.now(), backend.requests, 0
-            if clock.now() >= busy_at + REAL_QUIET_MS and quiet_looks >= QUIET_LOOKS:
+            if clock.now() >= busy_at + self._quiet_ms and quiet_looks >= QUIET_LOOKS:
                 self._longest_ms = LONGEST_REAL_WAIT_MS
                 return
             await clock.sleep_until(clock.now() + 35)
-        self._longest_ms = WAIT_FOR_A_RESTLESS_PAGE_MS
+        self._longest_ms = self._quiet_ms + MORE_FOR_A_RESTLESS_PAGE_MS

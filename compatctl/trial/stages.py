@@ -195,6 +195,8 @@ class Stages:
         await visit.load(visit.tab.reload)
         await visit.await_quiet()
         self._outcome.page["after-reload"] = (await ask(visit.tab, "onReturn"))["text"]
+        if visit.spec.site:  # Its only steps are those of its sign-in.
+            return
         visit.api.start_over()
         await visit.load(visit.tab.reload)
         await visit.await_start()

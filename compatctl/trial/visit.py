@@ -87,7 +87,7 @@ class Visit:
         self.backend.listeners = [instrument.on_response for instrument in instruments.values()]
         self.api = self.backend.transports.api
         self.observing = Observing(tab, self.api, self.secrets)
-        self.settling = Settling(tab, self.clock, self.backend, self._is_subject_busy)
+        self.settling = Settling(tab, self.clock, self.backend, self._is_subject_busy, waits_longer=spec.waits_longer)
         self.watcher: Timed | Settled = Timed(self.observing, self.api)
         if site := self.backend.site:
             reading: Reading = "text" if spec.backend.kind == "recording" else "step"
@@ -112,8 +112,8 @@ class Visit:
 
     @property
     def slip_ms(self) -> float:
-        """A real app's steps wait for the page, so on the real clock they have no times to miss."""
-        return 0 if self.spec.site and self.spec.clock == "real" else self._first_clock.slip_ms
+        """A real app's steps wait for the page, so they have no times to miss."""
+        return 0 if self.spec.site else self._first_clock.slip_ms
 
     @property
     def served_folders(self) -> list[Path]:

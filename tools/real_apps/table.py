@@ -1,6 +1,7 @@
 """Runs harmless subjects and each app's harms through the real apps, and prints their verdicts as a table.
 
-python -m tools.real_apps.table [APP...] [--flows written|crawl|both] [--seeds N] [--only harmless|harms] [--out DIR]
+python -m tools.real_apps.table [APP...] [--flows written|crawl|both] [--seeds N] [--crawl-time SECONDS]
+    [--only harmless|harms] [--out DIR]
 """
 
 import argparse
@@ -20,17 +21,18 @@ CASES = Path(__file__).parents[2] / "tests/real_apps"
 HARMLESS = (CASES / "harmless/nothing.js", CASES / "harmless/faithful.yaml")
 
 
-def judged(app: str, subject: Path, flows: str, seeds: int, out: Path) -> Summary:
+def judged(app: str, subject: Path, given: argparse.Namespace) -> Summary:
     # A harm must show in the flows themselves.
     os.environ["COMPATCTL_BOOT_CHECKS"] = "on" if subject in HARMLESS else "off"
-    scenarios = {"written": [f"{app}-main"], "crawl": ["crawl"], "both": [f"{app}-main", "crawl"]}[flows]
-    folder, started = out / f"{app}-{subject.stem}", time.monotonic()
+    scenarios = {"written": [f"{app}-main"], "crawl": ["crawl"], "both": [f"{app}-main", "crawl"]}[given.flows]
+    folder, started = given.out / f"{app}-{subject.stem}", time.monotonic()
     summary = compatctl.run(
         preset="real-apps",
         apps=[app],
         scenarios=scenarios,
         subject=subject,
-        seeds=seeds,
+        seeds=given.seeds,
+        crawl_time=given.crawl_time,
         out=folder,
         fail_fast=subject not in HARMLESS,
     )
@@ -50,6 +52,7 @@ def main() -> None:
     parser.add_argument("apps", nargs="*")
     parser.add_argument("--flows", choices=("written", "crawl", "both"), default="written")
     parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--crawl-time", type=float, default=180)
     parser.add_argument("--only", choices=("harmless", "harms"))
     parser.add_argument("--out", type=Path, default=Path(tempfile.gettempdir(), f"real-apps-{os.getpid()}"))
     given, rows = parser.parse_args(), []
@@ -57,7 +60,7 @@ def main() -> None:
     for app in given.apps or sorted(each.name for each in (CASES / "harms").iterdir()):
         harms = sorted((CASES / "harms" / app).glob("*.js"))
         subjects = {"harmless": HARMLESS, "harms": harms, None: (*HARMLESS, *harms)}[given.only]
-        summaries = [judged(app, each, given.flows, given.seeds, given.out) for each in subjects]
+        summaries = [judged(app, each, given) for each in subjects]
         verdicts = [f"{each.stem}: {summary.verdict}" for each, summary in zip(subjects, summaries, strict=True)]
         rows.append([app, *reach(summaries[0]), *verdicts])
     columns = ["App", "Keys that vary", "Code run (by loading)", "Controls used"]
