@@ -17,6 +17,27 @@ Window = Literal["wide", "phone"]
 Promise = Literal["transparent", "never-worse"]
 Impact = Literal["app", "api", "edge"]
 """The gravest first."""
+Change = Literal[
+    "throws",
+    "never-ends",
+    "accepts",
+    "repeats",
+    "loses",
+    "method",
+    "address",
+    "body",
+    "headers",
+    "referrer",
+    "options",
+    "order",
+    "error",
+    "connection",
+    "result",
+    "arguments",
+    "memory",
+    "inspection",
+]
+"""The kinds of change to a call, the worst first."""
 Verdict = Literal["pass", "fail", "inconclusive"]
 
 LONGEST_VALUE = 300

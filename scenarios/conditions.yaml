@@ -10,42 +10,71 @@ steps:
   - run_checks: checks/conditions.js
 check_code:
   condition-storage-blocked*: |
-    // Run this before the library's script.
+    // Before the library's script:
     for (const name of ["localStorage", "sessionStorage"])
-      Object.defineProperty(window, name, { get() { throw new DOMException("Blocked", "SecurityError"); } });
+      Object.defineProperty(window, name, { get() { throw new DOMException("The browser refuses.", "SecurityError"); } });
+    // After it:
   condition-storage-full*: |
-    // Run this before the library's script.
-    Storage.prototype.setItem = () => { throw new DOMException("Full", "QuotaExceededError"); };
+    // Before the library's script:
+    Storage.prototype.setItem = () => { throw new DOMException("The browser refuses.", "QuotaExceededError"); };
+    // After it:
   condition-storage-junk*: |
-    // Run this before the library's script. Also try "null", "%zz" and "[]".
-    Storage.prototype.getItem = () => '{"a":';
-  condition-wrapped-before*: // Run the loop before the library's script, and the rest after it.
+    // Before the library's script:
+    const junk = ['{"a":', "null", "%zz", "[]"];
+    Storage.prototype.getItem = (key) => junk[key.length % junk.length];
+    // After it:
+  condition-wrapped-before*: "// Before the library's script:"
   condition-wrapped-*: |
-    for (const [holder, name] of [[window, "fetch"], [XMLHttpRequest.prototype, "open"], [History.prototype, "pushState"], [console, "info"], [window, "onerror"]]) {
+    for (const path of /* any of */ ["window.fetch", "XMLHttpRequest.prototype.open", "History.prototype.pushState", "console.info", "window.onerror"]) {
+      const [name, ...outer] = path.split(".").reverse();
+      const holder = outer.reduceRight((object, key) => object[key], window);
       const earlier = holder[name];
-      holder[name] = function (...args) { console.log("another library hears", name); return earlier?.apply(this, args); };
+      holder[name] = function (...values) { console.log("another library hears", name); return earlier?.apply(this, values); };
     }
-    await fetch("/"); new XMLHttpRequest().open("GET", "/"); history.pushState(1, "", "#moved"); console.info();
-    reportError(new Error("from the app"));
-  condition-strict-csp*: |
-    // Give the library's script nonce="a", and serve the page with Content-Security-Policy: script-src 'nonce-a' 'strict-dynamic'
-  condition-trusted-types*: |
-    // Serve the page with Content-Security-Policy: require-trusted-types-for 'script'
-  condition-sandboxed-frame*: |
-    // Serve the page with Content-Security-Policy: sandbox allow-scripts
-    // and Access-Control-Allow-Origin: *
-    console.log(await fetch(location.href).then(({ status }) => status, String));
-  condition-hidden-frame*: |
-    document.body.append(Object.assign(document.createElement("iframe"), { hidden: true, src: "?framed" }));
+  condition-wrapped-before.*: "// After it:"
+  condition-wrapped-*.other-library: |
+    new XMLHttpRequest().open("GET", "/"); history.pushState(1, "", "#moved"); console.info(); reportError(new Error("from the app"));
+  condition-strict-csp*: "// Serve the page with Content-Security-Policy: script-src 'self'; object-src 'none'; base-uri 'none'"
+  condition-trusted-types*: "// Serve the page with Content-Security-Policy: require-trusted-types-for 'script'"
+  condition-[sh]*-frame*: |
+    // The page's first script is the library's, and the frame gets the same settings.
+    const frame = document.createElement("iframe");
+    frame.srcdoc = `<script>onerror = (message) => parent.postMessage(message, "*"); COMPAT_CONFIG = ${JSON.stringify(window.COMPAT_CONFIG ?? {})}</script>
+      <body><script src="${document.scripts[0].src}"></script><script>fetch("${location.origin}/data", { method: "POST", body: "a" })</script>`;
+    addEventListener("message", ({ data }) => typeof data === "string" && console.log(data));
+  condition-sandboxed-frame*: frame.sandbox = "allow-scripts";
+  condition-hidden-frame*: frame.hidden = true;
+  condition-*-frame*: |
+    await new Promise((loaded) => document.body.appendChild(frame).addEventListener("load", loaded));
   condition-worker*: |
     // The page's first script is the library's.
-    new Worker(document.scripts[0].src).onerror = ({ message }) => console.log(message);
-  condition-started-twice*: // Load the library's script twice.
+    const library = document.querySelector("script:not([type=module])");
+    if (library) new Worker(library.src).onerror = ({ message }) => console.log(message);
+  condition-started-twice*: |
+    const library = document.querySelector("script:not([type=module])");
+    if (library) await new Promise((onload) => document.head.append(Object.assign(document.createElement("script"), { src: library.src, onload })));
   condition-started-late*: |
-    // Run the first line before the library's script, and the second after it.
-    const request = new XMLHttpRequest(); request.open("POST", "/");
-    request.setRequestHeader("content-type", "text/plain"); request.send("from the app");
+    // Before the library's script:
+    window.early = new XMLHttpRequest();
+    early.open("POST", "/early");
+    // After it:
+    early.setRequestHeader("content-type", "text/plain");
+    early.send("from the app");
   condition-form-field-names*: |
-    // Then click Send by hand.
-    document.body.innerHTML = `<form onsubmit="return false"><input name="name"><input name="id"><input name="action"><button>Send</button></form>`;
-    for (const element of document.querySelectorAll("form, input")) element.frameworkData = { element };
+    const names = /* any of */ ["name", "id", "action", "method", "target", "title", "type", "value", "length", "elements", "submit", "reset",
+      "className", "tagName", "nodeName", "children", "attributes", "style", "dataset", "matches", "getAttribute"];
+    const form = document.body.appendChild(document.createElement("form"));
+    form.addEventListener("submit", (event) => (event.preventDefault(), console.log("sent")));
+    form.innerHTML = `${names.map((name) => `<input name="${name}">`).join("")}<button>Send</button>`;
+    // As React's elements do, these hold data that refers to themselves.
+    for (const element of [form, ...form.childNodes]) element.frameworkData = { element };
+    await user.click(form.lastChild);
+    await new Promise((done) => setTimeout(done, 1200));
+  # The fields fetch, writes and xhr, of the conditions whose code above makes no request.
+  condition-storage-*.[fwx]*: &requests |
+    console.log((await fetch("/data", { method: "POST", body: "from the app" })).status);
+    const request = new XMLHttpRequest();
+    request.open("POST", "/data");
+    request.send("from the app");
+  condition-wrapped-*.[fwx]*: *requests
+  condition-started-twice.[fwx]*: *requests

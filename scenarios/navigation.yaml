@@ -1,6 +1,8 @@
 title: Push, replace, the same address, back and forward, through the app's router
 view: navigation
 # Routers disagree on whether the same address adds an entry, so there is no oracle: the controls say what is right.
+check_titles:
+  "*": moving through the app's pages
 steps:
   - {check: start, read: &page "[data-testid=page]"}
   - click: "[data-testid=go-one]"

@@ -23,6 +23,41 @@ edge_checks:
   - "listener-null*"
   - "listener-without-this*"
   - "history-*-refused*"
+check_titles:
+  global-members*: a global
+  native-constructor:*: a constructor
+  other-constructors*: a constructor
+  class-*: extending or inspecting one of the browser's classes
+  globals-writable*: a global
+  "*-wrapped-again*": wrapping a request's API once more
+  for-in*: a for-in loop over an object
+  built-ins*: a built-in object
+  polyfills*: a built-in object
+  timeout-*: setTimeout
+  interval*: setInterval
+  animation-frame*: requestAnimationFrame
+  idle-callback*: requestIdleCallback
+  error-*: an uncaught error
+  promise-unhandled*: an unhandled rejection
+  promise-*: a promise
+  listener-frozen*: a frozen event listener
+  listener-*: an event listener
+  click*: a click
+  submit*: sending a form
+  image-error*: an image that fails to load
+  storage-*: storing something
+  message-*: postMessage
+  console-*: logging to the console
+  dom-*: changing the page
+  performance-*: a performance mark
+  history-*-same-*: adding a history entry for the same address
+  history-*: changing the history
+check_changes:
+  global-members*: inspection
+  native-constructor:*: inspection
+  other-constructors*: inspection
+  globals-writable*: inspection
+  built-ins*: inspection
 steps:
   - run_checks: checks/globals.js
   - run_checks: checks/scheduling.js

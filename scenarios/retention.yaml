@@ -6,6 +6,17 @@ files:
   - checks/retention.js
 steps:
   - run_checks: checks/retention.js
+check_titles:
+  retained.frames: a frame
+  retained.fetch-answers: the answer of a fetch
+  retained.xhrs: an XMLHttpRequest
+  retained.sockets: a WebSocket
+  retained.removed-listeners: a listener
+  retained.finished-timers: a timer's function
+  retained.*shadow-hosts: an element with a shadow root
+  retained.*: an element
+check_changes:
+  retained.*: memory
 check_code:
   "retained.*": |
     // Start Chromium with --js-flags=--expose-gc.

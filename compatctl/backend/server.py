@@ -63,6 +63,10 @@ class Backend:
     document: bytes | None = None
     """The first page as it was served. Until it is asked for, requests belong to the tab's previous trial."""
     collector_hits: int = 0
+    empty_replies: int = 0
+    """Of those, the ones for which the subject's file has no reply."""
+    collector_is_silent: bool = False
+    """It leaves such calls unanswered."""
     requests: int = 0
     refused: list[str] = field(default_factory=list)
     failures: list[BaseException] = field(default_factory=list)
@@ -177,6 +181,9 @@ class TabServer:
             await request.read()
             backend.collector_hits += is_the_subjects
             reply = backend.collector_replies.get(request.path)
+            backend.empty_replies += is_the_subjects and not reply
+            if backend.collector_is_silent and not reply:
+                await asyncio.Future()
             body = reply.read_bytes() if reply else b"{}"
             is_script = request.headers.get("Sec-Fetch-Dest") == "script"
             return web.Response(body=body, content_type="text/javascript" if is_script else "application/json")

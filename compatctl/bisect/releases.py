@@ -87,7 +87,10 @@ def _search(
     releases: Releases, versions: list[str], names: Collection[str], ids: Sequence[str], out: Path, *, finds_fix: bool
 ) -> tuple[Exit, list[str]]:
     bad = releases.run(versions[-1], releases.selection, out, traces_causes=True)
-    wanted = {*names, *releases.summaries[versions[-1]].differences_of(ids)}
+    wanted = {
+        *names,
+        *(name for each in releases.summaries[versions[-1]].causes_named(ids) for name in each.differences),
+    }
     good = releases.run(versions[0], releases.selection, out)
     sought = {sighting for sighting in sought_between(good, bad) if not wanted or sighting[1] in wanted}
     if not sought:

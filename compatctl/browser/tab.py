@@ -58,9 +58,11 @@ class PageLog:
     worker_calls: list[tuple[str, str, str]] = field(default_factory=list)
     """The method, address and body of each call that the page's service worker answered."""
     limits: set[str] = field(default_factory=set)
+    stacks: dict[str, str] = field(default_factory=dict)
+    """By an error's message."""
     _kinds: set[tuple[str, str]] = field(default_factory=set)
 
-    def add(self, error: PageError) -> None:
+    def add(self, error: PageError, stack: str = "") -> None:
         error = error.model_copy(update={"message": storable(error.message[:MOST_MESSAGE_CHARACTERS])})
         if error not in self.errors and len(self.errors) >= MOST_ERRORS:
             self.limits.add(f"{MOST_ERRORS} different errors")
@@ -69,6 +71,7 @@ class PageLog:
                 return
         self._kinds.add((error.kind, error.name))
         self.errors[error] = None
+        self.stacks.setdefault(error.message.partition("\n")[0], stack)
 
     def note(self, kind: str, what: str) -> None:
         if len(self.events[kind]) < MOST_ERRORS:

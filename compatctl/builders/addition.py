@@ -11,7 +11,7 @@ from compatctl.builders.dependencies import BuildFailedError, install_subject_pa
 from compatctl.builders.esbuild import BUNDLE_FLAGS, ESBUILD_VERSION, SCRIPTS, put_esbuild
 from compatctl.builders.files import copy_files, read_json_object
 from compatctl.builders.hashing import hash_files
-from compatctl.builders.injection import is_html, with_import, with_script_tag
+from compatctl.builders.injection import is_html, runs_no_script_while_parsed, with_import, with_script_tag
 from compatctl.builders.locks import LOCK_FILE, peers_only
 from compatctl.builders.logs import describe_failure, machine_trouble
 from compatctl.builders.snapshot import PackedSubject, entry_files, install_files
@@ -45,7 +45,7 @@ class Addition:
 
     def inputs(self) -> object:
         """All that enters the build, for its key."""
-        inputs = self._script_tag or [self._entry, hash_files(self._files), ESBUILD_VERSION, _MAP_FLAGS]
+        inputs = self._script_tag or [self._entry, hash_files(self._files), ESBUILD_VERSION, _MAP_FLAGS, "defer"]
         return [self._folder, inputs] if self._is_neighbour else inputs
 
     def add(self, workspace: Workspace, staged: Path, on_log: OnLog) -> None:
@@ -56,7 +56,7 @@ class Addition:
             self._edit_entry(workspace, staged, lambda page: with_script_tag(page, address))
         elif is_html(entry):
             workspace.put(self.classic_script(on_log), posixpath.join(posixpath.dirname(entry), self._script))
-            self._edit_entry(workspace, staged, lambda page: with_script_tag(page, f"/{self._script}"))
+            self._edit_entry(workspace, staged, self._with_own_tag)
         else:
             self._put_folder(workspace, on_log)
             self._share_peers(workspace)
@@ -68,6 +68,10 @@ class Addition:
         if is_html(self._app.entry) and not self._script_tag and self._app.static:
             made = self.classic_script(on_log).parent
             copy_files({file.name: file for file in made.glob(f"{self._script}*")}, built / self._app.static)
+
+    def _with_own_tag(self, page: str) -> str:
+        """Like a module, it finds the document parsed."""
+        return with_script_tag(page, f"/{self._script}", is_deferred=runs_no_script_while_parsed(page))
 
     def _edit_entry(self, workspace: Workspace, staged: Path, edit: Callable[[str], str]) -> None:
         for name in dict.fromkeys(map(posixpath.normpath, (self._app.entry, *self._app.pages))):

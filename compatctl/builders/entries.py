@@ -15,6 +15,8 @@ from compatctl.builders.files import copy_files, list_files, read_json_object
 from compatctl.builders.logs import describe_failure, machine_trouble
 from compatctl.builders.node import host_platform
 from compatctl.builders.processes import Processes
+from compatctl.builders.snippet import pack_snippet
+from compatctl.definitions.sources import SNIPPET_SUFFIXES
 from compatctl.errors import UsageError
 from compatctl.records.provenance import PackageInfo
 
@@ -47,6 +49,8 @@ def pack_entry(entry: Path, into: Path, builder: Builder) -> str:
 
 def pack_with_packages(entry: Path, into: Path, builder: Builder) -> tuple[str, list[PackageInfo]]:
     """Also gives the packages that it imports, which are taken from the node_modules around it."""
+    if entry.suffix.lower() in SNIPPET_SUFFIXES:
+        return pack_snippet(entry, into), []
     entry = entry.resolve()
     with scratch_folder() as scratch:
         flags = ("--sourcemap=external", "--sources-content=false")

@@ -19,6 +19,7 @@ _HTML_OPENING = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _HEAD_TAG = re.compile(rf"<!--.*?-->|<(?P<name>meta|script|body){_ATTRIBUTES}", re.IGNORECASE | re.DOTALL)
+_WAITS = re.compile(r"""\sdefer\b|\stype\s*=\s*["']?(module|importmap|application/(ld\+)?json)""", re.IGNORECASE)
 _IS_POLICY = re.compile(r"""http-equiv\s*=\s*["']?content-security-policy""", re.IGNORECASE)
 _CONTENT = re.compile(r"""(\scontent\s*=\s*)("[^"]*"|'[^']*')""", re.IGNORECASE)
 _FOR_SCRIPT_TAGS = ("script-src-elem", "script-src", "default-src")
@@ -43,7 +44,13 @@ def with_import(source: str, specifier: str) -> str:
     return f"{above}{line_break}import {json.dumps(specifier)};\n{source[position:]}"
 
 
-def with_script_tag(page: str, address: str, nonce: str = "") -> str:
+def runs_no_script_while_parsed(page: str) -> bool:
+    """Whether a deferred script would still come before all of the page's own."""
+    tags = (tag[0] for tag in _HEAD_TAG.finditer(page) if (tag["name"] or "").lower() == "script")
+    return all(_WAITS.search(tag) and not re.search(r"\sasync\b", tag, re.IGNORECASE) for tag in tags)
+
+
+def with_script_tag(page: str, address: str, nonce: str = "", *, is_deferred: bool = False) -> str:
     """First in <head>, but under the page's own policy. Where <head> is left out, the browser opens one."""
     opening = _HTML_OPENING.match(page)
     assert opening
@@ -64,6 +71,7 @@ def with_script_tag(page: str, address: str, nonce: str = "") -> str:
         lambda tag: _CONTENT.sub(admitted, tag[0]) if _IS_POLICY.search(tag[0]) else tag[0], page[:position]
     )
     attributes = f'src="{html.escape(address)}"' + (f' nonce="{nonce}"' if nonce else "")
+    attributes += " defer" if is_deferred else ""
     return f"{head}<script {attributes}></script>{page[position:]}"
 
 

@@ -22,7 +22,7 @@ def known(
     from compatctl.assembly import REPORTS
     from compatctl.store.known_file import accept
 
-    entries, left = accept(run, out, reason, REPORTS.load(run).differences_of(cause) if cause else None)
+    entries, left = accept(run, out, reason, REPORTS.load(run).causes_named(cause) if cause else None)
     show("".join(f"{entry.cells}  {entry.difference}\n" for entry in entries) + f"{out}: {len(entries)} added.")
     if undecided := sum(pair.resolution.verdict == "inconclusive" for pair in left):
         say(f"Left out, as inconclusive or not run: {counted(undecided, 'pair')}.")

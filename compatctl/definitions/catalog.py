@@ -12,7 +12,14 @@ from compatctl.definitions.document import Document
 from compatctl.definitions.flows import flow_name, flows_of
 from compatctl.definitions.matrix_file import MatrixFile
 from compatctl.definitions.scenario import Scenario
-from compatctl.definitions.sources import ENTRY_SUFFIXES, YAML_SUFFIXES, ScenarioSource, read_uploads, require_path
+from compatctl.definitions.sources import (
+    ENTRY_SUFFIXES,
+    SNIPPET_SUFFIXES,
+    YAML_SUFFIXES,
+    ScenarioSource,
+    read_uploads,
+    require_path,
+)
 from compatctl.definitions.subject import Subject
 from compatctl.definitions.yaml_file import read_document, read_text, validate
 from compatctl.errors import UsageError, require_known
@@ -121,6 +128,8 @@ class Catalog:
 def _bare_entry(path: Path) -> SubjectSource:
     stem = path.resolve().parent.name if path.stem.lower() in ("index", "init", "main") else path.stem
     subject = Subject(name=flow_name(stem, ()), entry=path.name)
+    if path.suffix.lower() in SNIPPET_SUFFIXES:  # Its tags are made by a script of ours, which neither would allow.
+        subject = subject.model_copy(update={"unsupported": ("trusted-types", "worker")})
     return SubjectSource(subject, dict.fromkeys(Subject.model_fields, path.resolve().parent), is_bare=True)
 
 

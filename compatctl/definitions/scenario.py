@@ -9,7 +9,7 @@ from compatctl.definitions.base import Definition, InnerPath, MillisecondRange, 
 from compatctl.definitions.selectors import Selector
 from compatctl.definitions.step import Locator, Step
 from compatctl.errors import suggest
-from compatctl.values import ClockName, JsonObject, Window
+from compatctl.values import Change, ClockName, JsonObject, Window
 
 # Chromium charges every load 10 ms of virtual time, so no answer can be modelled as quicker.
 LEAST_LATENCY_MS = 10
@@ -167,6 +167,10 @@ class Scenario(Definition):
     """A schema file, relative to this one, served at graphql under the API's prefix."""
     files: tuple[InnerPath, ...] = ()
     """Modules for `run_checks`, and those they import, relative to this file."""
+    check_titles: dict[str, str] = {}
+    """By a pattern over `check.field`: what the check does, such as "a fetch with a Blob". The first match counts."""
+    check_changes: dict[str, Change] = {}
+    """By such a pattern: what kind of change a difference there is, where its values do not tell."""
     check_code: dict[str, str] = {}
     """By a pattern over `check.field`: code that shows such a difference in a plain page. All that match are joined."""
     edge_checks: tuple[str, ...] = ()

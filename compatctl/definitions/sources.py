@@ -9,7 +9,8 @@ from compatctl.definitions.scenario import Scenario
 from compatctl.errors import UsageError
 
 YAML_SUFFIXES = (".yaml", ".yml")
-ENTRY_SUFFIXES = (".js", ".mjs", ".cjs", ".ts")
+SNIPPET_SUFFIXES = (".html", ".htm")
+ENTRY_SUFFIXES = (".js", ".mjs", ".cjs", ".ts", *SNIPPET_SUFFIXES)
 MOST_UPLOAD_BYTES = 2_000_000
 
 

@@ -67,7 +67,7 @@ class Collector(Definition):
 
 class ActiveWhen(Definition):
     replaces: tuple[str, ...] = ()
-    """Browser APIs that the subject must have replaced, such as fetch or XMLHttpRequest.prototype.open."""
+    """Members that the subject must have replaced, by their path from the window, such as Node.prototype.contains."""
     collector_hit: bool = False
     """The collector must have heard from it."""
     global_name: str | None = None
@@ -196,6 +196,8 @@ class Subject(Definition):
     """Ready-made axes, which matrix.yaml or --axis turns on."""
     unsupported: tuple[PageCondition, ...] = ()
     """Conditions of a page that it is not meant for. They are not tried, and the report says so."""
+    workers: bool = False
+    """It is meant to run in a worker, so that failing in one has the impact `api` and not `edge`."""
     known: tuple[KnownDifference, ...] = ()
     """Known differences, added to the user's."""
     budgets: dict[str, float] = {}

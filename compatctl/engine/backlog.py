@@ -12,7 +12,7 @@ from compatctl.engine.options import Options
 from compatctl.engine.progress import Progress
 from compatctl.engine.reuse import Reuse
 from compatctl.engine.scheduler import Task
-from compatctl.engine.tracing import pairs_to_trace, tracing
+from compatctl.engine.tracing import Tracing, pairs_to_trace
 from compatctl.errors import CutShort
 from compatctl.judge.results import GroupResult, group_result
 from compatctl.masking.run import Masking
@@ -107,11 +107,10 @@ class Backlog:
         return list(pairs_to_trace(results))
 
     def tracing(self, group: Group, trial: Trial, names: set[str]) -> Task[None]:
-        search, spec = tracing(self._journal.judge(group), group, trial, names), spec_of(self._plan, trial)
+        search, spec = Tracing(self._journal.judge(group), group, trial, names).run(), spec_of(self._plan, trial)
         record = yield from self._reuse.causes(spec, names, search) if self._reuse else search
         self._journal.append(record.model_copy(update={"group": group.id}))
-        self.results[group.id].traced |= record.members
-        self.results[group.id].source_lines |= record.lines
+        self.results[group.id].traced.append(record)
 
     def keep(self, record: TrialRecord) -> None:
         self._journal.append(record)

@@ -1,73 +1,123 @@
-"""Runs a failed pair's trial again with patched members put back, to find which of them make its differences."""
+"""Runs a failed pair's trial again with parts of the subject undone, to find which of them make its differences."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
+from compatctl.engine.examples import tried
 from compatctl.engine.scheduler import Task
-from compatctl.judge.differences import first_of_each
+from compatctl.judge.causes import Sighting, by_fault
 from compatctl.judge.group import GroupJudge
+from compatctl.judge.known import impact_in
 from compatctl.judge.results import GroupResult
 from compatctl.judge.tracing import Members, trace
 from compatctl.plan.spec import Order
 from compatctl.plan.trials import Group, Trial
 from compatctl.programs.choosing import programs_showing
+from compatctl.programs.examples import Example, examples_of
+from compatctl.records.summary import Difference
 from compatctl.records.trial import CauseRecord
+from compatctl.values import JsonObject
 
 MOST_PAIRS = 40
-_REPEATABLE = ("completed", "missed-step")
+MOST_CAUSES_WITH_CODE, MOST_EXAMPLES_TRIED = 20, 4
+_REPEATABLE = ("completed", "missed-step", "boot-failed")
 
 
 def pairs_to_trace(results: Iterable[GroupResult]) -> Iterator[tuple[Group, Trial, set[str]]]:
-    """Each with the names of the differences that no earlier one has."""
+    """Each with the differences that no earlier one has, by what they are sought as."""
     results = list(results)
-    seen = {name for result in results for name in result.traced}
+    seen = {name for result in results for each in result.traced for name in each.members}
     room = MOST_PAIRS - sum(bool(result.traced) for result in results)
     for result in sorted(results, key=lambda each: each.group.kind != "matrix"):
         for pair in result.pairs:
-            if room > 0 and (names := {found.name for found, _ in pair.findings} - seen):
+            if room > 0 and (names := {found.sought_as for found, _ in pair.findings} - seen):
                 seen, room = seen | names, room - 1
                 yield result.group, pair.trial, names
 
 
-def tracing(judge: GroupJudge, group: Group, trial: Trial, names: set[str]) -> Task[CauseRecord]:
-    comparison = judge.as_run(next(each for each in judge.comparisons if each.name == trial))
-    resolution, spec = judge.resolution(comparison), comparison.candidate
-    patched, lines, made = list[str](), dict[str, str](), 0
-    is_open = spec.subject and spec.driver != "suite"  # A suite leaves no moment before its steps.
-    if not (resolution.attempt and resolution.subject and resolution.subject.ending in _REPEATABLE) or not is_open:
-        return CauseRecord(group=group.id, members=dict.fromkeys(sorted(names), ()))
-    shown_first = [found for found in first_of_each(resolution.differences + resolution.known) if found.name in names]
-    every = [program for record in judge.records_of([spec]) for program in record.programs]
-    programs = tuple({each.key: each for each in programs_showing(shown_first, every)}.values())
-    checks = {found.locator for found in shown_first if found.facet == "check"}
-    # Without the other checks, the requests and the page differ from the control's whatever is put back.
-    may_skip = checks and all(name.startswith(("check:", "error:")) for name in names)
-    skipped = [check.name for check in resolution.subject.checks if may_skip and check.name not in checks]
-    spec = spec.but(programs=programs, skipped_checks=tuple(skipped))
+class Tracing:
+    def __init__(self, judge: GroupJudge, group: Group, trial: Trial, names: set[str]) -> None:
+        self._judge, self._group, self._names = judge, group.id, names
+        self._comparison = judge.as_run(next(each for each in judge.comparisons if each.name == trial))
+        self._resolution = resolution = judge.resolution(self._comparison)
+        self._sought = [each for each in resolution.differences + resolution.known if each.sought_as in names]
+        self._readings: list[dict[str, Any]] = []
 
-    def left_with(members: Members) -> Task[set[str]]:
-        nonlocal patched, made
-        settings = {"members": list(members)}
-        (record,) = yield [Order(spec=spec.but(instruments={"restore": settings}), group=group.id)]
-        reading: dict[str, Any] = record.measured.get("restore", {})
-        patched, made = patched or reading.get("patched", []), made + 1
-        lines.update(reading.get("lines", {}))
-        # A trial that was cut short shows nothing, and so clears no member.
-        return (
-            names & {found.name for found in judge.differences_in(comparison, record)}
-            if record.ending == "completed"
-            else names
-        )
+    def run(self) -> Task[CauseRecord]:
+        spec, subject = self._comparison.candidate, self._resolution.subject
+        record = CauseRecord(group=self._group, members=dict.fromkeys(sorted(self._names), ()))
+        # A suite leaves no moment before its steps.
+        if not (subject and subject.ending in _REPEATABLE and spec.subject and spec.driver != "suite"):
+            return record
+        shown = yield from self._left_with(())
+        first = self._readings[0].get("restore", {})
+        members = record.members | (yield from self._traced(shown, first.get("patched", [])))
+        errors = {each.sought_as for each in self._sought if each.facet == "error" and not members[each.sought_as]}
+        after_empty_reply = set[str]()
+        if first.get("empty_replies") and errors & shown:
+            after_empty_reply = (errors & shown) - (yield from self._left_with((), silences_collector=True))
+        found = {
+            "members": members,
+            "lines": first.get("lines", {}),
+            "code": (yield from self._code(members)),
+            "after_empty_reply": tuple(sorted(after_empty_reply)),
+            "trials": len(self._readings),
+        }
+        return record.model_copy(update=found)
 
-    traced: dict[str, Members] = {}
-    shown = yield from left_with(())
-    if shown and patched and (ended := shown - (yield from left_with(tuple(patched)))):
+    def _traced(self, shown: set[str], patched: Sequence[str]) -> Task[dict[str, Members]]:
+        if not (shown and patched and (ended := shown - (yield from self._left_with(tuple(patched))))):
+            return {}
         search = trace(ended, patched)
         try:
             members = next(search)
             while True:
-                members = search.send((yield from left_with(members)) if len(members) < len(patched) else names - ended)
+                is_all = len(members) == len(patched)
+                members = search.send(self._names - ended if is_all else (yield from self._left_with(members)))
         except StopIteration as done:
-            traced = done.value
-    found = {name: traced.get(name, ()) for name in sorted(names)}
-    return CauseRecord(group=group.id, members=found, lines=lines, trials=made)
+            return dict(done.value)
+
+    def _left_with(self, members: Members, *, silences_collector: bool = False) -> Task[set[str]]:
+        spec, subject = self._comparison.candidate, self._resolution.subject
+        assert subject
+        every = [program for record in self._judge.records_of([spec]) for program in record.programs]
+        one_of_each = {each.name: each for each in reversed(self._sought)}.values()
+        programs = tuple({each.key: each for each in programs_showing(one_of_each, every)}.values())
+        checks = sorted({found.locator for found in self._sought if found.facet == "check"})
+        # Without the other checks, the requests and the page differ from the control's whatever is put back.
+        may_skip = checks and all(each.facet in ("check", "error") for each in self._sought)
+        skipped = [check.name for check in subject.checks if may_skip and check.name not in checks]
+        instruments: dict[str, JsonObject] = {
+            "restore": {"members": list(members), "silences_collector": silences_collector},
+            "sources": {"names": [] if self._readings else list(checks)},
+        }
+        spec = spec.but(programs=programs, skipped_checks=tuple(skipped), instruments=instruments)
+        if silences_collector:  # Virtual time would wait for the answer.
+            spec = spec.but(clock="real")
+        (record,) = yield [Order(spec=spec, group=self._group)]
+        self._readings.append(record.measured)
+        if record.ending != "completed":  # It shows nothing, and so clears no member.
+            return self._names
+        return self._names & {found.sought_as for found in self._judge.differences_in(self._comparison, record)}
+
+    def _code(self, members: dict[str, Members]) -> Task[dict[str, str]]:
+        comparison, code = self._comparison, dict[str, str]()
+        if not comparison.scenario.runs_code:
+            return code
+        sightings = [Sighting(each, impact_in(comparison, each), "", "", comparison.scenario) for each in self._sought]
+        for own in islice(by_fault(sightings, members).values(), MOST_CAUSES_WITH_CODE):
+            code |= yield from self._first_that_shows([each.difference for each in own])
+        return code
+
+    def _first_that_shows(self, cause: Sequence[Difference]) -> Task[dict[str, str]]:
+        backend, sources = self._comparison.candidate.backend, self._readings[0].get("sources", {})
+        examples: dict[Example, Difference] = {}
+        for found in cause:
+            examples |= {
+                e: found for e in examples_of(found, backend.scenario, backend.files, sources) if e not in examples
+            }
+        for example, found in islice(examples.items(), MOST_EXAMPLES_TRIED):
+            if code := (yield from tried(self._comparison, example, [found, *cause])):
+                return {found.sought_as: code}
+        return {}

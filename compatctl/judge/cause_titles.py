@@ -4,21 +4,52 @@ import re
 import textwrap
 from collections.abc import Sequence
 
+from compatctl.definitions.scenario import Scenario
 from compatctl.judge.facets.calls import REFUSED
+from compatctl.judge.facets.checks import by_pattern
 from compatctl.judge.facets.errors import NO_ERROR
 from compatctl.programs.generate import GESTURE
 from compatctl.records.calls import FRAME, ORDINARY
 from compatctl.records.summary import Difference
+from compatctl.values import Change
 
 MOST_QUOTED = 48
 """Characters of a value that a title may hold."""
-_ABSENT, _JSON_MARKS = '"absent"', '["]'
-_ENDINGS = ('"resolves', '"rejects with ', '"throws ')
-_RAISED = {"threw": "throws", "uncaught": "leaves uncaught"}
-_COUNTED = re.compile(r"(\d+) x (\S+ [^\s?]+)")
-_UNCHANGED = re.compile(r"(?:later, )?(.+) is unchanged")
-_FAILURES = ("throws ", "rejects with ")
-_OUTCOMES = (*_FAILURES, "gives ", "resolves ")
+NO_ARGUMENTS = "no-arguments"
+_CHANGES: dict[Change, str] = {
+    "throws": "now fails",
+    "never-ends": "never ends",
+    "accepts": "is no longer refused",
+    "repeats": "is sent more often",
+    "loses": "is not sent",
+    "method": "is sent with another method",
+    "address": "is sent to another address",
+    "body": "is sent with another body",
+    "headers": "is sent with other headers",
+    "referrer": "is sent with another referrer",
+    "options": "is sent with other options",
+    "order": "is sent in another order",
+    "error": "fails with another error",
+    "connection": "leaves its connection open",
+    "result": "has another effect",
+    "arguments": "changes the object that it is given",
+    "memory": "stays in memory after the page has let go of it",
+    "inspection": "no longer looks like the browser's own",
+}
+_TASKS = {
+    "fetch": "a fetch fails",
+    "xhr": "an XMLHttpRequest fails",
+    "writes": "the app's requests do not arrive once each",
+    "timer": "a timer does not run",
+    "click": "a click is lost",
+    "events": "clicks and keys are lost",
+    "sent": "a form is not sent as it was",
+    "history": "history.pushState fails",
+    "storage": "sessionStorage fails",
+    "violations": "it breaks the page's policy",
+    "other-library": "the other library misses calls",
+    "begun-earlier": "a request or a listener from before its start goes wrong",
+}
 _ERRORS = {
     "build": "the app no longer builds",
     "boot": "the app no longer starts",
@@ -38,7 +69,6 @@ _BOOT_CHECKS = {
     "overlay": "its overlay does not show",
 }
 CONDITION = "condition-"
-ANY_CONDITION = f"{CONDITION}any"
 CONDITIONS = {
     "storage-blocked": "where storage is blocked",
     "storage-full": "where storage is full",
@@ -55,7 +85,6 @@ CONDITIONS = {
     "form-field-names": "in a form with fields called name, id or action",
 }
 _FACETS = {
-    "request": "the app's requests change ({})",
     "server": "the server ends with other data ({})",
     "dom": "the page's content changes ({})",
     "look": "the page looks different ({})",
@@ -66,40 +95,49 @@ _FACETS = {
 }
 
 
-def title_of(found: Difference, members: Sequence[str]) -> str:
-    patch = " and ".join(member.replace(".prototype.", ".") for member in members)
-    if found.facet == "call":
+def title_of(
+    found: Difference, members: Sequence[str], scenario: Scenario | None = None, *, is_general: bool = False
+) -> str:
+    """`is_general` if it showed under most conditions alike."""
+    names = [member.replace(".prototype.", ".") for member in members]
+    named = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
+    if found.facet == "call" and not found.locator.startswith(GESTURE):
         form = "" if found.key in (ORDINARY, REFUSED) else f" ({_words(found.key)})"
-        if found.locator.startswith(GESTURE):
-            effect = f"a real {found.locator.removeprefix(GESTURE)} has another effect{form}"
-        elif tuple(members) == (found.locator.removeprefix(FRAME),):
-            return f"{patch} {_of_call(found)}{form}{', in a frame' * found.locator.startswith(FRAME)}"
-        else:
-            effect = f"{found.locator.replace('.prototype.', '.')} {_of_call(found)}{form}"
+        if (found.key, found.change) == (NO_ARGUMENTS, "accepts"):
+            return f"A call with no arguments no longer throws: {named}"
+        return f"{named} {_of_call(found)}{form}" + (", in a frame" if found.locator.startswith(FRAME) else "")
+    if found.facet == "call":
+        effect = f"a real {found.locator.removeprefix(GESTURE)} has another effect ({_words(found.key)})"
+    elif found.locator.startswith(CONDITION):
+        what = f"it throws {_quoted(found.subject)}" if found.key in ("uncaught", "threw") else _TASKS.get(found.key)
+        where = "on any page" if is_general else CONDITIONS.get(found.locator.removeprefix(CONDITION), "")
+        effect = f"{where}, {what or 'the page stops working'}"
     elif found.facet == "check":
-        effect = _of_check(found)
+        about = scenario and by_pattern(scenario.check_titles, f"{found.locator}.{found.key}")
+        effect = _BOOT_CHECKS.get(found.locator) or f"{about or _words(found.locator)} {_of_check(found)}"
     elif found.facet == "error":
         effect = _of_error(found)
+    elif found.name == "request:outside":
+        effect = f"it calls another host, {found.place}"
+    elif found.facet == "request":
+        effect = f"{found.place.partition(', ')[0] or 'a request'} {_CHANGES[found.change]}"
+    elif found.name == "look:added":
+        effect = f"it adds something to the page: {_quoted(found.subject)}"
     elif found.after and found.facet in ("dom", "look"):
         effect = f"the page shows something else after {found.after}"
-    elif (
-        found.facet == "request" and (usual := _COUNTED.match(found.control)) and (now := _COUNTED.match(found.subject))
-    ):
-        effect = f"{usual[2]} is sent {_times(now[1])}" + (f" instead of {_times(usual[1])}" if usual[1] != "0" else "")
-        effect = f"{usual[2]} is no longer sent as it was" if now[1] == "0" else effect
     else:
         effect = _FACETS.get(found.facet, "{} differs").format(found.locator)
-    if patch:
-        return f"Through its patch of {patch}, {effect}"
-    return effect[0].upper() + effect[1:]
-
-
-def _times(count: str) -> str:
-    return {"1": "once", "2": "twice"}.get(count, f"{count} times")
+    if names and found.facet != "check":
+        return f"Through its {'' if ' ' in names[0] else 'patch of '}{named}, {effect}"
+    return effect if re.match(r"\w+[A-Z.]\w", effect) else effect[0].upper() + effect[1:]
 
 
 def _words(name: str) -> str:
-    return name.replace("-", " ")
+    return re.sub(r"-|(?<=[a-z])(?=[A-Z])", " ", name).lower()
+
+
+def _quoted(text: str) -> str:
+    return textwrap.shorten(text.strip('["]'), 2 * MOST_QUOTED, placeholder="...", break_on_hyphens=False)
 
 
 def _of_error(found: Difference) -> str:
@@ -109,52 +147,33 @@ def _of_error(found: Difference) -> str:
     if not reported:
         return _ERRORS.get(found.locator, "the page's errors change")
     is_new = found.control == NO_ERROR
-    message = found.subject if is_new else found.control
-    start = textwrap.shorten(message, 2 * MOST_QUOTED, placeholder="...", break_on_hyphens=False)
+    start = _quoted(found.subject if is_new else found.control)
     return f"a new error is {reported}: {start}" if is_new else f"an error is no longer {reported}: {start}"
 
 
 def _of_call(found: Difference) -> str:
-    failed, fails = (side.startswith(_FAILURES) for side in (found.control, found.subject))
-    if failed != fails:
-        return f"now {found.subject}" if fails else f"no longer {found.control}"
-    if "the server gets" in found.control + found.subject:
-        return "sends another request"
-    for side, change in ((found.control, "now changes"), (found.subject, "no longer changes")):
-        if state := _UNCHANGED.fullmatch(side):
-            return f"{change} {state[1]}"
-    if not (found.control.startswith(_OUTCOMES) and found.subject.startswith(_OUTCOMES)):
-        return "has another effect"
-    return f"{found.subject} where it usually {found.control}" if _is_short(found) else "gives another result"
+    """Its values are sentences."""
+    if found.subject.startswith(("throws ", "rejects with ")) and found.change == "throws":
+        return f"now {found.subject}"
+    is_outcome = all(
+        each.startswith(("gives ", "resolves ", "throws ", "rejects ")) for each in (found.control, found.subject)
+    )
+    if is_outcome and found.change in ("result", "error"):
+        return f"{found.subject} where it usually {found.control}" if _is_short(found) else "gives another result"
+    return _CHANGES[found.change]
+
+
+def _of_check(found: Difference) -> str:
+    """Its values are JSON."""
+    if found.change == "throws" and found.key in ("threw", "uncaught"):
+        return f"now throws {_quoted(found.subject)}"
+    values = f"{found.subject} instead of {found.control}"
+    if found.change in ("result", "error", "method") and _is_short(found):
+        return f"{_CHANGES[found.change]}: " + (
+            values if found.key in ("", found.change) else f"{_words(found.key)} is {values}"
+        )
+    return _CHANGES[found.change]
 
 
 def _is_short(found: Difference) -> bool:
     return max(len(found.control), len(found.subject)) <= MOST_QUOTED
-
-
-def _of_check(found: Difference) -> str:
-    if found.locator in _BOOT_CHECKS:
-        return _BOOT_CHECKS[found.locator]
-    if found.locator.startswith(CONDITION):
-        what = "an error is uncaught" if found.key == "uncaught" else "the page works differently"
-        if found.locator == ANY_CONDITION:
-            return f"{what} whatever the page's conditions ({found.key})"
-        condition = found.locator.removeprefix(CONDITION)
-        return f"{what} {CONDITIONS.get(condition, f'under the condition {condition}')}"
-    if found.locator == "retained":
-        return f"what the page has let go of stays in memory ({_words(found.key)})"
-    return f"the check {found.locator} {_of_result(found)}"
-
-
-def _of_result(found: Difference) -> str:
-    if found.key in _RAISED and found.control == _ABSENT:
-        return f"now {_RAISED[found.key]} {found.subject.strip(_JSON_MARKS)}"
-    if found.key in _RAISED and found.subject == _ABSENT:
-        return f"no longer {_RAISED[found.key]} {found.control.strip(_JSON_MARKS)}"
-    if found.subject == "timeout":
-        return "never ends"
-    if found.control.startswith(_ENDINGS) and found.subject.startswith(_ENDINGS):
-        return f"{found.subject.strip(_JSON_MARKS)} where it usually {found.control.strip(_JSON_MARKS)}"
-    if _is_short(found):
-        return f"gives {f'{found.key} ' * bool(found.key)}{found.subject} instead of {found.control}"
-    return "gives another result" + f" ({found.key})" * bool(found.key)

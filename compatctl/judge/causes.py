@@ -1,144 +1,217 @@
-"""Groups a run's differences by their source: the patch that was traced, or else where they were seen together."""
+"""Sorts a run's differences by fault: the part of the subject that makes them, and the kind of change."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from typing import NamedTuple
 
-from compatctl.judge.cause_titles import ANY_CONDITION, CONDITION, CONDITIONS, title_of
+from compatctl.definitions.scenario import Scenario
+from compatctl.judge.cause_titles import CONDITION, CONDITIONS, NO_ARGUMENTS, title_of
+from compatctl.judge.differences import first_of_each, lasting, worst_change
 from compatctl.judge.impact import GRAVEST_FIRST, is_at_least
 from compatctl.programs.generate import GESTURE
 from compatctl.records.calls import FRAME
 from compatctl.records.summary import Cause, Difference
-from compatctl.values import Impact, hash_value
+from compatctl.records.trial import CauseRecord
+from compatctl.values import Change, Impact, hash_value
 
-ID_DIGITS = 6
+ID_DIGITS, MOST_EXAMPLES = 6, 40
 _PLAINEST_FIRST = ("call", "check", "error", "request", "server", "dom", "storage", "page", "look", "time")
+_SPREADING: tuple[Change, ...] = ("throws", "never-ends", "repeats", "loses", "result")
+"""Where an ordinary call changes so, its other forms go wrong in many ways."""
+_EMPTY_REPLY = "It follows from the collector's reply of {}. Give the real one under `collector.replies`."
+_NO_BODY = (
+    "A check starts the subject before the page has a body. If it needs one, wait for DOMContentLoaded in its entry."
+)
 
 Members = tuple[str, ...]
 
 
-@dataclass(frozen=True)
+class Fault(NamedTuple):
+    source: Members
+    """The members that make it, or else a name for where it showed."""
+    kind: str
+
+
+@dataclass(frozen=True, eq=False)
 class Sighting:
     difference: Difference
     impact: Impact
     cell: str
     trial: str
+    scenario: Scenario | None = None
+
+    @property
+    def is_of_one_call(self) -> bool:
+        return self.difference.facet in ("call", "check") and self.impact != "app"
 
 
-def causes_of(sightings: Sequence[Sighting], traced: Mapping[str, Members], fail_on: Impact) -> tuple[Cause, ...]:
+def causes_of(
+    sightings: Sequence[Sighting], searches: Sequence[CauseRecord], fail_on: Impact, real_apps: Collection[str] = ()
+) -> tuple[Cause, ...]:
     """The gravest first, and among equals those with the most differences."""
-    sources = _sources(sightings, traced)
-    by_source: dict[Members, list[Sighting]] = defaultdict(list)
-    for each in sightings:
-        by_source[sources[each.difference.name]].append(each)
-    patches = {*traced.values(), *(_named_patch(each.difference) for each in sightings)}
-    causes = [_cause(source, own, source in patches, traced, fail_on) for source, own in by_source.items()]
+    traced = {name: members for each in searches for name, members in each.members.items()}
+    lines = {name: line for each in searches for name, line in each.lines.items()}
+    code = {name: text for each in searches for name, text in each.code.items()}
+    causes, guessed = [], _with_guesses(sightings, traced)
+    for fault, own in by_fault(sightings, traced).items():
+        first, differences = own[0], [each.difference for each in own]
+        members = tuple(dict.fromkeys(member for each in differences for member in guessed.get(each.sought_as, ())))
+        errors = [message for message in lines if len(message) > 9 and message[:60] in first.difference.subject]
+        is_too_early = first.cell.partition("/")[0] in real_apps and "of null (reading" in first.difference.subject
+        is_ours = any(first.difference.sought_as in each.after_empty_reply for each in searches)
+        fingerprints: dict[str, set[str]] = defaultdict(set)
+        for each in differences:
+            fingerprints[each.name].add(each.fingerprint)
+        cause = Cause(
+            id=hash_value(fault)[:ID_DIGITS],
+            impact=first.impact,
+            title=title_of(first.difference, members, first.scenario, is_general=bool(fault.source)),
+            members=members,
+            is_traced=any(traced.get(each.sought_as) for each in differences),
+            source=tuple(dict.fromkeys(lines[each] for each in (*errors, *members) if each in lines)),
+            code=next((code[each.sought_as] for each in differences if each.sought_as in code), ""),
+            advice=_EMPTY_REPLY if is_ours else _NO_BODY if is_too_early else "",
+            differences=tuple(sorted(fingerprints)),
+            fingerprints={name: tuple(sorted(values)) for name, values in sorted(fingerprints.items())},
+            cells=tuple(dict.fromkeys(each.cell for each in own)),
+            examples=first_of_each(differences)[:MOST_EXAMPLES],
+            trial=first.trial,
+            fails=is_at_least(first.impact, fail_on),
+        )
+        causes.append(cause)
     return tuple(sorted(causes, key=lambda each: (GRAVEST_FIRST.index(each.impact), -len(each.differences), each.id)))
 
 
-def _named_patch(found: Difference) -> Members:
-    """A frame's patch is taken for the page's, since nothing is put back in frames."""
-    is_a_members = found.facet == "call" and not found.locator.startswith(GESTURE)
-    return (found.locator.removeprefix(FRAME),) if is_a_members else ()
+def by_fault(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -> dict[Fault, list[Sighting]]:
+    """In each, the most telling comes first."""
+    ordered, traced = sorted(sightings, key=_telling_first), _with_guesses(sightings, traced)
+    faults = _of_single_calls([each for each in ordered if each.is_of_one_call], traced)
+    faults |= _of_the_rest(ordered, faults, traced)
+    grouped: dict[Fault, list[Sighting]] = defaultdict(list)
+    for each in ordered:
+        grouped[faults[each]].append(each)
+    return grouped
 
 
-def _called_patch(found: Difference, patched: Collection[str]) -> Members:
-    """A program may first differ in a call of another member that differs. Its code ends with that call."""
-    own, words = _named_patch(found), re.findall(r"\w+", found.code.rpartition("\n")[2])
-    members = (*own, *sorted(patched)) if own else ()
-    return next(((member,) for member in members if member.rpartition(".")[2] in words), own)
+def _with_guesses(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -> dict[str, Members]:
+    """Where nothing was traced, a generated call names its member. A frame's patch is taken for the page's."""
+    calls = [e.difference for e in sightings if e.difference.facet == "call" and GESTURE not in e.difference.locator]
+    patched, found = sorted({each.locator.removeprefix(FRAME) for each in calls}), dict(traced)
+    for each in (each for each in calls if not traced.get(each.name)):
+        # A program for deleteRule may first differ in its call of addRule. Its code ends with that call.
+        own, words = each.locator.removeprefix(FRAME), re.findall(r"\w+", each.code.rpartition("\n")[2])
+        found[each.name] = (next((name for name in (own, *patched) if name.rpartition(".")[2] in words), own),)
+    return found
 
 
-def _of_no_condition(sightings: Sequence[Sighting], patched: Collection[str]) -> dict[str, Members]:
-    """A change that most page conditions show alike comes from none of them, but from the patch that it names."""
-    alike: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for found in (each.difference for each in sightings if each.difference.locator.startswith(CONDITION)):
-        alike[found.key, found.fingerprint].add(found.name)
-    return {
-        name: (key,) if key in patched else (f"{ANY_CONDITION}.{key}",)
-        for (key, _), names in alike.items()
-        if len(names) > len(CONDITIONS) / 2
-        for name in names
-    }
-
-
-def _sources(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -> dict[str, Members]:
-    """By each difference's name: its members, or a name that stands for its source."""
-    sources: dict[str, Members] = {}
-    by_trial: dict[str, list[Sighting]] = defaultdict(list)
-    patched = {member for each in sightings for member in _named_patch(each.difference)}
-    general = _of_no_condition(sightings, patched)
+def _of_single_calls(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -> dict[Sighting, Fault]:
+    by_source: dict[Members, list[Sighting]] = defaultdict(list)
+    faults, conditions = {}, [each for each in sightings if each.difference.locator.startswith(CONDITION)]
+    alike = Counter((each.difference.key, each.difference.fingerprint) for each in conditions)
     for each in sightings:
-        found = each.difference
-        by_trial[each.trial].append(each)
-        if members := traced.get(found.name) or _called_patch(found, patched) or general.get(found.name):
-            sources[found.name] = members
-        elif found.facet in ("call", "check") and each.impact != "app":
-            sources[found.name] = (f"{found.facet}:{found.locator}",)
-    # One harm shows in many ways at once: in the requests, on the server and on the page.
-    for together in by_trial.values():
-        ordered = [
-            each.difference for each in sorted(together, key=lambda one: (_telling_first(one), one.difference.name))
-        ]
-        checks = [each.name for each in ordered if each.facet == "check" and each.name in sources]
-        for found in (each for each in ordered if each.name not in sources):
-            sharing = (each.name for each in ordered if each.name in sources and _may_share(found, each, traced))
-            beside = chain(sharing, checks[:1] if len({sources.get(name) for name in checks}) == 1 else ())
-            sources[found.name] = sources.get(next(beside, ""), (found.name,))
-    return sources
+        found, members = each.difference, traced.get(each.difference.sought_as, ())
+        # If fetch fails under 12 conditions of 13, no condition is the reason.
+        is_general = alike[found.key, found.fingerprint] > len(CONDITIONS) / 2
+        if each in conditions and not is_general:
+            faults[each] = Fault((), found.locator)
+        else:
+            by_source[members or (found.key if each in conditions else found.locator.partition("-")[0],)].append(each)
+    for source, own in by_source.items():
+        usual = [each.difference.change for each in own if each.impact == "api" and each not in conditions]
+        spreading = [each for each in usual if each in _SPREADING]
+        others = [each.difference.change for each in own if each.difference.change not in ("accepts", "inspection")]
+        accepted = {each.difference.key for each in own if each.difference.change == "accepts"}
+        swallows_errors = NO_ARGUMENTS in accepted and len(accepted - {"refused"}) > 2
+        for each in own:
+            kind: str = each.difference.change
+            if kind == "inspection" or (
+                kind == "accepts" and each.difference.key == NO_ARGUMENTS and not swallows_errors
+            ):
+                faults[each] = Fault((), kind)  # One habit, however many members have it.
+                continue
+            if spreading and kind in (*_SPREADING, "error"):
+                kind = worst_change(spreading)
+            elif each in conditions or (kind == "accepts" and others and not swallows_errors):
+                kind = worst_change(spreading or usual or others)
+            faults[each] = Fault(source, kind)
+    return faults
 
 
-def _may_share(found: Difference, other: Difference, traced: Mapping[str, Members]) -> bool:
-    if other.facet in ("call", "check"):
-        return found.facet == "error" and other.key == "uncaught"
-    # What stayed when the other's members were put back is not theirs.
-    return not (found.name in traced and traced.get(other.name))
+def _of_the_rest(
+    sightings: Sequence[Sighting], of_calls: Mapping[Sighting, Fault], traced: Mapping[str, Members]
+) -> dict[Sighting, Fault]:
+    """One harm shows in many ways at once: in a request, on the server and on the page."""
+    together: dict[tuple[str, Members], list[Sighting]] = defaultdict(list)
+    for each in (each for each in sightings if each not in of_calls):
+        together[each.trial, traced.get(each.difference.sought_as, ())].append(each)
+    by_name: dict[str, Fault] = {}
+    # What also shows in a trial in which the app works is a fault of its own, so those trials come first.
+    for (trial, members), own in sorted(together.items(), key=lambda item: any(map(_is_the_apps_work, item[1]))):
+        work = [each.difference for each in own if _is_the_apps_work(each)]
+        known = (by_name[each.sought_as] for each in work if each.sought_as in by_name)
+        lead = next(known, None) or (_own_fault(work[0], members, of_calls) if work else None)
+        checks = {of_calls[each] for each in of_calls if each.trial == trial}
+        for each in own:
+            found = each.difference
+            quoting = (of_calls[one] for one in of_calls if found.facet == "error" and _quotes(one, found))
+            fault = _own_fault(found, members, of_calls)
+            if each.impact != "app":
+                fault = next(quoting, None) or (min(checks) if len(checks) == 1 and not members else fault)
+            elif lead and not _is_a_write(found) and found.name != "look:added":
+                fault = lead
+            by_name.setdefault(found.sought_as, fault)
+    faults = {each: by_name[each.difference.sought_as] for each in sightings if each not in of_calls}
+    # An error that comes on every page comes under every condition too.
+    for error in (each for each in list(faults) if each.difference.facet == "error" and each.impact == "app"):
+        faults |= {each: faults[error] for each in of_calls if _quotes(each, error.difference)}
+    return faults
 
 
-def _telling_first(each: Sighting, members: Members = ()) -> tuple[int, int, bool, int]:
+def _quotes(check: Sighting, error: Difference) -> bool:
+    return check.difference.key in ("uncaught", "threw") and error.subject[:60] in check.difference.subject
+
+
+def _is_the_apps_work(each: Sighting) -> bool:
+    found = each.difference
+    is_content = found.facet in ("request", "server", "dom", "oracle") and found.locator != "outside"
+    return is_content or found.name in ("error:missed-step", "error:boot")
+
+
+def _is_a_write(found: Difference) -> bool:
+    return found.facet == "request" and bool(re.match(r"POST|PUT|PATCH|DELETE", found.place))
+
+
+def _own_fault(found: Difference, members: Members, of_calls: Mapping[Sighting, Fault]) -> Fault:
+    """An app makes ordinary calls, so what a member does to it is what that member does to those."""
+    ordinary = [
+        fault for each, fault in of_calls.items() if members and fault.source == members and each.impact == "api"
+    ]
+    is_of_a_call = found.facet == "request" and found.change != "result"
+    if ordinary and not (
+        is_of_a_call and all(each.kind != found.change and each.kind not in _SPREADING for each in ordinary)
+    ):
+        return next((each for each in ordinary if each.kind == found.change), ordinary[0])
+    if is_of_a_call:
+        return Fault(members, found.change)
+    if found.facet == "error" and not members:
+        return Fault((), re.sub(r"\w*\d\w*", "#", lasting(found.sought_as)))
+    if members:
+        return Fault(members, "result")
+    return Fault(
+        (), found.name if found.facet in ("page", "check", "request") or found.locator == "added" else found.facet
+    )
+
+
+def _telling_first(each: Sighting) -> tuple[object, ...]:
     found = each.difference
     facet = _PLAINEST_FIRST.index(found.facet) if found.facet in _PLAINEST_FIRST else len(_PLAINEST_FIRST)
     # The step at which the page parted says more than a later one that could not be taken, and a request still more.
     facet = _PLAINEST_FIRST.index("server") if found.after and found.facet == "dom" else facet
     facet = _PLAINEST_FIRST.index("dom") if found.name == "error:missed-step" else facet
-    return GRAVEST_FIRST.index(each.impact), facet, found.locator not in members, len(found.code)
-
-
-def _plainest_check(found: Difference, changes: Counter[str]) -> tuple[int, ...]:
-    """A check that throws differs in every field, and only the error says why. Next is what most checks show."""
-    if found.facet != "check":
-        return ()
-    is_new_error = found.key == "uncaught" and not found.control.startswith('["')
-    return found.key != "threw", not is_new_error, -changes[found.fingerprint], len(found.locator)
-
-
-def _cause(
-    source: Members, own: Sequence[Sighting], is_patch: bool, traced: Mapping[str, Members], fail_on: Impact
-) -> Cause:
-    members = source if is_patch else ()
-    changes = Counter(each.difference.fingerprint for each in own)
-    ordered = sorted(
-        own,
-        key=lambda one: (_telling_first(one, members), _plainest_check(one.difference, changes), one.difference.name),
-    )
-    first = ordered[0]
-    names = sorted({each.difference.name for each in own})
-    coded = next((each for each in ordered if each.difference.code), first).difference
-    titled = first.difference
-    if source[0].startswith(ANY_CONDITION):
-        titled = titled.model_copy(update={"locator": ANY_CONDITION})
-    return Cause(
-        id=hash_value(source)[:ID_DIGITS],
-        impact=first.impact,
-        title=title_of(titled, members),
-        members=members,
-        is_traced=any(traced.get(name) for name in names),
-        code=coded.code,
-        differences=tuple(names),
-        cells=tuple(dict.fromkeys(each.cell for each in own)),
-        examples=tuple(dict.fromkeys((first.difference, coded))),
-        trial=first.trial,
-        fails=is_at_least(first.impact, fail_on),
-    )
+    # A check that throws differs in every field, and only the error says why.
+    is_the_change = found.key in ("threw", "uncaught", found.change) or found.facet != "check"
+    is_plain = found.change != "accepts" and not found.locator.startswith((CONDITION, FRAME))
+    place = not _is_a_write(found), not is_the_change, len(found.code), len(found.locator), found.name
+    return GRAVEST_FIRST.index(each.impact), not is_plain, facet, *place

@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Iterable
+from typing import get_args
 
 from compatctl.masking.masker import by_kind
 from compatctl.records.summary import Difference
-from compatctl.values import clip_pair, hash_value, without_own_ports
+from compatctl.values import Change, clip_pair, hash_value, without_own_ports
 
 FINGERPRINT_DIGITS = 12
 _MADE_UP = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,}|\d{10,}")
@@ -23,12 +24,18 @@ def lasting(text: str) -> str:
 
 
 def difference(
-    facet: str, locator: str, control: str, subject: str, key: str = "", change: object = None
+    facet: str, locator: str, control: str, subject: str, key: str = "", change: object = None, kind: Change = "result"
 ) -> Difference:
     """`change` is what the fingerprint covers, where the two values also hold much that did not change."""
     fingerprint = hash_value(_lasting([control, subject] if change is None else change))[:FINGERPRINT_DIGITS]
     control, subject = (text or "nothing" for text in clip_pair(control, subject))
-    return Difference(facet=facet, locator=locator, key=key, control=control, subject=subject, fingerprint=fingerprint)
+    return Difference(
+        facet=facet, locator=locator, key=key, control=control, subject=subject, fingerprint=fingerprint, change=kind
+    )
+
+
+def worst_change(changes: Iterable[Change]) -> Change:
+    return min(changes, key=get_args(Change).index, default="result")
 
 
 def _lasting(value: object) -> object:

@@ -43,8 +43,7 @@ class GroupJudge:
         self.comparisons, self._server_import = comparisons, server_import
         self.records: dict[tuple[str, int], TrialRecord] = {}
         self.retries: list[RetryRecord] = []
-        self.traced: dict[str, tuple[str, ...]] = {}
-        self.source_lines: dict[str, str] = {}
+        self.traced: list[CauseRecord] = []
         self._on_real_clock: dict[Comparison, Comparison] = {}
         self._judged: dict[tuple[object, ...], Judged] = {}
         for record in records:
@@ -52,8 +51,7 @@ class GroupJudge:
 
     def add(self, record: GroupRecord) -> None:
         if isinstance(record, CauseRecord):
-            self.traced |= record.members
-            self.source_lines |= record.lines
+            self.traced.append(record)
         elif isinstance(record, RetryRecord):
             self.retries.append(record)
         else:

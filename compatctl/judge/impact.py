@@ -10,18 +10,23 @@ from compatctl.records.summary import Difference
 from compatctl.values import Impact
 
 GRAVEST_FIRST: tuple[Impact, ...] = get_args(Impact)
+OF_A_REQUEST = ("repeats", "loses", "method", "address", "body", "headers", "referrer")
 _BEFORE_ANY_CALL = ("build", "boot")
 
 
-def impact_of(found: Difference, scenario: Scenario, *, is_boot_check: bool = False) -> Impact:
+def impact_of(
+    found: Difference, scenario: Scenario, *, is_boot_check: bool = False, is_for_workers: bool = False
+) -> Impact:
+    if found.name == "check:server-globals":
+        return "edge"
     if is_boot_check or not scenario.runs_code or (found.facet == "error" and found.locator in _BEFORE_ANY_CALL):
         return "app"
+    if found.change in OF_A_REQUEST:  # A call that the browser refuses sends none.
+        return "api"
     if found.facet == "call":
         return "api" if found.key == ORDINARY or found.locator.startswith(GESTURE) else "edge"
-    check = found.name.removeprefix("check:")
-    return (
-        "edge" if found.facet == "check" and any(fnmatchcase(check, each) for each in scenario.edge_checks) else "api"
-    )
+    is_edge = any(fnmatchcase(found.name, f"check:{each}") for each in scenario.edge_checks)
+    return "edge" if is_edge or (found.locator == "condition-worker" and not is_for_workers) else "api"
 
 
 def is_at_least(impact: Impact, least: Impact) -> bool:

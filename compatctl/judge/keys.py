@@ -8,6 +8,7 @@ from compatctl.judge.differences import difference
 from compatctl.plan.spec import Comparison
 from compatctl.records.summary import Difference
 from compatctl.records.trial import TrialRecord
+from compatctl.values import Change
 
 UNSEEN: Final = ...
 """The value of a side that did not get so far. None is that of a side which lacks the thing."""
@@ -41,12 +42,13 @@ class Key:
     is_breakage: bool = False
     """It counts even where the subject did not get to its work."""
     selector: str = ""
+    change: Change = "result"
 
     def told(self, control: int, other: int) -> Difference:
         if self.tell:
             return self.tell(control, other)
         usual, found = ("absent" if self.values[at] is None else str(self.values[at]) for at in (control, other))
-        return difference(self.facet, self.locator, usual, found, self.part)
+        return difference(self.facet, self.locator, usual, found, self.part, kind=self.change)
 
 
 @dataclass(frozen=True)

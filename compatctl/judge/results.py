@@ -19,7 +19,7 @@ from compatctl.plan.spec import Comparison
 from compatctl.plan.trials import Group, Trial
 from compatctl.records.calls import Footprint
 from compatctl.records.summary import Difference, Evidence, RequestCounts, Writes
-from compatctl.records.trial import CheckResult, Readiness, TrialRecord
+from compatctl.records.trial import CauseRecord, CheckResult, Readiness, TrialRecord
 from compatctl.values import Impact, host_of
 
 MOST_SHOWN = 20
@@ -68,9 +68,7 @@ class GroupResult:
     span: tuple[float, float] | None = None
     endings: dict[str, str] = field(default_factory=dict)
     """By trial id: right, wrong, or how it was cut short."""
-    traced: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """By a difference's name: the members that make it, or none if they were looked for in vain."""
-    source_lines: dict[str, str] = field(default_factory=dict)
+    traced: list[CauseRecord] = field(default_factory=list)
     writes: Writes = field(default_factory=Writes)
     refused: set[str] = field(default_factory=set)
     """The other hosts that a real app asked."""
@@ -82,7 +80,7 @@ class GroupResult:
 
 def group_result(group: Group, judge: GroupJudge) -> GroupResult:
     records, result = [record for record in judge.records.values() if record.attempt > 0], GroupResult(group)
-    result.traced, result.source_lines = dict(judge.traced), dict(judge.source_lines)
+    result.traced = list(judge.traced)
     result.completed = len({record.id for record in records} & {trial.id for trial in group.trials})
     result.reruns = len(records) - result.completed
     result.reused = sum(record.is_reused for record in records)

@@ -8,7 +8,6 @@ from fnmatch import fnmatchcase
 from compatctl.definitions.subject import ActiveWhen, KnownDifference
 from compatctl.judge.against import compared_with
 from compatctl.judge.causes import Sighting, causes_of
-from compatctl.judge.facets.checks import with_code
 from compatctl.judge.known import covers
 from compatctl.judge.packages import package_difference, package_results
 from compatctl.judge.reach import reach_of, real_app
@@ -137,22 +136,15 @@ def _causes(
 ) -> tuple[stored.Cause, ...]:
     sightings = [
         Sighting(
-            with_code(found, plan.scenarios[pair.trial.row.scenario].definition),
-            impact,
-            pair.trial.cell,
-            pair.evidence.trial,
+            found, impact, pair.trial.cell, pair.evidence.trial, plan.scenarios[pair.trial.row.scenario].definition
         )
         for pair in pairs
         if pair.evidence
         for found, impact in pair.findings
     ]
     sightings += [Sighting(package_difference(c), "app", f"{plan.package_app}/{c.name}", "") for c in failed_checks]
-    traced = {name: own for each in results for name, own in each.traced.items()}
-    lines = {member: line for each in results for member, line in each.source_lines.items()}
-    return tuple(
-        cause.model_copy(update={"source": tuple(dict.fromkeys(filter(None, map(lines.get, cause.members))))})
-        for cause in causes_of(sightings, traced, plan.fail_on)
-    )
+    searches = [record for each in results for record in each.traced]
+    return causes_of(sightings, searches, plan.fail_on, plan.targets.keys())
 
 
 def _names(pair: PairResult) -> tuple[str, ...]:
@@ -261,6 +253,7 @@ def _coverage(plan: Plan, pairs: Sequence[PairResult]) -> stored.Coverage:
         not_exercised=patched and tuple(name for name in patched if name not in exercised),
         declared_unsupported=plan.subject.unsupported,
         preset=selection.preset,
+        is_narrowed=selection.is_narrowed,
         apps=len({row.app for row in selection.rows or selection.boot_rows}),
         layers=len({(row.app, row.layer) for row in selection.rows}),
         scenarios=scenarios,

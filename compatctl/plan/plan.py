@@ -26,6 +26,7 @@ class Row(Stored):
 
 class Selection(Stored):
     preset: str
+    is_narrowed: bool = False
     rows: tuple[Row, ...]
     boot_rows: tuple[Row, ...]
     """One for each app that is boot-checked."""

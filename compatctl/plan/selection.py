@@ -37,6 +37,7 @@ class _Setting:
 
 _Settings = dict[str, _Setting]
 _ALL = _Setting("all")
+_NARROWING = ("apps", "layers", "scenarios", "modes")
 _EVERY = ("all", ("all",), None)
 
 
@@ -71,6 +72,7 @@ def select(
     boot_apps = [app for app in boot_apps if not catalog.apps[app].sound().definition.is_dev_server]
     selection = Selection(
         preset=preset,
+        is_narrowed=boot_only or any(getattr(flags, key, None) for key in _NARROWING),
         rows=rows,
         boot_rows=tuple(_boot_row(catalog, app) for app in dict.fromkeys(boot_apps)),
         modes=_modes(settings.get("modes", _ALL), subject),

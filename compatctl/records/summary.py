@@ -10,7 +10,7 @@ from compatctl.records.base import Stored, StoredFile
 from compatctl.records.calls import Footprint
 from compatctl.records.plan import Shard
 from compatctl.records.provenance import BuilderInfo, ModelInfo, PackageCheck, SubjectInfo
-from compatctl.values import ClockName, Impact, ModelHost, Verdict
+from compatctl.values import Change, ClockName, Impact, ModelHost, Verdict
 
 
 class Difference(Stored):
@@ -23,7 +23,9 @@ class Difference(Stored):
     fingerprint: str = ""
     """A hash of what changed, in full. The two values above are cut to be shown."""
     code: str = ""
-    """Shows it in a console."""
+    """The program that showed it."""
+    change: Change = "result"
+    """The worst that the call or check in which it showed went through."""
     after: str = ""
     step: int | None = None
     """The step after which it first showed, in words and by its number. Loading the page is step 0."""
@@ -35,6 +37,11 @@ class Difference(Stored):
     def name(self) -> str:
         """Free of values, seeds, ports and the subject's name."""
         return f"{self.facet}:{self.locator}{'.' * bool(self.key)}{self.key}"
+
+    @property
+    def sought_as(self) -> str:
+        """All calls to a real app's server share a name, and so do all logged errors, but not a source."""
+        return f"{self.name} {self.place}".rstrip() if self.facet in ("request", "error") else self.name
 
 
 class KnownEntry(Stored):
@@ -59,23 +66,28 @@ class Evidence(Stored):
 
 
 class Cause(Stored):
-    """Differences that have one source."""
+    """One fault: a part of the subject, and one kind of change that it makes."""
 
     id: str
-    """The same in every run and version in which that source is found."""
+    """The same in every run and version in which that fault is found."""
     impact: Impact
     title: str
     members: tuple[str, ...] = ()
-    """The patched members that make it."""
+    """The patched members that make it, or the subject's listeners and elements."""
     is_traced: bool = False
     """Putting those members back ended it."""
     source: tuple[str, ...] = ()
     """`file:line` of each patch, where a source map tells."""
     code: str = ""
+    """It was run in a plain page, and did something else with the subject."""
+    advice: str = ""
+    """Where the way in which the subject was started or answered may be to blame."""
     differences: tuple[str, ...]
+    fingerprints: dict[str, tuple[str, ...]] = {}
+    """By name."""
     cells: tuple[str, ...]
     examples: tuple[Difference, ...]
-    """The most telling, and if that has no code, the one that the code shows."""
+    """One of each name, the most telling first."""
     trial: str = ""
     """The one that shows the first example."""
     fails: bool = True
@@ -286,6 +298,8 @@ class RealApp(Reach):
 
 class Coverage(Reach):
     preset: str
+    is_narrowed: bool = False
+    """Flags left out some of the preset's apps, layers, scenarios or modes."""
     apps: int
     layers: int
     scenarios: tuple[str, ...]
@@ -390,8 +404,8 @@ class Summary(StoredFile, extra="allow"):
         """The first release looked for none."""
         return self.rules > 1
 
-    def differences_of(self, causes: Sequence[str]) -> set[str]:
+    def causes_named(self, ids: Sequence[str]) -> list[Cause]:
         by_id = {cause.id: cause for cause in self.causes}
-        for each in causes:
+        for each in ids:
             require_known(each, by_id, "cause", "--cause")
-        return {name for each in causes for name in by_id[each].differences}
+        return [by_id[each] for each in ids]

@@ -225,9 +225,13 @@ class CauseRecord(JournalLine):
     kind: Literal["cause"] = "cause"
     group: str
     members: dict[str, tuple[str, ...]]
-    """By the difference's name: the fewest whose return ends it. None where no such members were found."""
+    """By what a difference is sought as: the fewest whose return ends it. Empty where none were found."""
     lines: dict[str, str] = {}
-    """By each patched member: `file:line` of its patch."""
+    """By each patched member, and by each error's message: `file:line` in the subject."""
+    code: dict[str, str] = {}
+    """By what a difference is sought as: code that was seen to show it."""
+    after_empty_reply: tuple[str, ...] = ()
+    """The errors that end when the collector does not answer."""
     trials: int = 0
 
 

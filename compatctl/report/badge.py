@@ -20,7 +20,7 @@ def badge(summary: Summary, context: ReportContext) -> str:
     verdict = f"{summary.verdict}: {passed:,}/{len(results):,} {noun} pass"
     verdict += f", {wording.counted(boot_failures, 'boot check')} failed" if boot_failures else ""
     planned = summary.coverage
-    scope = f"{planned.preset}, {wording.counted(planned.apps, 'app')}"
+    scope = f"{'a selection' if planned.is_narrowed else planned.preset}, {wording.counted(planned.apps, 'app')}"
     scope += f", {wording.counted(planned.seeds, 'seed')}" if summary.cells else ""
     caveats = [
         (summary.subject.caveat, summary.subject.caveat),

@@ -13,10 +13,11 @@ from compatctl.values import Impact, clip
 CAUSE_COLUMNS = ("Impact", "Cause", "Id")
 MOST_IN_THE_ANSWER = 10
 MOST_DESCRIBED = 50
-MOST_NAMES = 60
+MOST_UNFOLDED, MOST_NAMES = 3, 60
+_SIDES = ("Difference", "Without the subject", "With it")
 _MEANINGS: dict[Impact, str] = {
     "app": "an app is affected",
-    "api": "a valid, ordinary call differs",
+    "api": "an ordinary call differs, or a valid one sends another request",
     "edge": "only an unusual or invalid call, or inspection, shows it",
 }
 
@@ -53,16 +54,26 @@ def causes_chapter(summary: Summary) -> list[Chapter]:
 
 def _cause_blocks(summary: Summary, cause: Cause) -> Iterator[Block]:
     yield Heading(clip(cause.title))
-    evidence = (" It ends when the browser's own ", *codes(cause.members), " is put back.") if cause.is_traced else ()
-    source = (" The patch is at ", *codes([clip(line) for line in cause.source]), ".") if cause.source else ()
+    evidence = (" It ends without the subject's ", *codes(cause.members), ".") if cause.is_traced else ()
+    source = (" In its source: ", *codes([clip(line) for line in cause.source]), ".") if cause.source else ()
     seen = (". Seen in ", *codes(cause.cells, 3), ".")
     yield Paragraph((f"Impact {cause.impact}, id ", Code(cause.id), *seen, *evidence, *source))
-    yield Table(("Difference", "Without the subject", "With it"), [difference_row(each) for each in cause.examples])
+    if cause.advice:
+        yield Paragraph(cause.advice)
+    shown, others = cause.examples[:MOST_UNFOLDED], cause.examples[MOST_UNFOLDED:]
+    yield Table(_SIDES, [difference_row(each) for each in shown])
     if cause.code:
         yield Listing(cause.code.split("\n"), "js")
-    if cause.trial and not cause.examples[0].code:
+    elif cause.trial:
         yield from (Listing([command_line(command)]) for command in replay_commands(summary, cause.trial))
-    if others := [clip(name) for name in cause.differences if all(name != each.name for each in cause.examples)]:
-        yield Folded(
-            f"{counted(len(others), 'more difference')} with this cause", [Paragraph(codes(others, MOST_NAMES))]
+    if rest := len(cause.differences) - len(shown):
+        more = Table(_SIDES, [difference_row(each) for each in others])
+        unlisted = [clip(name) for name in cause.differences if all(name != each.name for each in cause.examples)]
+        blocks: list[Block] = [more] if others else []
+        blocks += [Paragraph(codes(unlisted, MOST_NAMES))] if unlisted else []
+        yield Folded(f"{counted(rest, 'more difference')} with this cause", blocks)
+    if cause.fails and cause.fingerprints:
+        yield Paragraph(
+            "If the library is meant to do this, accept it alone, and give the next run that file as --known:"
         )
+        yield Listing([command_line(("compatctl", "known", ".", "--out", "known.yaml", "--cause", cause.id))])

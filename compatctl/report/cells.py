@@ -116,11 +116,6 @@ def cell_blocks(summary: Summary, cell: Cell, notes: Mapping[str, str]) -> list[
         blocks.append(
             Table(("Difference", *sides_of(cell.evidence)), [difference_row(each, cell.known) for each in shown])
         )
-    for each in (each for each in shown if each.code):
-        blocks += [
-            Paragraph(("To see ", Code(clip(each.name)), " in a console:")),
-            Listing(each.code.split("\n"), "js"),
-        ]
     names = {difference.name for difference in shown}
     if others := [clip(name) for name in cell.differences if name not in names]:
         blocks.append(Paragraph(("Also differed: ", *codes(others), ".")))

@@ -180,8 +180,9 @@ def coverage(summary: Summary) -> str:
         parts = [flows] * (len(planned.scenarios) > check.tests) + [counted(check.tests, "test")] * bool(check.tests)
         masked = f"; masked: {', '.join(check.masks)}" * bool(check.masks)
         return clip(f"{' and '.join(parts)}; the backend was {check.backend}{masked}", 1000)
+    label = "a selection" if planned.is_narrowed else f"preset {planned.preset}"
     if not summary.cells:
-        return f"preset {planned.preset}: {counted(planned.apps, 'app')}, boot checks only"
+        return f"{label}: {counted(planned.apps, 'app')}, boot checks only"
     last = planned.seed_start + planned.seeds - 1
     are_real = has_only_real_apps(summary)
     parts = [
@@ -193,7 +194,7 @@ def coverage(summary: Summary) -> str:
         *(f"{name} ({', '.join(values)})" for name, values in sorted(planned.axes.items())),
     ]
     scope = "" if planned.covers_reference or summary.imported or are_real else "; less than the reference matrix"
-    return clip(f"preset {planned.preset}: {', '.join(parts)}{scope}", 1000)
+    return clip(f"{label}: {', '.join(parts)}{scope}", 1000)
 
 
 def _builder(builder: BuilderInfo) -> str:

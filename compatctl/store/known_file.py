@@ -12,15 +12,16 @@ from compatctl.errors import UsageError
 from compatctl.judge.known_entries import new_entries, with_entries
 from compatctl.judge.results import PairResult, group_result
 from compatctl.plan.trials import all_groups
+from compatctl.records.summary import Cause
 from compatctl.store.folder import RunFolder
 from compatctl.store.journal import Journal
 from compatctl.values import storable
 
 
 def accept(
-    run: Path, file: Path, reason: str | None, only: Collection[str] | None = None
+    run: Path, file: Path, reason: str | None, only: Collection[Cause] | None = None
 ) -> tuple[list[KnownDifference], list[PairResult]]:
-    """Returns the new entries, and the pairs that no entry can make pass. `only` names the differences."""
+    """Returns the new entries, and the pairs that no entry can make pass. `only` are the causes to accept."""
     if reason is not None and not reason.strip():
         raise UsageError("--reason is blank. Say why the differences are accepted.")
     plan, journal = RunFolder(run).read_plan(), Journal(RunFolder(run))
@@ -28,10 +29,17 @@ def accept(
     existing, text = (read_known(file), read_text(file)) if file.exists() else ((), "")
     pairs = [pair for group in all_groups(plan) for pair in group_result(group, journal.judge(group)).pairs]
     entries = new_entries(plan, pairs, existing, reason and storable(reason))
-    entries = [entry for entry in entries if only is None or entry.difference in only]
+    if only is not None:
+        entries = [entry for entry in (_within(each, only) for each in entries) if entry.fingerprints]
     if entries or not file.exists():
         _replace_known(file, with_entries(text, entries) if entries else "known: []\n", len(existing) + len(entries))
     return entries, [pair for pair in pairs if pair.resolution.verdict == "inconclusive" or pair.introduced_bug]
+
+
+def _within(entry: KnownDifference, causes: Collection[Cause]) -> KnownDifference:
+    """Two faults may show under one name."""
+    own = {value for cause in causes for value in cause.fingerprints.get(entry.difference, ())}
+    return entry.model_copy(update={"fingerprints": tuple(each for each in entry.fingerprints if each in own)})
 
 
 def _replace_known(file: Path, text: str, entries: int) -> None:

@@ -20,6 +20,7 @@ from compatctl.browser.tab import Cookie, FirstScripts, Tab
 from compatctl.builders.addition import NEIGHBOUR_SCRIPT, SUBJECT_SCRIPT
 from compatctl.builders.materials import Materials
 from compatctl.definitions.base import merged
+from compatctl.definitions.subject import ActiveWhen
 from compatctl.plan.latencies import Latencies, draw
 from compatctl.plan.spec import SiteBackend, TrialSpec
 from compatctl.records.page import STEP_STYLE
@@ -102,6 +103,7 @@ def first_scripts(
     browser_ms: float = 0,
     before: str = "",
     signed_in: Any = None,
+    in_every_frame: Iterable[str] = (),
 ) -> FirstScripts:
     """What runs before the page's own. In its realm: the watch on the subject, then each config and probe.
 
@@ -117,10 +119,11 @@ def first_scripts(
         "scriptTag": subject and subject.script_tag,
         "overlay": subject and subject.devtools and subject.devtools.selector,
     }
+    wanted = (subject and subject.active_when) or ActiveWhen()
     parts = [
         before,
         *([_seeding(spec, spec.site, materials, browser_ms)] if spec.site else []),
-        script_call("subject", "watchSubject", subject and subject.active_when and subject.active_when.global_name),
+        script_call("subject", "watchSubject", wanted.global_name, wanted.replaces),
     ]
     runs_code = spec.backend.scenario.runs_code
     configs: dict[str, JsonObject] = {}
@@ -138,7 +141,8 @@ def first_scripts(
         f"{roles};\n" + script_call("observer", "observe", options),
         ";\n".join([script_call("storage", "plantWebStorage"), *_signing_in(spec, signed_in)]),
     )
-    return FirstScripts(*(f"if (window === top) {{\n{script}\n}}" for script in scripts))
+    page, observer, once = (f"if (window === top) {{\n{script}\n}}" for script in scripts)
+    return FirstScripts(";\n".join([page, *filter(None, in_every_frame)]), observer, once)
 
 
 def earlier_cookies(origin: str) -> list[Cookie]:

@@ -114,7 +114,8 @@ class Stages:
         date_ms = await visit.tab.date_ms(blank) if spec.site else 0
         more = (each.first_script(visit) for each in visit.instruments.values())
         state = visit.backend.site.source.signed_in if visit.backend.site else None
-        scripts = first_scripts(spec, visit.materials, more, date_ms, shared_model, state)
+        in_every_frame = (each.frames_script() for each in visit.instruments.values())
+        scripts = first_scripts(spec, visit.materials, more, date_ms, shared_model, state, in_every_frame)
         await visit.tab.prepare(blank, scripts, [*earlier_cookies(visit.origin), *signed_in_cookies(state)])
         await visit.tab.resize(*WINDOWS[spec.backend.scenario.window])
         visit.tab.dismisses_confirms = bool(spec.site and spec.site.is_crawled)

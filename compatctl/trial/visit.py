@@ -57,6 +57,10 @@ class Instrument:
     def first_script(self, visit: "Visit") -> str:
         return ""
 
+    def frames_script(self) -> str:
+        """As `first_script`, and in each frame too."""
+        return ""
+
     def on_response(self, request: web.Request, response: web.StreamResponse) -> None: ...
     async def before_load(self, visit: "Visit") -> None: ...
     async def before_steps(self, visit: "Visit") -> None: ...

@@ -43,7 +43,7 @@ async function inFrame(condition, attributes = {}, round = 0) {
   const setup = `<script nonce="lab" src="${PAGE_SCRIPT}" data-round="${round}" data-setup="${quoted(setupOf(condition))}"></script>`;
   const policy = Reflect.get(POLICIES, condition);
   const address = lab("page", { header: policy ? [`content-security-policy:${policy}`] : [] });
-  await nativeFetch(address, { method: "PUT", body: `<!doctype html><title>Frame</title>${setup}${scripts.join("")}<body style="opacity: 0"><p>An app</p>` });
+  await nativeFetch(address, { method: "PUT", body: `<!doctype html><title>Frame</title>${setup}<body style="opacity: 0"><p>An app</p>${scripts.join("")}` });
   const frame = document.createElement("iframe");
   // It is not shown, since for how long it would be depends on the machine.
   for (const [name, value] of Object.entries({ ...attributes, style: "opacity: 0", src: address })) frame.setAttribute(name, value);

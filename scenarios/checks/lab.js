@@ -170,7 +170,8 @@ export async function shown(data) {
  * @returns {Checks}
  */
 export function each(prefix, table, check) {
-  return Object.fromEntries(Object.entries(table).map(([key, entry]) => [`${prefix}-${key}`, () => check(entry)]));
+  const made = (/** @type {T} */ entry) => Object.assign(() => check(entry), { parts: [check, entry] });
+  return Object.fromEntries(Object.entries(table).map(([key, entry]) => [`${prefix}-${key}`, made(entry)]));
 }
 
 /**

@@ -8,7 +8,7 @@ from compatctl.judge.facets.errors import NO_ERROR
 from compatctl.judge.impact import impact_of
 from compatctl.judge.tracing import MOST_TRIES, trace
 from compatctl.records.summary import Difference
-from compatctl.records.trial import CheckResult
+from compatctl.records.trial import CauseRecord, CheckResult
 from tests.judge.made import broken, record, scenario
 
 MEMBERS = [f"Thing.prototype.member{nth:02}" for nth in range(70)]
@@ -57,6 +57,8 @@ def test_a_difference_that_does_not_end_again_is_given_no_member_and_the_search_
         ("generated", "call", "user-paste", "field", "api"),
         ("generated", "call", "fetch", "request-init-frozen", "edge"),
         ("generated", "call", "fetch", "refused", "edge"),
+        ("conditions", "check", "condition-worker", "uncaught", "edge"),
+        ("h", "check", "server-globals", "", "edge"),
         ("calls", "check", "fetch-body-form-data", "body", "api"),
         ("calls", "check", "fetch-init-inherited", "method", "edge"),
         ("platform", "check", "native-constructor:WebSocket", "", "edge"),
@@ -75,62 +77,134 @@ def seen(name, trial, impact="app"):
 
 def test_what_was_not_traced_is_grouped_by_the_trials_that_show_it():
     sightings = [seen("dom:a", "one"), seen("server:a", "one"), seen("dom:a", "two"), seen("time:b", "two")]
-    causes = causes_of([*sightings, seen("look:c", "three")], {}, "edge")
+    causes = causes_of([*sightings, seen("look:c", "three")], [], "edge")
     assert [cause.differences for cause in causes] == [("dom:a", "server:a", "time:b"), ("look:c",)]
 
 
+def searched(members, **more):
+    return [CauseRecord(group="", members=members, **more)]
+
+
 def test_what_outlasts_a_patch_is_not_held_against_it():
-    causes = causes_of(
-        [seen("request:a", "one"), seen("look:b", "one")], {"request:a": ("fetch",), "look:b": ()}, "edge"
-    )
+    search = searched({"request:a": ("fetch",), "look:b": ()})
+    causes = causes_of([seen("request:a", "one"), seen("look:b", "one")], search, "edge")
     assert {cause.members: cause.differences for cause in causes} == {("fetch",): ("request:a",), (): ("look:b",)}
 
 
-def test_a_patch_has_one_id_whatever_it_breaks_and_the_impact_of_the_gravest():
+def test_a_fault_has_one_id_wherever_it_shows_and_the_impact_of_the_gravest():
     slight, grave = seen("check:a", "one", "edge"), seen("dom:b", "two")
-    members = dict.fromkeys(("check:a", "dom:b"), ("fetch",))
-    (alone,), (both,) = (causes_of(each, members, "api") for each in ([slight], [slight, grave]))
+    search = searched(dict.fromkeys(("check:a", "dom:b"), ("fetch",)))
+    (alone,), (both,) = (causes_of(each, search, "api") for each in ([slight], [slight, grave]))
     assert alone.id == both.id
     assert [(each.impact, each.fails) for each in (alone, both)] == [("edge", False), ("app", True)]
+
+
+def of_checks(name, **results):
+    """Each result is the control's value and the subject's. All are traced to fetch."""
+    ours, theirs = (
+        record(
+            checks=tuple(
+                CheckResult(name=check.replace("_", "-"), value=both[at], status="done" if both[at] else "timeout")
+                for check, both in results.items()
+            )
+        )
+        for at in (0, 1)
+    )
+    found = broken("transparent", scenario(name), ours, theirs)
+    sightings = [Sighting(each, impact_of(each, scenario(name)), "cell", "trial", scenario(name)) for each in found]
+    return causes_of(sightings, searched({each.name: ("fetch",) for each in found}), "edge")
+
+
+SENT = {"method": "DELETE", "query": "", "type": None, "headers": {"x-lab-a": "1"}, "body": ""}
 
 
 @pytest.mark.parametrize(
     ("control", "subject", "effect"),
     [
         ({"body": "a", "url": "/"}, {"threw": "TypeError: no body"}, "now throws TypeError: no body"),
-        ({"threw": "TypeError: no body"}, {"body": "a"}, "no longer throws TypeError: no body"),
-        ({"body": "a"}, {"body": "b", "uncaught": ["Error: late"]}, "now leaves uncaught Error: late"),
-        ({"method": "PUT"}, {"method": "POST"}, 'gives method "POST" instead of "PUT"'),
-        ("rejects with TypeError", "resolves", "resolves where it usually rejects with TypeError"),
-        ({"a": 1, "b": 0, "c": 0}, {"a": 2, "b": 3, "c": 3}, "gives b 3 instead of 0"),
-        (1, 2, "gives 2 instead of 1"),
-        ({"body": "a" * 60}, {"body": "b"}, "gives another result (body)"),
+        ({"threw": "TypeError: no body"}, {"body": "a"}, "is no longer refused"),
+        ({"body": "a"}, {"body": "b", "uncaught": ["Error: late"]}, "now throws Error: late"),
+        (SENT, SENT | {"method": "GET", "headers": {}}, 'is sent with another method: "GET" instead of "DELETE"'),
+        ("rejects with TypeError", "resolves", "is no longer refused"),
+        ({"isKept": 1}, {"isKept": 2}, "has another effect: is kept is 2 instead of 1"),
+        ({"body": "a" * 60}, {"body": "b"}, "has another effect"),
         ({"body": "a"}, None, "never ends"),
     ],
 )
-def test_a_title_says_what_the_check_did(control, subject, effect):
-    theirs = CheckResult(name="one", value=subject, status="done" if subject else "timeout")
-    ours = record(checks=(CheckResult(name="one", value=control),))
-    found = broken("transparent", scenario("calls"), ours, record(checks=(theirs,)))
-    sightings = [Sighting(each, "api", "cell", "trial") for each in found]
-    (cause,) = causes_of(sightings, {each.name: ("fetch",) for each in found}, "edge")
-    assert cause.title == f"Through its patch of fetch, the check one {effect}"
+def test_a_title_says_what_a_developer_would_see(control, subject, effect):
+    (cause,) = of_checks("calls", fetch_input_url=(control, subject))
+    assert cause.title == f"A fetch of a URL object {effect}"
+
+
+def test_one_members_unrelated_faults_are_a_cause_each_and_a_changed_request_is_never_edge():
+    causes = of_checks(
+        "calls",
+        fetch_init_request=(SENT, SENT | {"method": "GET", "headers": {}}),
+        fetch_init_inherited=(SENT, SENT | {"method": "GET", "body": "other"}),
+        fetch_headers_map=(SENT, SENT | {"headers": {}}),
+        fetch_options_request=({"referrer": "/from"}, {"referrer": "/"}),
+    )
+    assert [(each.impact, len(each.differences)) for each in causes] == [("api", 4), ("api", 1), ("api", 1)]
+    assert len({each.id for each in causes}) == 3
+
+
+def call(member, form="ordinary", change="result", **more):
+    found = Difference(facet="call", locator=member, key=form, change=change, **more)
+    return Sighting(found, impact_of(found, scenario("generated")), "cell", "trial")
+
+
+def test_members_that_take_no_arguments_are_one_cause_but_not_one_that_swallows_errors():
+    lenient = [call(member, "no-arguments", "accepts") for member in ("setTimeout", "fetch", "atob")]
+    swallowing = [call("atob", form, "accepts") for form in ("data-symbol", "detached")]
+    causes = causes_of([*lenient, *swallowing], [], "edge")
+    assert [each.members for each in causes] == [("atob",), ("fetch", "setTimeout")]
+    assert causes[1].title == "A call with no arguments no longer throws: fetch, setTimeout"
+
+
+def test_the_many_ways_in_which_a_broken_member_goes_wrong_are_one_cause():
+    ways = [call("atob"), call("atob", "data-empty", "throws"), call("atob", "data-symbol", "accepts")]
+    assert len(causes_of(ways, [], "edge")) == 1
+
+
+def test_two_writes_that_one_member_harms_in_two_ways_are_two_causes():
+    def write(place, change):
+        found = Difference(facet="request", locator="app-server", place=place, change=change, fingerprint=change)
+        return Sighting(found, "app", "cell", "trial")
+
+    sightings = [write("POST /notes", "repeats"), write("POST /pay", "loses"), seen("dom:list", "trial")]
+    search = searched({each.difference.sought_as: ("fetch",) for each in sightings})
+    assert {each.title: each.fingerprints["request:app-server"] for each in causes_of(sightings, search, "edge")} == {
+        "Through its patch of fetch, POST /notes is sent more often": ("repeats",),
+        "Through its patch of fetch, POST /pay is not sent": ("loses",),
+    }
+
+
+def test_a_cause_has_only_code_that_was_seen_to_show_it():
+    sightings = [call("atob", code="atob();")]
+    assert causes_of(sightings, [], "edge")[0].code == ""
+    assert causes_of(sightings, searched({}, code={"call:atob.ordinary": "seen"}), "edge")[0].code == "seen"
+
+
+def test_an_error_for_want_of_a_body_is_explained_on_a_real_app_alone():
+    found = Difference(facet="error", locator="uncaught", subject="Cannot read properties of null (reading 'append')")
+    sightings = [Sighting(found, "app", "app/default/load/default", "trial")]
+    assert "DOMContentLoaded" in causes_of(sightings, [], "edge", ["app"])[0].advice
+    assert causes_of(sightings, [], "edge")[0].advice == ""
 
 
 @pytest.mark.parametrize(
-    ("control", "subject", "effect"),
+    ("change", "control", "subject", "effect"),
     [
-        ("options is unchanged", "options is {}", "now changes options"),
-        ("later, document.title is 1", "later, document.title is unchanged", "no longer changes document.title"),
-        ("throws SyntaxError", "throws TypeError", "throws TypeError where it usually throws SyntaxError"),
-        ("rejects with TypeError", "resolves to undefined", "no longer rejects with TypeError"),
-        ("gives 1", f"gives {'2' * 60}", "gives another result"),
-        ("no log", "log gets 1", "has another effect"),
+        ("arguments", "options is unchanged", "options is {}", "changes the object that it is given"),
+        ("error", "throws SyntaxError", "throws TypeError", "throws TypeError where it usually throws SyntaxError"),
+        ("accepts", "rejects with TypeError", "resolves to undefined", "is no longer refused"),
+        ("result", "gives 1", f"gives {'2' * 60}", "gives another result"),
+        ("result", "no log", "log gets 1", "has another effect"),
     ],
 )
-def test_a_title_says_what_the_call_did(control, subject, effect):
-    found = Difference(facet="call", locator="fetch", key="ordinary", control=control, subject=subject)
-    assert causes_of([Sighting(found, "api", "cell", "trial")], {}, "edge")[0].title == f"fetch {effect}"
+def test_a_title_says_what_the_call_did(change, control, subject, effect):
+    sighting = call("fetch", change=change, control=control, subject=subject)
+    assert causes_of([sighting], [], "edge")[0].title == f"fetch {effect}"
 
 
 @pytest.mark.parametrize(
@@ -146,7 +220,7 @@ def test_a_title_says_what_the_call_did(control, subject, effect):
 )
 def test_a_title_quotes_the_error_that_came_or_went(locator, control, subject, title):
     found = Difference(facet="error", locator=locator, control=control, subject=subject)
-    assert causes_of([Sighting(found, "app", "cell", "trial")], {}, "edge")[0].title == title
+    assert causes_of([Sighting(found, "app", "cell", "trial")], [], "edge")[0].title == title
 
 
 def test_a_difference_in_a_call_of_another_member_is_that_members():
@@ -159,7 +233,7 @@ def test_a_difference_in_a_call_of_another_member_is_that_members():
         call("frame:Sheet.prototype.removeRule", "sheet.removeRule();\nlog(sheet.addRule());"),
         call("frame:Sheet.prototype.deleteRule", "log(sheet.deleteRule(sheet.addRule()));"),
     ]
-    counts = {cause.members: len(cause.differences) for cause in causes_of(sightings, {}, "edge")}
+    counts = {cause.members: len(cause.differences) for cause in causes_of(sightings, [], "edge")}
     assert counts == {("Sheet.prototype.addRule",): 2, ("Sheet.prototype.deleteRule",): 1}
 
 
@@ -171,15 +245,15 @@ def under(conditions, key, change="same"):
 def test_a_change_under_most_conditions_is_blamed_on_none_of_them():
     call = Sighting(Difference(facet="call", locator="fetch", key="ordinary"), "api", "generated", "generated")
     few = under(["storage-full", "worker"], "timer")
-    causes = causes_of([call, *under(CONDITIONS, "fetch"), *under(CONDITIONS, "xhr"), *few], {}, "edge")
+    causes = causes_of([call, *under(CONDITIONS, "fetch"), *under(CONDITIONS, "xhr"), *few], [], "edge")
     assert {cause.title: len(cause.differences) for cause in causes} == {
         "fetch has another effect": len(CONDITIONS) + 1,
-        "The page works differently whatever the page's conditions (xhr)": len(CONDITIONS),
-        "The page works differently where storage is full": 1,
-        "The page works differently when it is started in a worker": 1,
+        "On any page, an XMLHttpRequest fails": len(CONDITIONS),
+        "Where storage is full, a timer does not run": 1,
+        "When it is started in a worker, a timer does not run": 1,
     }
 
 
 def test_conditions_that_each_change_a_field_in_their_own_way_stay_apart():
     sightings = [found for each in CONDITIONS for found in under([each], "uncaught", change=each)]
-    assert len(causes_of(sightings, {}, "edge")) == len(CONDITIONS)
+    assert len(causes_of(sightings, [], "edge")) == len(CONDITIONS)

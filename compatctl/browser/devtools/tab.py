@@ -353,11 +353,13 @@ class DevtoolsTab:
             case "Emulation.virtualTimeBudgetExpired":
                 self.budgets_expired += 1
             case "Runtime.exceptionThrown":
-                self.log.add(_uncaught(params["exceptionDetails"]))
+                self.log.add(_uncaught(params["exceptionDetails"]), _stack(params["exceptionDetails"]))
             case "Runtime.consoleAPICalled":
                 self.log.lines += 1
                 if params["type"] in ("error", "assert"):
-                    self.log.add(PageError(kind="console", message=" ".join(map(_shown, params["args"]))))
+                    self.log.add(
+                        PageError(kind="console", message=" ".join(map(_shown, params["args"]))), _stack(params)
+                    )
             case "Runtime.executionContextCreated" if params["context"]["name"] == _WORLD:
                 if params["context"]["auxData"]["frameId"] == self._target:
                     self._observer = params["context"]["id"]
@@ -422,6 +424,13 @@ def _closed_roots(node: Params) -> Iterator[int]:
         *filter(None, [node.get("contentDocument")]),
     ):
         yield from _closed_roots(inner)
+
+
+def _stack(event: Params) -> str:
+    """The error's own, and then the one from which it was thrown or logged."""
+    own = [each.get("description", "") for each in (event.get("exception", {}), *event.get("args", ()))]
+    frames = event.get("stackTrace", {}).get("callFrames", ())
+    return "\n".join([*own, *(f"{e['url']}:{e['lineNumber'] + 1}:{e['columnNumber'] + 1}" for e in frames)])
 
 
 def _shown(value: Params) -> str:

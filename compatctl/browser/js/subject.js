@@ -43,8 +43,23 @@ function askProbe(question) {
   }
 }
 
-/** @param {string | null} globalName */
-export function watchSubject(globalName) {
+/** Its function, getter or setter, which is not called. @param {string} path */
+function memberAt(path) {
+  const names = path.replace(/^(window|globalThis)\./, "").split(".");
+  const last = String(names.pop());
+  for (let holder = names.reduce((outer, name) => outer?.[name], page); holder; holder = Object.getPrototypeOf(holder)) {
+    const member = Object.getOwnPropertyDescriptor(holder, last);
+    if (member) return member;
+  }
+  return undefined;
+}
+
+/** @param {string | null} globalName @param {string[]} members More to watch. */
+export function watchSubject(globalName, members) {
+  for (const path of members.filter((each) => APIS.every(([name]) => name !== each))) {
+    const native = memberAt(path);
+    APIS.push([path, (now = memberAt(path)) => now?.value ?? (now?.get === native?.get ? now?.set : now?.get)]);
+  }
   const natives = currentApis();
   /** @type {Record<string, Record<string, unknown>>} */
   const marks = {};

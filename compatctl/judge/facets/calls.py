@@ -5,17 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from compatctl.judge.differences import difference
+from compatctl.judge.differences import difference, worst_change
 from compatctl.judge.keys import UNSEEN, Key, Sides, Value
 from compatctl.programs.writer import BINDING
 from compatctl.records.calls import ORDINARY, Program
 from compatctl.records.summary import Difference
 from compatctl.records.trial import TrialRecord
+from compatctl.values import Change
 
 REFUSED = "refused"
 """In place of `ordinary`, where the control itself refuses the call."""
 _RANDOM_ID = re.compile(r"[0-9a-f.-]*\.\.\. \(#\w+\)|[0-9a-f-]{16,}|\d{10,}")
 """Ids, times and random numbers, whole or where a long text is cut. Without them a fingerprint lasts between runs."""
+_REQUEST = re.compile(r'"(?P<method>\w+) (?P<body>\\".*\\"|\{.*\}) (?P<headers>.*); query: (?P<address>.*)"')
+_REQUEST_PARTS: tuple[Change, ...] = ("method", "address", "body", "headers")
+Table = list[tuple[str, list[Value]]]
 _NOTES = {
     "log": "log gets {}",
     "uncaught": "{} is uncaught",
@@ -50,7 +54,10 @@ def call_keys(sides: Sides) -> Iterator[Key]:
         ):
             # A call that gives another answer each time may also give another kind.
             is_unsteady = _varies(sides, values) or name.rpartition(".")[2] in unsteady[program.member]
-            allowed, tell = sides.subjects if is_unsteady else (), partial(_difference, program, form, name, values)
+            allowed, tell = (
+                sides.subjects if is_unsteady else (),
+                partial(_with_its_change, sides, program, form, name, table),
+            )
             yield Key(
                 "call", program.member, values, form, f"{program.key} {name}", tell=tell, allowed=allowed, is_firm=True
             )
@@ -58,6 +65,36 @@ def call_keys(sides: Sides) -> Iterator[Key]:
 
 def _varies(sides: Sides, values: Sequence[Value]) -> bool:
     return len(set(values[: sides.controls]) - {UNSEEN}) > 1
+
+
+def _with_its_change(
+    sides: Sides, program: Program, form: str, name: str, table: Table, one: int, other: int
+) -> Difference:
+    threw, throws = (sides.records[at].calls[program.key].threw for at in (one, other))
+    differing = [
+        (what, own[one], own[other]) for what, own in table if own[one] != own[other] and not _varies(sides, own)
+    ]
+    changes = {_change(program, what, usual, found) for what, usual, found in differing}
+    if threw:  # What else a refused call goes on to do follows from that.
+        changes = changes & {"throws"} or {"error" if throws else "accepts"}
+    made = _difference(program, form, name, dict(table)[name], one, other)
+    return made.model_copy(update={"change": worst_change(changes)})
+
+
+def _change(program: Program, key: str, usual: Value, found: Value) -> Change:
+    _, what, *rest = key.split(" ", 2)
+    if what == "request":
+        was, now = (_REQUEST.fullmatch(str(each)) for each in (usual, found))
+        if not (was and now):
+            return "repeats" if usual is None else "loses" if found is None else "body"
+        return worst_change(part for part in _REQUEST_PARTS if was[part] != now[part])
+    failed, fails = (str(each).startswith("throws ") for each in (usual, found))
+    if (fails and not failed) or (what in ("uncaught", "unhandled") and usual is None):
+        return "throws"
+    if found == "is still pending":
+        return "never-ends"
+    is_given = what == "state" and re.match(r"argument|options", rest[0]) and key.startswith(f"{program.call} ")
+    return "arguments" if is_given else "result"
 
 
 def _difference(program: Program, form: str, name: str, values: Sequence[Value], one: int, other: int) -> Difference:
@@ -123,5 +160,5 @@ def _code(program: Program, key: str) -> str:
         lines.append(f"log({rest[0]})")
     elif what in ("result", "outcome"):
         lines[-1] = f"log({BINDING.sub('', lines[-1], count=1)})"
-    notes = ["// `user` stands for real input: do it by hand."] * any("user." in line for line in lines)
-    return "\n".join([*notes, "const log = console.log;", *(f"{line};" for line in lines)])
+    code = "\n".join(f"{line};" for line in lines)
+    return re.sub(r"(?<![.\w])log\(", "console.log(", code)

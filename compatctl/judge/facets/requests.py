@@ -6,7 +6,7 @@ from functools import partial
 
 from compatctl.judge.differences import canonical, difference
 from compatctl.judge.facets.schedule import compared_events
-from compatctl.judge.facets.signatures import Signature, Signatures, calls_of, headers_of
+from compatctl.judge.facets.signatures import Signature, Signatures, calls_of, headers_of, what_changed
 from compatctl.judge.keys import UNSEEN, Key, Sides, Value
 from compatctl.records.summary import Difference
 from compatctl.records.trial import ApiCall, TrialRecord
@@ -61,12 +61,17 @@ def _count(sides: Sides, grouped: dict[int, Calls], alike: Sequence[Signature]) 
     def tell(one: int, other: int) -> Difference:
         texts = [each.text for each in alike if grouped[other].get(each)] or [signature.text]
         usual, found = (f"{len(made[at])} x {'; '.join(texts)}" for at in (one, other))
-        others = (
-            each.text for each in grouped[other] if each.endpoint == signature.endpoint and not grouped[one].get(each)
+        # A call that went missing while another came to the same place has been changed.
+        lacking, having = (one, other) if len(made[one]) < len(made[other]) else (other, one)
+        twins = (
+            own[0]
+            for each, own in grouped[lacking].items()
+            if own and _path(each) == _path(signature) and len(own) > len(grouped[having].get(each, ()))
         )
-        instead = next(others, "") if not made[other] else ""
-        shown = f"{found}, but {instead}" if instead else found
-        return difference("request", signature.route, usual, shown, change=[usual, found])
+        if twin := next(twins, None):
+            kind, was, now = what_changed(made[one][0], twin) if having == one else what_changed(twin, made[other][0])
+            return difference("request", signature.route, was, now, change=[usual, found], kind=kind)
+        return difference("request", signature.route, usual, found, kind="repeats" if lacking == one else "loses")
 
     is_a_write = call.writes and not is_periodic
     return Key(
@@ -84,6 +89,10 @@ def _count(sides: Sides, grouped: dict[int, Calls], alike: Sequence[Signature]) 
         and call.body is not None
         and 0 < call.step < len(sides.records[0].steps) - 1,
     )
+
+
+def _path(signature: Signature) -> str:
+    return signature.endpoint.split(" ")[1]
 
 
 def _is_periodic(sides: Sides, calls: Sequence[ApiCall]) -> bool:
@@ -123,7 +132,15 @@ def _headers(sides: Sides, made: dict[int, list[ApiCall]], signature: Signature)
             if (len(sent[at]) < len(first) and own <= usual) or (len(sent[at]) > len(first) and usual <= own)
         ]
         values = sides.values(had, lambda own: " | ".join(sorted(own)))
-        yield Key("request", signature.route, values, name, f"{signature.endpoint}, the header {name}", allowed=allowed)
+        yield Key(
+            "request",
+            signature.route,
+            values,
+            name,
+            f"{signature.endpoint}, the header {name}",
+            allowed=allowed,
+            change="referrer" if name == "referer" else "headers",
+        )
 
 
 def _orders(sides: Sides, signed: dict[int, list[tuple[Signature, ApiCall]]]) -> Iterator[Key]:
@@ -133,7 +150,7 @@ def _orders(sides: Sides, signed: dict[int, list[tuple[Signature, ApiCall]]]) ->
     for at, calls in signed.items():
         for signature, call in calls:
             if call.writes and not is_heartbeat(canonical(call.body)):
-                lanes[call.resource or signature.endpoint.split(" ")[1]][at].append(signature)
+                lanes[call.resource or _path(signature)][at].append(signature)
             # A poll keeps its own time, which a few milliseconds can move past an unrelated call.
             if is_exact and signature.route not in _OUTSIDE_THE_API and not (call.during_load or call.poll):
                 lanes["the API"][at].append(signature)
@@ -150,7 +167,7 @@ def _reordered(orders: dict[int, tuple[Signature, ...]], one: int, other: int) -
     usual, found = (orders[at][first_unequal(orders[one], orders[other]) or 0] for at in (one, other))
     moved = [[was.text, now.text] for was, now in zip(orders[one], orders[other], strict=True) if was != now]
     change = moved if len(moved) > 2 else None  # One swap is told whole by the two values.
-    return difference("request", usual.route, f"next {usual.text}", f"next {found.text}", "order", change)
+    return difference("request", usual.route, f"next {usual.text}", f"next {found.text}", "order", change, "order")
 
 
 def _unsent_reads(
@@ -173,7 +190,10 @@ def _unsent_reads(
     if all(at_ms <= max(0, usual.get(signature, at_ms)) + ON_TIME_MS for signature, at_ms in sent.items()):
         reads = Counter(signatures.of(call) for call in control.requests if not (call.writes or call.poll))
         for each in reads.keys() - sent.keys():
-            yield each.text, difference("request", each.route, f"{reads[each]} x {each.text}", f"0 x {each.text}")
+            yield (
+                each.text,
+                difference("request", each.route, f"{reads[each]} x {each.text}", f"0 x {each.text}", kind="loses"),
+            )
 
 
 def added_headers(control: TrialRecord, subject: TrialRecord) -> set[str]:

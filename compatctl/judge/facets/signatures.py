@@ -11,13 +11,13 @@ from pydantic import JsonValue
 from compatctl.judge.differences import canonical, lasting
 from compatctl.judge.keys import Key, Sides
 from compatctl.records.trial import ApiCall, TrialRecord
-from compatctl.values import without_own_ports
+from compatctl.values import Change, without_own_ports
 
 VARIES = "(varies)"
 _BOUNDARY = re.compile(r"boundary=\S+")
 # The parsed body is compared instead of its length; the rest belongs to the connection.
 _TRANSPORT_HEADERS = ("content-length", "connection", "host", "sec-websocket-key")
-Change = Callable[[str, JsonValue], JsonValue]
+Rewrite = Callable[[str, JsonValue], JsonValue]
 
 
 @dataclass(frozen=True)
@@ -63,13 +63,28 @@ def endpoint_of(call: ApiCall) -> str:
     return f"{call.method} {path} {operation}".rstrip()
 
 
+def what_changed(usual: ApiCall, found: ApiCall) -> tuple[Change, str, str]:
+    """The worst change, and each call with only the fields in which they differ."""
+    was, now = _fields_of(usual), _fields_of(found)
+    names = [name for name in was | now if lasting(str(was.get(name))) != lasting(str(now.get(name)))]
+    is_in_address = any(name == "path" or name.startswith("?") for name in names)
+
+    def shown(call: ApiCall, fields: dict[str, list[str]]) -> str:
+        told = ", ".join(f"{name.lstrip('.?')} {' '.join(fields.get(name, ['absent']))}" for name in names)
+        return endpoint_of(call) + (f" with {told}" if told else "")
+
+    kind: Change = "method" if usual.method != found.method else "address" if is_in_address else "body"
+    return kind, shown(usual, was), shown(found, now)
+
+
 class Signatures:
     def __init__(self, sides: Sides) -> None:
         self._sides, self.calls = sides, {at: calls_of(each) for at, each in enumerate(sides.records)}
         self._fields: dict[tuple[str, str, str], dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
         for at in sides.whole:
             for call in self.calls[at]:
-                self._note_fields(call, at)
+                for name, values in _fields_of(call).items():
+                    self._fields[call.route or "unrouted", endpoint_of(call), name][at].update(values)
         self._common: dict[tuple[str, str, str], set[str]] = {}
         """For each field that varies: the values that every control has for it all the same."""
         for field, by_side in self._fields.items():
@@ -94,19 +109,16 @@ class Signatures:
         for (route, endpoint, field), common in self._common.items():
             own = {at: rest for at, values in self._fields[route, endpoint, field].items() if (rest := values - common)}
             values = self._sides.values(own, lambda rest: " ".join(sorted(rest)))
-            yield Key("request", route, values, field.lstrip(".?"), f"{endpoint}, {field.lstrip('.?')}")
-
-    def _note_fields(self, call: ApiCall, side: int) -> None:
-        route, endpoint = call.route or "unrouted", endpoint_of(call)
-
-        def note(field: str, value: JsonValue) -> JsonValue:
-            self._fields[route, endpoint, field][side].add(canonical(value))
-            return value
-
-        _changed(call, note)
+            yield Key("request", route, values, field.lstrip(".?"), f"{endpoint}, {field.lstrip('.?')}", change="body")
 
 
-def _changed(call: ApiCall, change: Change) -> tuple[JsonValue, list[tuple[str, JsonValue]], JsonValue]:
+def _fields_of(call: ApiCall) -> dict[str, list[str]]:
+    fields: dict[str, list[str]] = defaultdict(list)
+    _changed(call, lambda field, value: fields[field].append(canonical(value)))
+    return fields
+
+
+def _changed(call: ApiCall, change: Rewrite) -> tuple[JsonValue, list[tuple[str, JsonValue]], JsonValue]:
     def inner(value: JsonValue, field: str) -> JsonValue:
         if isinstance(value, dict):
             return {lasting(name): inner(each, f"{field}.{lasting(name)}") for name, each in value.items()}

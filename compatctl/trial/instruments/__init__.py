@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 
-from compatctl.trial.instruments import answers, cost, coverage, flow, footprint, looks, restore, trace
+from compatctl.trial.instruments import answers, cost, coverage, example, flow, footprint, looks, restore, trace
 from compatctl.trial.visit import Instrument
 
 INSTRUMENTS: dict[str, Callable[..., Instrument]] = {
     "answers": answers.Answers,
+    "before": example.Before,
     "cost": cost.Cost,
     "coverage": coverage.Coverage,
     "flow": flow.Flow,
     "footprint": footprint.Footprint,
     "looks": looks.Looks,
     "restore": restore.Restore,
+    "sources": example.Sources,
     "trace": trace.Trace,
 }

@@ -1,7 +1,8 @@
 """Where in its source a function of a served script was written."""
 
 import json
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +13,7 @@ import sourcemap
 MOST_MAP_BYTES = 20_000_000
 _FOLDERS_OF_OURS = ("node_modules/", "compat-subject/source/")
 _SCRIPTS = (".js", ".mjs", ".cjs")
+_SUBJECTS_FRAME = re.compile(r"/(compat-subject\.js):(\d+):(\d+)")
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 """A map is the subject's own, and a damaged one only costs the line."""
 Place = tuple[int, int]
@@ -31,6 +33,19 @@ def source_lines(functions: Mapping[str, str], folders: Iterable[Path]) -> dict[
                 with suppress(*_DAMAGE):
                     if line := _source_line(file, _place_after(script[: script.index(text)])):
                         lines[name] = line
+    return lines
+
+
+def lines_of_stacks(stacks: Mapping[str, str], folders: Sequence[Path]) -> dict[str, str]:
+    """From each stack to `file:line` of its first frame in the subject's script."""
+    lines: dict[str, str] = {}
+    for name, stack in stacks.items():
+        frame = _SUBJECTS_FRAME.search(stack)
+        for file in (folder / f"{frame[1]}.map" for folder in folders if frame):
+            with suppress(OSError, *_DAMAGE):
+                is_small = file.stat().st_size <= MOST_MAP_BYTES
+                if frame and is_small and (line := _source_line(file, (int(frame[2]) - 1, int(frame[3]) - 1))):
+                    lines[name] = line
     return lines
 
 

@@ -1,0 +1,55 @@
+"""Runs a cause's code in a plain page, without the subject and with it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from compatctl.definitions.step import Step
+from compatctl.engine.scheduler import Task
+from compatctl.judge.comparer import compare, keys_of
+from compatctl.judge.impact import OF_A_REQUEST
+from compatctl.judge.keys import Sides
+from compatctl.plan.spec import LATE_PATCH_MS, Comparison, Order, TrialSpec
+from compatctl.programs.examples import Example
+from compatctl.records.summary import Difference
+
+_MODULE = "example.js"
+
+
+def tried(comparison: Comparison, example: Example, cause: Sequence[Difference]) -> Task[str]:
+    """Gives the code to print, or nothing if it shows no difference."""
+    first, second, own = (_in_a_plain_page(spec, example) for spec in comparison.specs)
+    plain = replace(comparison, baselines=(first, second), candidate=own, promise="transparent")
+    records = yield [Order(spec=first), Order(spec=own)]
+    shown: list[Difference] = []
+    for controls in (1, 2):  # The second shows whether the code gives something else each time.
+        if any(each.ending != "completed" for each in records):
+            return ""
+        sides = Sides(plain, records, controls)
+        found = (each.difference for each in compare(sides, keys_of(sides), lambda _: False).findings)
+        if not (shown := [each for each in found if _counts(each, cause)]):
+            return ""
+        if controls == 1:
+            records[1:1] = yield [Order(spec=second)]
+    is_of_a_request = cause[0].change in OF_A_REQUEST
+    return example.printed(min(shown, key=lambda each: (each.facet == "request") != is_of_a_request))
+
+
+def _counts(found: Difference, cause: Sequence[Difference]) -> bool:
+    """Not an error or a call that the subject makes on every page, whatever the code."""
+    if found.facet == "error":
+        is_the_causes = any(found.subject[:40] in each.subject for each in cause)
+        return is_the_causes or found.locator.startswith("csp")
+    return found.facet == "check" or (found.facet == "request" and found.locator != "outside")
+
+
+def _in_a_plain_page(spec: TrialSpec, example: Example) -> TrialSpec:
+    steps = (Step(run_checks=_MODULE),)
+    scenario = spec.backend.scenario.model_copy(update={"steps": steps, "files": (_MODULE,)})
+    return spec.but(
+        backend=spec.backend.but(scenario=scenario, files={_MODULE: example.module}),
+        steps=steps,
+        ends="acted",
+        csp=example.policy,
+        warm_up_ms=max(spec.warm_up_ms, LATE_PATCH_MS) if spec.subject else 0,
+        instruments={"before": {"code": example.first_script}},
+    )
