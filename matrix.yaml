@@ -7,7 +7,7 @@ presets:
   smoke: {apps: [react-vite, plain-html], scenarios: [a, b, d], seeds: 1}
   pr:
     apps: [plain-html, widgets]
-    scenarios: [generated, conditions, retention, calls, answers, streams, navigation, cross-origin, platform, widgets]
+    scenarios: [generated, conditions, retention, size, calls, answers, streams, navigation, cross-origin, platform, widgets]
     boot_apps: all
     seeds: 1
   reference:

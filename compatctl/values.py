@@ -20,6 +20,7 @@ Impact = Literal["app", "api", "edge"]
 Change = Literal[
     "throws",
     "never-ends",
+    "freezes",
     "accepts",
     "repeats",
     "loses",

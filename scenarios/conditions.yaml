@@ -23,18 +23,7 @@ check_code:
     const junk = ['{"a":', "null", "%zz", "[]"];
     Storage.prototype.getItem = (key) => junk[key.length % junk.length];
     // After it:
-  condition-wrapped-before*: "// Before the library's script:"
-  condition-wrapped-*: |
-    for (const path of /* any of */ ["window.fetch", "XMLHttpRequest.prototype.open", "History.prototype.pushState", "console.info", "window.onerror"]) {
-      const [name, ...outer] = path.split(".").reverse();
-      const holder = outer.reduceRight((object, key) => object[key], window);
-      const earlier = holder[name];
-      holder[name] = function (...values) { console.log("another library hears", name); return earlier?.apply(this, values); };
-    }
-  condition-wrapped-before.*: "// After it:"
-  condition-wrapped-*.other-library: |
-    new XMLHttpRequest().open("GET", "/"); history.pushState(1, "", "#moved"); console.info(); reportError(new Error("from the app"));
-  condition-strict-csp*: "// Serve the page with Content-Security-Policy: script-src 'self'; object-src 'none'; base-uri 'none'"
+  condition-strict-csp*: "// Serve the page with Content-Security-Policy: default-src 'self'; connect-src 'self' https:; object-src 'none'; base-uri 'none'"
   condition-trusted-types*: "// Serve the page with Content-Security-Policy: require-trusted-types-for 'script'"
   condition-[sh]*-frame*: |
     // The page's first script is the library's, and the frame gets the same settings.
@@ -53,13 +42,6 @@ check_code:
   condition-started-twice*: |
     const library = document.querySelector("script:not([type=module])");
     if (library) await new Promise((onload) => document.head.append(Object.assign(document.createElement("script"), { src: library.src, onload })));
-  condition-started-late*: |
-    // Before the library's script:
-    window.early = new XMLHttpRequest();
-    early.open("POST", "/early");
-    // After it:
-    early.setRequestHeader("content-type", "text/plain");
-    early.send("from the app");
   condition-form-field-names*: |
     const names = /* any of */ ["name", "id", "action", "method", "target", "title", "type", "value", "length", "elements", "submit", "reset",
       "className", "tagName", "nodeName", "children", "attributes", "style", "dataset", "matches", "getAttribute"];
@@ -76,5 +58,4 @@ check_code:
     const request = new XMLHttpRequest();
     request.open("POST", "/data");
     request.send("from the app");
-  condition-wrapped-*.[fwx]*: *requests
   condition-started-twice.[fwx]*: *requests

@@ -22,6 +22,8 @@ MOST_PARTS = 50
 LONGEST_SHOWN_BYTES = 256
 LONGEST_WAIT_S = 30
 CLOSING_WAIT_S = 1.5
+EMPTY_PAGE = "/lab/page/empty"
+"""It has neither the app nor the subject."""
 ALLOWED_HEADERS = "authorization, content-type, x-lab-allowed"
 SOCKET_PROTOCOLS = ("lab.v1", "lab.v2")
 
@@ -33,7 +35,7 @@ class Channel:
     """What happened under one id, so that a check can ask about a request and steer its answer."""
 
     seen: list[JsonObject] = field(default_factory=list)
-    page: bytes = b""
+    page: bytes = b'<!doctype html><title>Lab</title><link rel="icon" href="data:,"><main></main>'
     arrival: asyncio.Event = field(default_factory=asyncio.Event)
     orders: asyncio.Queue[str] = field(default_factory=lambda: asyncio.Queue(MOST_REQUESTS_PER_CHANNEL))
     hung_up: asyncio.Event = field(default_factory=asyncio.Event)

@@ -56,6 +56,7 @@ class Backend:
     other_collector_path: str | None = None
     """That of a library beside the subject."""
     collector_replies: Mapping[str, Path] = field(default_factory=dict)
+    public_files: dict[str, Path] = field(default_factory=dict)
     csp: str | None = None
     csp_everywhere: bool = False
     has_dev_server: bool = False
@@ -176,6 +177,8 @@ class TabServer:
             page = await backend.app(request)
             backend.document = page.body if isinstance(page, web.Response) and isinstance(page.body, bytes) else b""
             return page
+        if request.method == "GET" and (file := backend.public_files.get(request.path)):
+            return file_response(file)
         is_the_subjects = is_collector_call(backend.collector_path, request.path)
         if is_the_subjects or is_collector_call(backend.other_collector_path, request.path):
             await request.read()

@@ -23,6 +23,10 @@ _NEIGHBOUR_FOLDER = "compat-neighbour"
 NEIGHBOUR_SCRIPT = f"{_NEIGHBOUR_FOLDER}.js"
 _SCRIPT_FLAGS = ("--format=iife", "--minify", "--keep-names", "--loader:.css=empty")
 _MAP_FLAGS = ("--sourcemap=external", "--sources-content=false")
+_FOR_A_NEIGHBOUR = "import SOURCE;\n"
+_AS_A_MODULE = 'import "./before.js";\nimport SOURCE;\nimport "./after.js";\n'
+"""The marks around it tell what the subject did."""
+_AS_A_SCRIPT = _AS_A_MODULE.replace("SOURCE", "* as entry from SOURCE") + "globalThis.__compat?.entries?.push(entry);\n"
 _DROP_SHARED_PEERS = """folder=$1; shift; for name; do
   if [ -e "node_modules/$name/package.json" ]; then rm -rf "$folder/node_modules/$name" || exit; fi
 done"""
@@ -45,7 +49,7 @@ class Addition:
 
     def inputs(self) -> object:
         """All that enters the build, for its key."""
-        inputs = self._script_tag or [self._entry, hash_files(self._files), ESBUILD_VERSION, _MAP_FLAGS, "defer"]
+        inputs = self._script_tag or [self._entry, hash_files(self._files), ESBUILD_VERSION, _MAP_FLAGS, _AS_A_SCRIPT]
         return [self._folder, inputs] if self._is_neighbour else inputs
 
     def add(self, workspace: Workspace, staged: Path, on_log: OnLog) -> None:
@@ -83,9 +87,10 @@ class Addition:
         with scratch_folder() as scratch:
             folder = scratch / self._folder
             copy_files(self._files, folder)
-            imports = ["./before.js", f"./source/{self._entry}", "./after.js"]
-            imports = imports[1:2] if self._is_neighbour else imports  # The marks tell what the subject did.
-            (folder / "entry.js").write_text("".join(f"import {json.dumps(name)};\n" for name in imports))
+            source = json.dumps(f"./source/{self._entry}")
+            own = _AS_A_SCRIPT if is_html(self._app.entry) else _AS_A_MODULE
+            entry = _FOR_A_NEIGHBOUR if self._is_neighbour else own
+            (folder / "entry.js").write_text(entry.replace("SOURCE", source))
             workspace.put(folder, self._folder)
         install_subject_packages(workspace, self._folder, self._install, self._builder, on_log)
 

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
+from compatctl.definitions.subject import IN_A_PACKAGE
 from compatctl.plan.spec import BuildSpec
 from compatctl.records.provenance import BuildRecord
 
@@ -37,6 +38,13 @@ class SubjectFiles(BaseModel, frozen=True):
     """Its packages at a CDN's addresses, and then its model."""
     model_host: str = ""
     """The script that loads its model for many trials."""
+    modules: Path | None = None
+    """Its installed packages, if a public file lies in one."""
+
+    def public_file(self, name: str) -> Path:
+        if self.modules and name.startswith(IN_A_PACKAGE):
+            return self.modules / name.removeprefix(IN_A_PACKAGE)
+        return self.snapshot / name
 
 
 class SiteFiles(BaseModel, frozen=True):

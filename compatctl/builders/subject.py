@@ -23,7 +23,7 @@ from compatctl.builders.snapshot import (
     variant_files,
 )
 from compatctl.definitions.catalog import SubjectSource
-from compatctl.definitions.subject import AppInstall, Subject
+from compatctl.definitions.subject import IN_A_PACKAGE, AppInstall, Subject
 from compatctl.errors import UsageError, require_known
 from compatctl.plan.spec import EMPTY_SUBJECT
 from compatctl.records.provenance import PackageInfo, SubjectInfo
@@ -78,6 +78,12 @@ class _Packer:
         }
         if subject.probe:
             changes["probe"] = self._copy("probe", subject.probe, "probe.js")
+        changes["public"] = {
+            path: file
+            if file.startswith(IN_A_PACKAGE)
+            else self._copy("public", file, f"public/{nth}{Path(file).suffix}")
+            for nth, (path, file) in enumerate(sorted(subject.public.items()))
+        }
         if subject.model and subject.model.host:
             changes["model"] = subject.model.model_copy(
                 update={"host": self._entry("host", "model", subject.model.host)}

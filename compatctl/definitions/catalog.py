@@ -20,7 +20,7 @@ from compatctl.definitions.sources import (
     read_uploads,
     require_path,
 )
-from compatctl.definitions.subject import Subject
+from compatctl.definitions.subject import IN_A_PACKAGE, Subject
 from compatctl.definitions.yaml_file import read_document, read_text, validate
 from compatctl.errors import UsageError, require_known
 
@@ -117,6 +117,7 @@ class Catalog:
         for app in subject.apps:
             require_known(app, self.apps, "app", document.where("apps", app))
         named = [("entry", subject.entry), ("probe", subject.probe)]
+        named += [("public", file) for file in subject.public.values() if not file.startswith(IN_A_PACKAGE)]
         named += [("apps", install.entry) for install in subject.apps.values()]
         named += [("collector", reply) for reply in (subject.collector.replies.values() if subject.collector else ())]
         for key, relative in named:

@@ -9,6 +9,7 @@ from compatctl.definitions.base import Definition, MillisecondRange, Millisecond
 from compatctl.definitions.selectors import Selector
 from compatctl.values import ClockName, JsonObject, Promise
 
+IN_A_PACKAGE = "node_modules/"
 CONTROL = "off"
 CONTROL_REPEAT = "off-repeat"
 CONTROLS = (CONTROL, CONTROL_REPEAT)
@@ -149,7 +150,12 @@ class Subject(Definition):
     overrides: JsonObject = {}
     """npm's `overrides`, for those packages."""
     entry: str
-    """The module that each app's client entry imports first."""
+    """The module that each app's client entry imports first. It may export `stop()` and `start()`."""
+    public: dict[UrlPath, str] = {}
+    """Files that the app's origin serves, by address, such as a service worker's script.
+
+    Each is relative to this file, or lies in one of the packages, as `node_modules/NAME/FILE`.
+    """
     apps: dict[Name, AppInstall] = {}
     """By app: other packages or another entry, such as a framework's own SDK."""
     config: JsonObject = {}

@@ -52,4 +52,5 @@ def _waits_longer(spec: TrialSpec, attempt: int) -> bool:
 
 
 def _more(spec: TrialSpec, attempt: int) -> dict[str, JsonObject]:
-    return {"coverage": {}} if spec.site and spec.subject and attempt == 1 else {}
+    is_counted = spec.site or spec.backend.scenario.runs_code
+    return {"coverage": {}} if is_counted and spec.subject and attempt == 1 else {}

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+from compatctl.backend.files import find_file
 from compatctl.builders.addition import Addition
 from compatctl.builders.apps import Neighbour, build_app, build_scripts
 from compatctl.builders.builder import Builder, ignore_log
@@ -16,8 +17,10 @@ from compatctl.builders.roles import roles_script
 from compatctl.builders.snapshot import PackedSubject
 from compatctl.builders.subject import empty_subject
 from compatctl.definitions.catalog import AppSource
+from compatctl.definitions.subject import IN_A_PACKAGE
 from compatctl.engine.capacity import usable_cores
 from compatctl.engine.planning import Prepared
+from compatctl.errors import UsageError
 from compatctl.plan.spec import EMPTY_SUBJECT, BuildSpec
 from compatctl.plan.target import SERVED_APP
 
@@ -89,4 +92,10 @@ def _files(packed: PackedSubject, modules: Path | None, model: Path | None = Non
     mounts = [Mount(cdn.url, modules / cdn.package, cdn.main) for cdn in subject.cdn] if modules else []
     if subject.model and model:
         mounts.append(Mount(subject.model.url, model, inner=subject.model.folder))
-    return SubjectFiles(snapshot=packed.folder.resolve(), mounts=tuple(mounts), model_host=host)
+    packaged = [each for each in subject.public.values() if each.startswith(IN_A_PACKAGE)]
+    for name in packaged:
+        if not (modules and find_file(modules, name.removeprefix(IN_A_PACKAGE))):
+            raise UsageError(f"Subject {subject.name}: `public` names {name}, which is not there. Correct it.")
+    return SubjectFiles(
+        snapshot=packed.folder.resolve(), mounts=tuple(mounts), model_host=host, modules=modules if packaged else None
+    )

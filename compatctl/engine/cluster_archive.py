@@ -34,6 +34,7 @@ def _moved(materials: Materials, move: Callable[[Path, str], Path]) -> Materials
         key: SubjectFiles(
             snapshot=move(files.snapshot, key),
             model_host=files.model_host,
+            modules=files.modules and move(files.modules, f"{key}-modules"),
             mounts=tuple(replace(each, folder=move(each.folder, f"{key}-{n}")) for n, each in enumerate(files.mounts)),
         )
         for key, files in materials.subjects.items()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from compatctl.backend.lab import EMPTY_PAGE
 from compatctl.definitions.step import Step
 from compatctl.engine.scheduler import Task
 from compatctl.judge.comparer import compare, keys_of
@@ -43,7 +44,7 @@ def _counts(found: Difference, cause: Sequence[Difference]) -> bool:
 
 
 def _in_a_plain_page(spec: TrialSpec, example: Example) -> TrialSpec:
-    steps = (Step(run_checks=_MODULE),)
+    steps = (*[Step(goto=EMPTY_PAGE)] * example.starts_the_library, Step(run_checks=_MODULE))
     scenario = spec.backend.scenario.model_copy(update={"steps": steps, "files": (_MODULE,)})
     return spec.but(
         backend=spec.backend.but(scenario=scenario, files={_MODULE: example.module}),

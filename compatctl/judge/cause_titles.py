@@ -8,8 +8,9 @@ from compatctl.definitions.scenario import Scenario
 from compatctl.judge.facets.calls import REFUSED
 from compatctl.judge.facets.checks import by_pattern
 from compatctl.judge.facets.errors import NO_ERROR
-from compatctl.programs.generate import GESTURE
-from compatctl.records.calls import FRAME, ORDINARY
+from compatctl.programs.histories import HISTORIES, WAS_HEARD
+from compatctl.programs.page import WRITTEN
+from compatctl.records.calls import ELEMENT, FRAME, GESTURE, NAME, ORDINARY, is_member
 from compatctl.records.summary import Difference
 from compatctl.values import Change
 
@@ -34,6 +35,7 @@ _CHANGES: dict[Change, str] = {
     "result": "has another effect",
     "arguments": "changes the object that it is given",
     "memory": "stays in memory after the page has let go of it",
+    "freezes": "freezes, or slows down much faster than it grows",
     "inspection": "no longer looks like the browser's own",
 }
 _TASKS = {
@@ -47,8 +49,7 @@ _TASKS = {
     "history": "history.pushState fails",
     "storage": "sessionStorage fails",
     "violations": "it breaks the page's policy",
-    "other-library": "the other library misses calls",
-    "begun-earlier": "a request or a listener from before its start goes wrong",
+    "elements": "the app's elements go wrong",
 }
 _ERRORS = {
     "build": "the app no longer builds",
@@ -68,20 +69,26 @@ _BOOT_CHECKS = {
     "active": "it does not start under the content security policy",
     "overlay": "its overlay does not show",
 }
+_NAMES = {
+    "id": "the id",
+    "class": "the class",
+    "element": "the custom element",
+    "global": "the global",
+    "local": "the localStorage key",
+    "session": "the sessionStorage key",
+    "cookie": "the cookie",
+}
 CONDITION = "condition-"
 CONDITIONS = {
     "storage-blocked": "where storage is blocked",
     "storage-full": "where storage is full",
     "storage-junk": "where storage holds junk",
-    "wrapped-before": "when another library has wrapped the same APIs first",
-    "wrapped-after": "when another library wraps the same APIs afterwards",
     "strict-csp": "under a strict content security policy",
     "trusted-types": "where Trusted Types are required",
     "sandboxed-frame": "in a sandboxed frame",
     "hidden-frame": "in a hidden frame",
     "worker": "when it is started in a worker",
     "started-twice": "when it is started twice",
-    "started-late": "when it is started after the app",
     "form-field-names": "in a form with fields called name, id or action",
 }
 _FACETS = {
@@ -101,13 +108,18 @@ def title_of(
     """`is_general` if it showed under most conditions alike."""
     names = [member.replace(".prototype.", ".") for member in members]
     named = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
-    if found.facet == "call" and not found.locator.startswith(GESTURE):
-        form = "" if found.key in (ORDINARY, REFUSED) else f" ({_words(found.key)})"
+    when = f" {HISTORIES[found.key]}" if found.key in HISTORIES else ""
+    if found.facet == "call" and is_member(found.locator):
+        form = when or ("" if found.key in (ORDINARY, REFUSED) else f" ({_words(found.key)})")
+        if found.code.endswith(f"({WAS_HEARD});"):
+            return f"Another library's wrapper of {named} is skipped{when}"
+        if "the handler runs" in found.control:
+            return f"The app's {found.locator} no longer runs{when}"
         if (found.key, found.change) == (NO_ARGUMENTS, "accepts"):
             return f"A call with no arguments no longer throws: {named}"
         return f"{named} {_of_call(found)}{form}" + (", in a frame" if found.locator.startswith(FRAME) else "")
     if found.facet == "call":
-        effect = f"a real {found.locator.removeprefix(GESTURE)} has another effect ({_words(found.key)})"
+        effect = _of_the_page(found) + when
     elif found.locator.startswith(CONDITION):
         what = f"it throws {_quoted(found.subject)}" if found.key in ("uncaught", "threw") else _TASKS.get(found.key)
         where = "on any page" if is_general else CONDITIONS.get(found.locator.removeprefix(CONDITION), "")
@@ -161,6 +173,20 @@ def _of_call(found: Difference) -> str:
     if is_outcome and found.change in ("result", "error"):
         return f"{found.subject} where it usually {found.control}" if _is_short(found) else "gives another result"
     return _CHANGES[found.change]
+
+
+def _of_the_page(found: Difference) -> str:
+    about = found.locator.partition("-")[2]
+    if found.locator.startswith(GESTURE):
+        return f"a real {about} has another effect ({_words(found.key)})"
+    if found.locator.startswith(NAME):
+        return f"it clashes with an app that has {_NAMES.get(found.key.partition('-')[0], 'the name')} {about} too"
+    if found.key == WRITTEN:
+        return f"it writes onto the app's elements: {_quoted(found.subject.removeprefix('gives '))}"
+    if found.locator.startswith(ELEMENT):
+        effect = {"throws": "makes it throw", "repeats": "is loaded twice"}.get(found.change, "is changed")
+        return f"an element of the app's ({_words(about.removeprefix('tag-'))}) {effect}"
+    return "it throws as it starts or stops"
 
 
 def _of_check(found: Difference) -> str:

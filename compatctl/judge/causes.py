@@ -10,8 +10,8 @@ from compatctl.definitions.scenario import Scenario
 from compatctl.judge.cause_titles import CONDITION, CONDITIONS, NO_ARGUMENTS, title_of
 from compatctl.judge.differences import first_of_each, lasting, worst_change
 from compatctl.judge.impact import GRAVEST_FIRST, is_at_least
-from compatctl.programs.generate import GESTURE
-from compatctl.records.calls import FRAME
+from compatctl.programs.histories import HISTORIES
+from compatctl.records.calls import FRAME, NAME, is_member
 from compatctl.records.summary import Cause, Difference
 from compatctl.records.trial import CauseRecord
 from compatctl.values import Change, Impact, hash_value
@@ -97,7 +97,7 @@ def by_fault(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -> di
 
 def _with_guesses(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -> dict[str, Members]:
     """Where nothing was traced, a generated call names its member. A frame's patch is taken for the page's."""
-    calls = [e.difference for e in sightings if e.difference.facet == "call" and GESTURE not in e.difference.locator]
+    calls = [e.difference for e in sightings if e.difference.facet == "call" and is_member(e.difference.locator)]
     patched, found = sorted({each.locator.removeprefix(FRAME) for each in calls}), dict(traced)
     for each in (each for each in calls if not traced.get(each.name)):
         # A program for deleteRule may first differ in its call of addRule. Its code ends with that call.
@@ -114,18 +114,23 @@ def _of_single_calls(sightings: Sequence[Sighting], traced: Mapping[str, Members
         found, members = each.difference, traced.get(each.difference.sought_as, ())
         # If fetch fails under 12 conditions of 13, no condition is the reason.
         is_general = alike[found.key, found.fingerprint] > len(CONDITIONS) / 2
-        if each in conditions and not is_general:
+        if (each in conditions and not is_general) or found.locator.startswith(NAME):
             faults[each] = Fault((), found.locator)
         else:
             by_source[members or (found.key if each in conditions else found.locator.partition("-")[0],)].append(each)
     for source, own in by_source.items():
-        usual = [each.difference.change for each in own if each.impact == "api" and each not in conditions]
+        # What differs without a history does not need one.
+        is_plain = any(not _has_a_history(each) and each.impact == "api" for each in own)
+        usual = [e.difference.change for e in own if e.impact == "api" and not (e in conditions or _has_a_history(e))]
         spreading = [each for each in usual if each in _SPREADING]
         others = [each.difference.change for each in own if each.difference.change not in ("accepts", "inspection")]
         accepted = {each.difference.key for each in own if each.difference.change == "accepts"}
         swallows_errors = NO_ARGUMENTS in accepted and len(accepted - {"refused"}) > 2
         for each in own:
             kind: str = each.difference.change
+            if _has_a_history(each) and not is_plain:
+                faults[each] = Fault((), _habit(each.difference, own))
+                continue
             if kind == "inspection" or (
                 kind == "accepts" and each.difference.key == NO_ARGUMENTS and not swallows_errors
             ):
@@ -133,10 +138,24 @@ def _of_single_calls(sightings: Sequence[Sighting], traced: Mapping[str, Members
                 continue
             if spreading and kind in (*_SPREADING, "error"):
                 kind = worst_change(spreading)
-            elif each in conditions or (kind == "accepts" and others and not swallows_errors):
+            elif (
+                each in conditions
+                or (_has_a_history(each) and kind not in usual)
+                or (kind == "accepts" and others and not swallows_errors)
+            ):
                 kind = worst_change(spreading or usual or others)
             faults[each] = Fault(source, kind)
     return faults
+
+
+def _has_a_history(each: Sighting) -> bool:
+    return each.difference.facet == "call" and each.difference.key in HISTORIES
+
+
+def _habit(found: Difference, of_its_source: Sequence[Sighting]) -> str:
+    """The simplest history that shows its kind of change. Members that go wrong alike in it have one fault."""
+    forms = {each.difference.key for each in of_its_source if each.difference.change == found.change}
+    return f"{next(form for form in HISTORIES if form in forms)} {found.change}"
 
 
 def _of_the_rest(
@@ -212,6 +231,8 @@ def _telling_first(each: Sighting) -> tuple[object, ...]:
     facet = _PLAINEST_FIRST.index("dom") if found.name == "error:missed-step" else facet
     # A check that throws differs in every field, and only the error says why.
     is_the_change = found.key in ("threw", "uncaught", found.change) or found.facet != "check"
-    is_plain = found.change != "accepts" and not found.locator.startswith((CONDITION, FRAME))
+    is_plain = not (found.change == "accepts" or found.locator.startswith((CONDITION, FRAME)) or _has_a_history(each))
+    # The check in which an error came says more than the error alone.
+    is_plain = is_plain and not (found.facet == "error" and each.impact != "app")
     place = not _is_a_write(found), not is_the_change, len(found.code), len(found.locator), found.name
     return GRAVEST_FIRST.index(each.impact), not is_plain, facet, *place

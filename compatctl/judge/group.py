@@ -184,7 +184,7 @@ class GroupJudge:
         footprints = [self.footprint(spec) for spec in self._to_survey(comparison)]
         if not all(footprints):
             return Gap("what the subject has patched could not be read", is_final=True)
-        if footprints[1:] and footprints[0] == footprints[1]:
+        if len(seen := [each.activity for each in footprints if each]) > 1 and seen[0] == seen[1]:
             idle = (
                 "the subject installs packages, but showed no activity of any kind; does its entry start the library?"
             )

@@ -4,8 +4,9 @@ from fnmatch import fnmatchcase
 from typing import get_args
 
 from compatctl.definitions.scenario import Scenario
-from compatctl.programs.generate import GESTURE
-from compatctl.records.calls import ORDINARY
+from compatctl.programs.histories import HISTORIES
+from compatctl.programs.page import WRITTEN
+from compatctl.records.calls import ORDINARY, is_member
 from compatctl.records.summary import Difference
 from compatctl.values import Impact
 
@@ -24,7 +25,8 @@ def impact_of(
     if found.change in OF_A_REQUEST:  # A call that the browser refuses sends none.
         return "api"
     if found.facet == "call":
-        return "api" if found.key == ORDINARY or found.locator.startswith(GESTURE) else "edge"
+        is_usual = found.key in (ORDINARY, *HISTORIES) if is_member(found.locator) else found.key != WRITTEN
+        return "api" if is_usual else "edge"
     is_edge = any(fnmatchcase(found.name, f"check:{each}") for each in scenario.edge_checks)
     return "edge" if is_edge or (found.locator == "condition-worker" and not is_for_workers) else "api"
 

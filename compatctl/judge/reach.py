@@ -10,7 +10,7 @@ from compatctl.plan.plan import Plan
 from compatctl.plan.target import Recorded
 from compatctl.records.summary import ControlCounts, KeyCounts, RealApp, Varying
 
-MOST_VARYING = 40
+MOST_VARYING, MOST_UNUSED = 40, 10
 
 
 def real_app(plan: Plan, name: str, results: Sequence[GroupResult]) -> RealApp:
@@ -41,6 +41,8 @@ def reach_of(apps: Sequence[RealApp], results: Sequence[GroupResult]) -> dict[st
     fields: dict[str, object] = {
         "keys": _keys(results),
         "varying": _varying(results, names_app=len({r.group.row.app for r in results}) > 1),
+        "subject_code": _subject_code(results),
+        "subject_code_unused": _unused(results),
     }
     if not apps:
         return fields
@@ -53,7 +55,6 @@ def reach_of(apps: Sequence[RealApp], results: Sequence[GroupResult]) -> dict[st
         "pages": tuple(page if len(apps) == 1 else f"{app.name} {page}" for app in apps for page in app.pages or ()),
         "controls": ControlCounts(used=used, seen=seen) if controls else None,
         "app_code": median(shares) if shares else None,
-        "subject_code": _subject_code(results),
         "writes": reduce(or_, filter(None, (each.writes for each in apps))),
     }
 
@@ -66,6 +67,12 @@ def _keys(results: Iterable[GroupResult]) -> KeyCounts | None:
 def _subject_code(results: Sequence[GroupResult]) -> float | None:
     known, ran = (set[int]().union(*(each.functions.get(name, ()) for each in results)) for name in ("known", "ran"))
     return round(len(ran) / len(known), 3) if known else None
+
+
+def _unused(results: Sequence[GroupResult]) -> tuple[str, ...]:
+    ran = set[int]().union(*(each.functions.get("ran", ()) for each in results))
+    unused = (line for each in results for number, line in each.unused_functions.items() if number not in ran)
+    return tuple(dict.fromkeys(unused))[:MOST_UNUSED]
 
 
 def _varying(results: Sequence[GroupResult], *, names_app: bool) -> tuple[Varying, ...]:

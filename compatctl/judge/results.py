@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import cast
+from typing import Any, cast
 
 from compatctl.definitions.subject import CONTROL
 from compatctl.judge.attempts import CONTROLS_DIFFER, Resolution
@@ -74,6 +74,8 @@ class GroupResult:
     """The other hosts that a real app asked."""
     functions: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
     """The subject's that are `known`, and those that `ran`."""
+    unused_functions: dict[int, str] = field(default_factory=dict)
+    """Where the largest of the rest were written."""
     seen: frozenset[tuple[str, str]] = frozenset()
     """Kinds and names: browsers, replaced APIs, added headers and nodes, refused addresses, collector hits."""
 
@@ -97,8 +99,10 @@ def group_result(group: Group, judge: GroupJudge) -> GroupResult:
         result.refused |= {
             host_of(address) for address in record.refused if record.id.split("/")[3].startswith(CONTROL)
         }
-        for name, functions in record.measured.get("coverage", {}).items():
-            result.functions[name] |= set(cast(list[int], functions))
+    for counted in (cast(dict[str, Any], r.measured["coverage"]) for r in records if "coverage" in r.measured):
+        result.functions["known"] |= set(counted["known"])
+        result.functions["ran"] |= set(counted["ran"])
+        result.unused_functions |= dict(counted["unused"])
     result.pairs = [_pair_result(group, each, judge, seen) for each in judge.comparisons]
     for comparison in {each.specs[0].name: each for each in judge.comparisons}.values():
         if not scenario.generates_calls and (compared := judge.compared_controls(comparison)):

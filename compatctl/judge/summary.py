@@ -14,9 +14,8 @@ from compatctl.judge.reach import reach_of, real_app
 from compatctl.judge.results import GroupResult, PairResult
 from compatctl.plan.plan import Plan
 from compatctl.plan.target import Target
-from compatctl.programs.generate import GESTURE
 from compatctl.records import summary as stored
-from compatctl.records.calls import Footprint
+from compatctl.records.calls import GESTURE, Footprint
 from compatctl.records.provenance import BuildRecord, PackageCheck
 from compatctl.values import worst
 
@@ -230,14 +229,8 @@ def _not_measured(plan: Plan) -> Iterator[str]:
 
 def _footprint(pairs: Sequence[PairResult]) -> Footprint | None:
     """Of every mode together."""
-    if not (found := {pair.footprint for pair in pairs if pair.footprint}):
-        return None
-    members = sorted({patch for each in found for patch in each.members}, key=lambda patch: (patch.name, str(patch)))
-    return Footprint(
-        members=tuple({patch.name: patch for patch in members}.values()),
-        listeners=tuple(sorted({name for each in found for name in each.listeners})),
-        observers=tuple(sorted({name for each in found for name in each.observers})),
-    )
+    found = {pair.footprint for pair in pairs if pair.footprint}
+    return Footprint.of_all(found) if found else None
 
 
 def _coverage(plan: Plan, pairs: Sequence[PairResult]) -> stored.Coverage:

@@ -10,13 +10,14 @@ from compatctl.records.calls import Footprint, Program
 from compatctl.records.summary import Difference
 
 SHRUNK_FOR_A_NAME = 2
-SECONDS_FOR_A_PROGRAM = 0.15
+SECONDS_FOR_A_PROGRAM, SECONDS_FOR_A_HISTORY = 0.15, 60
 
 
 def with_programs(
     specs: Sequence[TrialSpec], footprints: tuple[Footprint, ...], doubtful: Sequence[Difference], *, is_whole: bool
 ) -> list[TrialSpec]:
-    every = programs_for(footprints, specs[0].seed)
+    declined = tuple(name for spec in specs for each in spec.libraries for name in each.definition.unsupported)
+    every = tuple(each for each in programs_for(footprints, specs[0].seed) if not each.form.endswith(declined))
     by_key, shrunk = {each.key: each for each in every}, Counter[str]()
     chosen: dict[str, Program] = {}
     for found in sorted(doubtful, key=lambda each: len(each.code)):
@@ -24,8 +25,9 @@ def with_programs(
             shrunk[found.name] += 1
             forms = reductions(program) if shrunk[found.name] <= SHRUNK_FOR_A_NAME else ()
             chosen |= {each.key: each for each in (*forms, program)}
-    programs = every if is_whole else tuple(sorted(chosen.values(), key=lambda each: each.member))
-    seconds = SECONDS_FOR_A_PROGRAM * len(programs)
+    programs = every if is_whole else tuple(sorted(chosen.values(), key=lambda each: (each.history, each.member)))
+    histories = {each.history for each in programs} - {()}
+    seconds = SECONDS_FOR_A_PROGRAM * len(programs) + SECONDS_FOR_A_HISTORY * len(histories)
     return [spec.but(programs=programs, is_partial=not is_whole, timeout_s=spec.timeout_s + seconds) for spec in specs]
 
 

@@ -9,11 +9,16 @@ from pathlib import Path
 
 from compatctl.definitions.scenario import Scenario
 from compatctl.programs.writer import ADDRESS
+from compatctl.records.calls import START, STOP
 from compatctl.records.summary import Difference
 from compatctl.values import clip
 
 BEFORE, AFTER = "// Before the library's script:", "// After it:"
 BY_HAND = "// `user` stands for real input: do it by hand."
+OF_A_HISTORY = (
+    "// In a page without the library: `library.start()` loads its script, and `library.settle()` waits 1.5 s.\n"
+    "// `library.stop()` and a later `library.start()` call the entry's own."
+)
 _POLICY = re.compile(r"^// Serve the page with Content-Security-Policy: (.+)$", re.MULTILINE)
 _ANY_OF = re.compile(r"/\* any of \*/ \[(.*?)\]", re.DOTALL)
 _DECLARATION = re.compile(
@@ -23,7 +28,7 @@ _METHOD = re.compile(r"""^(async )?(?!async\b|function\b)("[^"]*"|\w+)\((?=[^()]
 _PLAIN_HELPERS = Path(__file__).with_name("plain_helpers.js")
 _MODULE = """import { Describer } from "/__compat/describe.js";
 import { sleep } from "/__compat/driver.js";
-async function example({ user, collectGarbage: gc }) {
+async function example({ user, library, collectGarbage: gc }) {
   const [logged, describer] = [[], new Describer()];
   globalThis.__compatLog = (...values) => void logged.push(values.map((each) => describer.text(each)).join(" "));
   try {
@@ -48,6 +53,10 @@ class Example:
         return found[1] if (found := _POLICY.search(self.code)) else None
 
     @property
+    def starts_the_library(self) -> bool:
+        return START in self.code
+
+    @property
     def first_script(self) -> str:
         before = self.code.rpartition(AFTER)[0].replace("console.log", "__compatLog")
         return f"globalThis.__compatLog = () => {{}}; {{\n{before}\n}}"
@@ -62,6 +71,7 @@ class Example:
         doing = "the server gets" if shown.facet == "request" else "the console shows"
         usual, found = (clip(" ".join(each.split()), 160) for each in (shown.control, shown.subject))
         notes = [BY_HAND] if "user." in self.code else []
+        notes += OF_A_HISTORY.splitlines()[: self.starts_the_library + (STOP in self.code)]
         return "\n".join([*notes, self.code, f"// Without the library {doing}: {usual}", f"// With it: {found}"])
 
 

@@ -19,6 +19,18 @@ _OF_STRINGS = {"as-object": "{ toString: () => $usual }", "empty": '""', "odd-te
 _OF_ADDRESSES = {"as-object": "{ toString: () => $usual }", "as-url": "new URL($usual, location.href)"}
 _OF_NUMBERS = {"as-text": "String($usual)", "nan": "NaN"}
 _OF_SEQUENCES = {"as-set": "new Set($usual)", "as-iterator": "$usual.values()", "empty": "[]"}
+_FROZEN_PROTOTYPE = "((Base) => (Object.freeze(Base.prototype), Base))($usual)"
+_OF_CLASSES = {
+    "frozen": "Object.freeze($usual)",
+    "with-frozen-prototype": _FROZEN_PROTOTYPE,
+    "inherited": "class extends ($usual) {}",
+    "inherited-frozen": f"class extends {_FROZEN_PROTOTYPE} {{}}",
+}
+_FROZEN_UNLESS_SHARED = "((it) => ([window, document, document.body].includes(it) ? it : Object.freeze(it)))($usual)"
+_FROM_A_FRAME = (
+    'document.body.appendChild(document.createElement("iframe")).contentWindow'
+    '.Function("own", "return function (...args) { return own.apply(this, args); }")($usual)'
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +64,8 @@ def _forms(signature: Signature, argument: Argument) -> Iterator[tuple[str, Kind
 
     if given := suggested("arguments", place):
         yield from ((ORDINARY, "ordinary", partial(_filled, each)) for each in given)
+        if given[0].startswith("class "):
+            yield from each_of(argument.type, "unusual", _OF_CLASSES)
         return
     for type_ in types:
         if len(types) > 1 and (type_ != "null" or not is_address(place)):
@@ -70,12 +84,15 @@ def _forms(signature: Signature, argument: Argument) -> Iterator[tuple[str, Kind
         elif type_ == "any":
             yield from each_of(type_, "unusual", {"null": "null", "circular": "((it) => (it.self = it))({})"})
         elif isinstance(type_, tuple) and type_[0] == "sequence":
-            yield from each_of(type_, "unusual", _OF_SEQUENCES)
+            yield from each_of(type_, "unusual", _OF_SEQUENCES | {"frozen": "Object.freeze($usual)"})
         elif type_ in table("enums"):
             yield from each_of(type_, "invalid", {"unknown": '"unknown"'})
         elif type_ in table("dictionaries"):
             yield from _dictionary_forms(str(type_))
+        elif type_ in table("interfaces"):
+            yield from each_of(type_, "unusual", {"frozen": _FROZEN_UNLESS_SHARED})
         elif type_ in table("callbacks"):
+            yield from each_of(type_, "unusual", {"from-a-frame": _FROM_A_FRAME})
             yield from each_of(type_, "unusual", {"throws": callback(' throw new RangeError("lab");')})
             yield from each_of(type_, "unusual", {"frozen": "Object.freeze($usual)"})
             if method := table("callbacks")[str(type_)][1]:

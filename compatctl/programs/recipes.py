@@ -44,6 +44,7 @@ class Recipes(BaseModel, frozen=True, extra="forbid", defer_build=True):
     usual_keys: dict[str, dict[str, str]]
     unused_keys: str
     members: dict[str, Rule]
+    events: dict[str, str]
     targets: dict[str, str]
     gestures: dict[str, Gesture]
 

@@ -700,8 +700,19 @@ members:
     last: 'await new Promise((done) => ["message", "error"].forEach((type) => $result?.addEventListener(type, (event) => done(event.data)) ?? $result ?? done()))'
     most: 12
 
+# For the handlers that take more than a plain event.
+events:
+  error: 'new ErrorEvent("error", { cancelable: true, message: "lab", error: new RangeError("lab") })'
+  unhandledrejection: 'new PromiseRejectionEvent("unhandledrejection", { cancelable: true, promise: new Promise(() => {}), reason: new RangeError("lab") })'
+  popstate: new PopStateEvent("popstate")
+  hashchange: new HashChangeEvent("hashchange")
+  message: 'new MessageEvent("message", { data: "lab" })'
+
 # What real input is tried on.
 targets:
+  first-field: |
+    const form = document.body.appendChild(Object.assign(document.createElement("form"), { innerHTML: "<input name=lab><input name=item>" }))
+    const field = form.firstChild
   page: document.body
   button: 'const button = document.body.appendChild(Object.assign(document.createElement("button"), { textContent: "Press" }))'
   link: 'const link = document.body.appendChild(Object.assign(document.createElement("a"), { href: "/lab-page?a=1", textContent: "Follow" }))'
@@ -750,6 +761,7 @@ gestures:
     targets: [field, password, editor]
     do: await user.press($it, "a", "Backspace", "b", "ArrowLeft", "Escape", " ")
   enter: {events: [keydown, keypress, keyup, submit], targets: [form-field, button, link], do: 'await user.press($it, "Enter")'}
+  tab: {events: [keydown, keyup, focus, focusin, blur, focusout], targets: [first-field], do: 'await user.press($it, "Tab")'}
   compose: {events: [compositionstart, compositionupdate, compositionend], targets: [field], do: await user.compose($it)}
   copy: {events: [copy], targets: [field], do: 'await user.edit($it, "copy")'}
   cut: {events: [cut], targets: [field], do: 'await user.edit($it, "cut")'}

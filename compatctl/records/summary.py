@@ -319,6 +319,8 @@ class Coverage(Reach):
     patched: tuple[str, ...] | None = None
     """The members that the subject replaced, hid or removed. None if no footprint was looked for."""
     not_exercised: tuple[str, ...] | None = None
+    subject_code_unused: tuple[str, ...] = ()
+    """The largest of the subject's functions that never ran."""
     declared_unsupported: tuple[str, ...] = ()
     varying: tuple[Varying, ...] = ()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from compatctl.records.summary import Summary
 from compatctl.report.blocks import Block, Bullets, Chapter, Fact, Folded, Paragraph, Text, codes
-from compatctl.report.wording import counted
+from compatctl.report.wording import counted, whole_percent
 from compatctl.values import clip
 
 MOST_NAMES = 300
@@ -18,6 +18,8 @@ def footprint_facts(summary: Summary) -> Iterator[Fact]:
         yield "Footprint", (f"{counts}, by {counted(summary.programs, 'program')}", *rest)
     elif patched is not None:
         yield "Footprint", "it patches no member of the platform"
+    if summary.coverage.subject_code is not None and not summary.real_apps:
+        yield "Subject's functions run", whole_percent(summary.coverage.subject_code)
     if declared := summary.coverage.declared_unsupported:
         yield "Declared unsupported", f"{', '.join(declared)}; not tried"
 
@@ -42,6 +44,8 @@ def footprint(summary: Summary) -> list[Chapter]:
         "Listeners": found.listeners,
         "Observers": found.observers,
         "Real input and events tried": summary.gestures,
+        "Plain names, tried as an app's own": found.names,
+        "Largest functions that never ran": summary.coverage.subject_code_unused,
     }
     entries: list[Text] = [
         (f"{label} ({len(names):,}): ", *codes([clip(name) for name in names], MOST_NAMES))

@@ -2,17 +2,22 @@
 
 import json
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any
 
 from compatctl.backend.server import FILES_PATH, RUNNERS_PATH
 from compatctl.browser.scripts import arguments
 from compatctl.browser.tab import PageReplaced, ScriptFailed, Tab, Unsupported
-from compatctl.records.calls import CallResult, Program
+from compatctl.records.calls import LIBRARY, CallResult, Program
 from compatctl.records.trial import CheckResult
 
 # The page chooses the commands, and the subject shares the page.
-_ALLOWED = ("Input.", "HeapProfiler.collectGarbage")
+_ALLOWED = ("Input.", "HeapProfiler.collectGarbage", "Performance.getMetrics")
+MOST_BLAMED = 2
+Load = Callable[[], Awaitable[None]]
+Results = dict[str, CallResult]
+"""By each program's key."""
 _LEFT = CallResult(seen={"end page": "was left"})
 
 
@@ -20,24 +25,64 @@ async def run_checks(tab: Tab, module: str, declined: Sequence[str]) -> list[Che
     return list(map(CheckResult.model_validate, await _run(tab, "checks", FILES_PATH + module, declined)))
 
 
-async def run_programs(
-    tab: Tab, programs: Sequence[Program], load_again: Callable[[], Awaitable[None]]
-) -> dict[str, CallResult]:
-    """By each program's key."""
-    results: dict[str, CallResult] = {}
-    for _, of_member in groupby(programs, lambda program: program.member):
+async def run_programs(tab: Tab, programs: Sequence[Program], load_again: Load, load_empty: Load) -> Results:
+    results: Results = {}
+    for _, of_member in groupby((each for each in programs if not each.history), lambda program: program.member):
         left = list(of_member)
         while left:
-            try:
-                made = await _run(tab, "programs", [each.model_dump(include={"lines", "call"}) for each in left])
-                done, is_spoiled = list(map(CallResult.model_validate, made)), len(made) < len(left)
-            except PageReplaced:
-                done, is_spoiled = [_LEFT] * len(left), True
-            results |= {program.key: result for program, result in zip(left, done, strict=False)}
-            left = left[len(done) :]
+            done, is_spoiled = await _one_by_one(tab, left)
+            results, left = results | done, left[len(done) :]
             if is_spoiled:
                 await load_again()
+    for history in dict.fromkeys(each.history for each in programs if each.history):
+        own = [each for each in programs if each.history == history]
+        results |= await _with_the_blame_placed(partial(_together, tab, load_empty), own)
     return results
+
+
+async def _one_by_one(tab: Tab, programs: Sequence[Program]) -> tuple[Results, bool]:
+    """Also whether they have spoiled the page."""
+    try:
+        results, _ = await _results(tab, programs)
+    except PageReplaced:
+        return {each.key: _LEFT for each in programs}, True
+    return results, len(results) < len(programs)
+
+
+async def _together(tab: Tab, load_empty: Load, programs: Sequence[Program]) -> tuple[Results, bool]:
+    """Also whether an error came while the subject had its turn."""
+    await load_empty()
+    try:
+        return await _results(tab, programs)
+    except PageReplaced:
+        return {programs[0].key: _LEFT}, True
+
+
+async def _results(tab: Tab, programs: Sequence[Program]) -> tuple[Results, bool]:
+    sent = [each.model_dump(include={"lines", "call"}) for each in programs]
+    made = await _run(tab, "programs", sent, bool(programs[0].history))
+    done = zip(programs, made["results"], strict=False)
+    return {program.key: CallResult.model_validate(result) for program, result in done}, made["was_disturbed"]
+
+
+async def _with_the_blame_placed(
+    run: Callable[[Sequence[Program]], Awaitable[tuple[Results, bool]]], programs: list[Program]
+) -> Results:
+    """Halves the programs until one is left that brings an error by itself. It then has that error alone."""
+    results, was_disturbed = await run(programs)
+    if not was_disturbed or (programs[0].member.startswith(LIBRARY) and (await run(programs[:1]))[1]):
+        return results
+    blamed: Results = {}
+    while was_disturbed and programs[1:] and len(blamed) < MOST_BLAMED:
+        suspects = programs
+        while half := suspects[: len(suspects) // 2]:
+            suspects = half if (await run(half))[1] else suspects[len(half) :]
+        alone, is_to_blame = await run(suspects)
+        if not is_to_blame:
+            break
+        blamed, programs = blamed | alone, [each for each in programs if each is not suspects[0]]
+        results, was_disturbed = await run(programs)
+    return results | blamed
 
 
 async def _run(tab: Tab, runner: str, *values: object) -> Any:
@@ -45,13 +90,14 @@ async def _run(tab: Tab, runner: str, *values: object) -> Any:
     call = f"start({arguments(f'{RUNNERS_PATH}{runner}.js', values)})"
     while "commands" in (message := json.loads(await tab.evaluate(f"(async () => {driver}.{call})()"))):
         try:
+            answer = None
             for method, *params in message["commands"]:
                 if not method.startswith(_ALLOWED):
                     raise Unsupported(method)
-                await tab.command(method, **dict(*params))
-            call = "next(true)"
+                answer = await tab.command(method, **dict(*params))
+            call = f"next({json.dumps(answer or {})})"
         except Unsupported:
-            call = "next(false)"
+            call = "next(null)"
     if "error" in message:
         raise ScriptFailed(message["error"])
     return message["value"]

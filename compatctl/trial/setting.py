@@ -68,9 +68,10 @@ def make_backend(spec: TrialSpec, clock: TrialClock, app: Handler, materials: Ma
         backend.site = Site(spec.site, materials.sites[spec.name.row.app], api, _library_scripts(spec, materials))
     backend.has_dev_server = spec.app.is_dev_server
     for library in spec.libraries:
+        files = materials.subjects[library.hash]
+        backend.public_files |= {path: files.public_file(name) for path, name in library.definition.public.items()}
         if collector := library.definition.collector:
-            snapshot = materials.subjects[library.hash].snapshot
-            replies = {path: snapshot / file for path, file in collector.replies.items()}
+            replies = {path: files.snapshot / file for path, file in collector.replies.items()}
             backend.collector_replies = {**backend.collector_replies, **replies}
             if library is spec.neighbour:
                 backend.other_collector_path = collector.path
@@ -123,7 +124,7 @@ def first_scripts(
     parts = [
         before,
         *([_seeding(spec, spec.site, materials, browser_ms)] if spec.site else []),
-        script_call("subject", "watchSubject", wanted.global_name, wanted.replaces),
+        script_call("subject", "watchSubject", wanted.global_name, wanted.replaces, spec.warm_up_ms),
     ]
     runs_code = spec.backend.scenario.runs_code
     configs: dict[str, JsonObject] = {}

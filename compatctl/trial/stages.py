@@ -175,7 +175,9 @@ class Stages:
         await self._outcome.read_page(is_complete=True)  # They leave it in no state to be read.
         log, visit.tab.log = visit.tab.log, PageLog()
         try:
-            self._outcome.calls = await run_programs(visit.tab, visit.spec.programs, load_again)
+            self._outcome.calls = await run_programs(visit.tab, visit.spec.programs, load_again, visit.open_empty_page)
+            for instrument in visit.instruments.values():
+                await instrument.after_programs(visit)
             await visit.tab.leave(visit.origin + BLANK_PATH)
         finally:
             # Each program has recorded its own errors. Pop-ups are kept, since a tab with one is not used again.

@@ -10,6 +10,7 @@ from typing import Any
 
 from aiohttp import web
 
+from compatctl.backend.lab import EMPTY_PAGE
 from compatctl.backend.server import BLANK_PATH, Handler
 from compatctl.browser.clock import RealClock, TrialClock, holds
 from compatctl.browser.devtools.questions import CHANNEL
@@ -40,6 +41,7 @@ from compatctl.trial.watching import Settled, Timed
 READY_TIMEOUT_MS = 20_000
 SUBJECT_TIMEOUT_MS = 30_000
 ANSWERS_TIMEOUT_MS = 5000
+SERVICE_WORKER_TIMEOUT_MS = 2000
 
 
 class Unfinished(Exception):
@@ -66,6 +68,7 @@ class Instrument:
     async def before_steps(self, visit: "Visit") -> None: ...
     async def after_steps(self, visit: "Visit") -> None: ...
     async def after_quiet(self, visit: "Visit") -> None: ...
+    async def after_programs(self, visit: "Visit") -> None: ...
 
     async def at_end(self, visit: "Visit") -> None:
         """The page has been read, whether or not the visit completed."""
@@ -158,6 +161,9 @@ class Visit:
     async def step_away(self) -> None:
         await self.clock.navigate(partial(self.tab.open, self.origin + BLANK_PATH))
 
+    async def open_empty_page(self) -> None:
+        await self.clock.navigate(partial(self.tab.open, self.origin + EMPTY_PAGE))
+
     async def load(self, go: Callable[[], Awaitable[None]] | None = None) -> None:
         await self.clock.navigate(go or partial(self.tab.open, self.origin + self.spec.url))
         ready = self.spec.app.ready
@@ -213,6 +219,10 @@ class Visit:
 
         if self._has_probe:
             await self.clock.poll(has_started, SUBJECT_TIMEOUT_MS, patient=True)
+        # Checks are to pass through a service worker, if one of its public files is that.
+        if self.spec.backend.scenario.runs_code and self.backend.public_files:
+            is_in_control = partial(self.tab.evaluate, "Boolean(navigator.serviceWorker?.controller)")
+            await self.clock.poll(is_in_control, SERVICE_WORKER_TIMEOUT_MS, patient=True)
 
     async def await_answers(self) -> None:
         async def is_answered() -> bool:
@@ -247,6 +257,9 @@ class Visit:
             self.unmet.append(f"the CPU was not {rate:g} times slower")
 
     async def _navigate(self, step: Step) -> None:
+        if step.goto == EMPTY_PAGE and self.spec.backend.scenario.runs_code:
+            await self.open_empty_page()
+            return
         if step.back:
             await self.clock.navigate(self.tab.go_back)
         elif (url := step.goto) is None:

@@ -24,43 +24,6 @@
     throw new DOMException("The browser refuses.", name);
   };
 
-  /** Another library's wrappers and handlers, each of which must go on hearing of the app's calls. */
-  function wrapAsAnotherLibrary() {
-    /** @type {Record<string, number>} */
-    const heard = {};
-    /** @param {any} holder @param {string} name @param {(...args: any[]) => unknown} isTheApps */
-    function wrap(holder, name, isTheApps) {
-      const earlier = holder[name];
-      heard[name] = 0;
-      holder[name] = function (/** @type {unknown[]} */ ...args) {
-        if (isTheApps(...args)) heard[name] += 1;
-        return earlier?.apply(this, args);
-      };
-    }
-    wrap(scope, "fetch", (input) => `${input?.url ?? input}`.includes("/lab/echo/"));
-    wrap(XMLHttpRequest.prototype, "open", (_, url) => `${url}`.includes("/lab/echo/"));
-    wrap(XMLHttpRequest.prototype, "send", (body) => body === "from the app");
-    wrap(History.prototype, "pushState", (state) => state === "from the app");
-    wrap(console, "info", (text) => text === "from the app");
-    wrap(scope, "onerror", (message) => `${message}`.includes("from the app"));
-    wrap(scope, "onunhandledrejection", (event) => event.reason === "from the app");
-    wrap(scope, "onpopstate", () => true);
-    tasks["other-library"] = async () => {
-      console.info("from the app");
-      // These two are not the page's errors, which are compared too.
-      for (const type of ["error", "unhandledrejection"]) addEventListener(type, (event) => event.preventDefault(), { once: true });
-      nativeTimeout(() => {
-        throw new Error("from the app");
-      });
-      const rejected = new Promise((resolve) => addEventListener("unhandledrejection", resolve));
-      Promise.reject("from the app");
-      dispatchEvent(new PopStateEvent("popstate"));
-      await rejected;
-      await wait();
-      return heard;
-    };
-  }
-
   /** @type {Record<string, () => void>} */
   const BEFORE = {
     "storage-blocked"() {
@@ -82,22 +45,6 @@
       const spoiled = () => `${cookie?.get?.call(document).replace(/([^=; ]+)=[^;]*/g, (/** @type {string} */ _, /** @type {string} */ key) => `${key}=${junkFor(key)}`)}; bare; odd=%zz`;
       Object.defineProperty(document, "cookie", { get: spoiled, set() {} });
     },
-    "wrapped-before": wrapAsAnotherLibrary,
-    "started-late"() {
-      const [request, listener] = [new XMLHttpRequest(), () => (calls += 1)];
-      let calls = 0;
-      request.open("POST", echo("early"));
-      addEventListener("early", listener);
-      const timer = setTimeout(listener, 60_000);
-      tasks["begun-earlier"] = async () => {
-        removeEventListener("early", listener);
-        clearTimeout(timer);
-        dispatchEvent(new Event("early"));
-        request.setRequestHeader("content-type", "text/plain");
-        await new Promise((resolve) => (request.addEventListener("loadend", resolve), request.send("from the app")));
-        return { calls, status: request.status };
-      };
-    },
   };
 
   tasks.fetch = async () => (await (await fetch(echo("fetch"), { method: "POST", body: "from the app" })).json()).body;
@@ -117,17 +64,27 @@
       button.click();
       return button.textContent;
     };
+    // Made as a strict policy wants it, so that any violation is the subject's.
+    tasks.elements = async () => {
+      const add = (/** @type {string} */ tag, /** @type {Node} */ parent = document.body) => /** @type {any} */ (parent.appendChild(document.createElement(tag)));
+      const [stage, sheet] = [add("div"), new CSSStyleSheet()];
+      for (const tag of ["a", "img", "video", "select", "textarea", "dialog", "iframe"]) add(tag, stage);
+      add("canvas", stage).getContext("2d").fillRect(0, 0, 4, 4);
+      sheet.insertRule("p { color: red }");
+      add("p", Object.assign(add("div", stage).attachShadow({ mode: "open" }), { adoptedStyleSheets: [sheet] }));
+      add("input", add("form", stage)).dispatchEvent(new Event("input", { bubbles: true }));
+      await wait(settleMs);
+      return stage.outerHTML;
+    };
     tasks.history = () => (history.pushState("from the app", "", "#moved"), [history.state, location.hash]);
     tasks.storage = () => (sessionStorage.setItem("app", "kept"), sessionStorage.getItem("app"));
   }
 
   async function work() {
-    if (condition === "wrapped-after") wrapAsAnotherLibrary();
     await wait(settleMs);
     /** @type {Record<string, unknown>} */
     const results = {};
-    const others = ["other-library", "begun-earlier"];
-    for (const name of [...Object.keys(tasks).filter((each) => !others.includes(each)), ...others.filter((each) => each in tasks)]) {
+    for (const name in tasks) {
       try {
         results[name] = await tasks[name]();
       } catch (error) {
@@ -147,11 +104,7 @@
     }
     work();
   } else {
-    addEventListener("load", async () => {
-      for (const src of condition === "started-late" ? subjects : []) {
-        await new Promise((resolve) => document.head.append(Object.assign(document.createElement("script"), { src, onload: resolve, onerror: resolve })));
-      }
-      work();
-    });
+    document.documentElement.style.opacity = "0";
+    addEventListener("load", work);
   }
 }

@@ -1,12 +1,12 @@
 // Starts the subject again, in a frame or a worker that has one of the conditions of real sites.
-import { absolute, attached, lab, later } from "./lab.js";
+import { attached, lab, later } from "./lab.js";
 
 const PAGE_SCRIPT = new URL("condition-page.js", import.meta.url).pathname;
 const SETTLE_MS = 150;
 /** Long enough for a library that works off a queue once a second. */
 const QUEUE_MS = 1200;
 const POLICIES = {
-  "strict-csp": "script-src 'nonce-lab' 'strict-dynamic'; object-src 'none'; base-uri 'none'",
+  "strict-csp": "default-src 'self'; script-src 'nonce-lab' 'strict-dynamic'; worker-src 'self'; connect-src 'self' https:; object-src 'none'; base-uri 'none'",
   "trusted-types": "require-trusted-types-for 'script'",
 };
 // Each hides the form's own member of that name.
@@ -15,8 +15,8 @@ const FIELD_NAMES = `name id action method target title type value length elemen
 
 const { natives, configs } = Reflect.get(globalThis, "__compat");
 const nativeFetch = natives.fetch.bind(globalThis);
-// In the page as it was served, the app's own scripts are modules, so the classic ones are the subjects'.
-const subjects = [...(await (await nativeFetch("/index.html")).text()).matchAll(/<script src="([^"]+)"/g)].map(([, src]) => absolute(src).href);
+/** @type {string[]} */
+let subjects = [];
 const quoted = (/** @type {string} */ text) => text.replace(/[&"<]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /** @param {string} condition */
@@ -38,12 +38,12 @@ async function writesUnder(condition, name) {
 
 /** @param {string} condition @param {Record<string, string>} attributes */
 async function inFrame(condition, attributes = {}, round = 0) {
-  const starts = { "started-twice": 2, "started-late": 0 }[condition] ?? 1;
+  const starts = condition === "started-twice" ? 2 : 1;
   const scripts = Array.from({ length: starts }, () => subjects).flat().map((src) => `<script nonce="lab" src="${quoted(src)}"></script>`);
   const setup = `<script nonce="lab" src="${PAGE_SCRIPT}" data-round="${round}" data-setup="${quoted(setupOf(condition))}"></script>`;
   const policy = Reflect.get(POLICIES, condition);
   const address = lab("page", { header: policy ? [`content-security-policy:${policy}`] : [] });
-  await nativeFetch(address, { method: "PUT", body: `<!doctype html><title>Frame</title>${setup}<body style="opacity: 0"><p>An app</p>${scripts.join("")}` });
+  await nativeFetch(address, { method: "PUT", body: `<!doctype html><title>Frame</title>${setup}<body><p>An app</p>${scripts.join("")}` });
   const frame = document.createElement("iframe");
   // It is not shown, since for how long it would be depends on the machine.
   for (const [name, value] of Object.entries({ ...attributes, style: "opacity: 0", src: address })) frame.setAttribute(name, value);
@@ -88,9 +88,7 @@ async function withFieldNames({ user }) {
 /** @type {import("./lab.js").Checks} */
 const checks = {
   ...Object.fromEntries(
-    ["storage-blocked", "storage-full", "wrapped-before", "wrapped-after", "strict-csp", "trusted-types", "started-twice", "started-late"].map(
-      (condition) => [condition, () => inFrame(condition)],
-    ),
+    ["storage-blocked", "storage-full", "strict-csp", "trusted-types", "started-twice"].map((condition) => [condition, () => inFrame(condition)]),
   ),
   "storage-junk": withJunk,
   "sandboxed-frame": () => inFrame("sandboxed-frame", { sandbox: "allow-scripts" }),
@@ -99,4 +97,13 @@ const checks = {
   "form-field-names": withFieldNames,
 };
 
-export default Object.fromEntries(Object.entries(checks).map(([name, check]) => [`condition-${name}`, Object.assign(check, { seconds: 12 })]));
+export default Object.fromEntries(
+  Object.entries(checks).map(([name, check]) => {
+    /** @param {import("./lab.js").Tools} tools */
+    async function withSubjects(tools) {
+      subjects = await tools.library.scripts();
+      return check(tools);
+    }
+    return [`condition-${name}`, Object.assign(withSubjects, { seconds: 12 })];
+  }),
+);

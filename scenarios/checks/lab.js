@@ -1,7 +1,9 @@
 // What the built-in checks share: addresses of the lab's endpoints, and ways to describe what came back.
 
 /** @typedef {Record<string, (target: Element, ...keys: string[]) => Promise<string>>} User */
-/** @typedef {{ unsupported: () => never, user: User, collectGarbage: () => Promise<void> }} Tools */
+/** @typedef {{ unsupported: () => never, user: User, library: Library, collectGarbage: () => Promise<void>, used: Used }} Tools */
+/** @typedef {{ scripts: () => Promise<string[]> }} Library */
+/** @typedef {() => Promise<{ cpuMs: number, heapMb: number }>} Used */
 /** @typedef {Record<string, (tools: Tools) => unknown>} Checks */
 /** @typedef {{ method: string, query: string, headers: Record<string, string>, body: unknown }} Echo */
 
@@ -15,7 +17,8 @@ export const absolute = (/** @type {string} */ path) => new URL(path, location.h
 
 const [SOON_MS, GRACE_ROUND_TRIPS] = [500, 4];
 
-let lastId = 0;
+// The lab remembers the ids of the pages before this one.
+let lastId = Math.round(performance.timeOrigin % 1e6) * 1e3;
 
 /**
  * Each address has a path of its own, so no subject can take two calls for duplicates.

@@ -1,10 +1,11 @@
 // Runs a module's named checks in the page, one at a time. It shares the page with the subject, so it uses only
 // the natives saved before the subject loaded, and `await`, which a replaced Promise cannot affect.
 import { NativePromise, askBrowser, natives, sleep } from "./driver.js";
+import { library } from "./library.js";
 import { UNSUPPORTED, user } from "./user.js";
 
 /** @typedef {{ status: "done" | "timeout" | "unsupported" | "declined" | "cut-short", value: unknown }} Outcome */
-/** @typedef {{ unsupported: () => never, user: typeof user, collectGarbage: () => Promise<void> }} Tools */
+/** @typedef {{ unsupported: () => never, user: typeof user, library: typeof library, collectGarbage: () => Promise<void>, used: () => Promise<object> }} Tools */
 /** @typedef {((tools: Tools) => unknown) & { seconds?: number }} Check */
 
 /** @type {(value: unknown) => string} */
@@ -58,8 +59,13 @@ async function perform(check) {
     throw UNSUPPORTED;
   };
   const collectGarbage = async () => void ((await askBrowser([["HeapProfiler.collectGarbage"]])) || unsupported());
+  const used = async () => {
+    const { metrics } = (await askBrowser([["Performance.getMetrics"]])) || unsupported();
+    const read = (/** @type {string} */ name) => metrics.find((/** @type {any} */ each) => each.name === name).value;
+    return { cpuMs: read("ThreadTime") * 1000, heapMb: read("JSHeapUsedSize") / 1e6 };
+  };
   try {
-    const value = await check({ unsupported, user, collectGarbage });
+    const value = await check({ unsupported, user, library, collectGarbage, used });
     return { status: "done", value: natives["JSON.parse"](json(value)) };
   } catch (error) {
     if (error === UNSUPPORTED) return { status: "unsupported", value: null };

@@ -6,7 +6,7 @@ const { stringify } = JSON;
 const tagOf = Object.prototype.toString;
 const [MOST_ITEMS, LONGEST_TEXT] = [24, 240];
 // Clocks and counters, and links out of the object to the page around it.
-const UNREAD = /^(_|on[a-z]+$)|[tT]ime(Stamp|Origin|line)?$|^(lastModified(Date)?|duration|overallProgress|stack|id$|key$|pending|bufferedAmount|ready|finished|closed|loaded|released|lost|installing|waiting|active|networkState|validationMessage|view|ownerDocument|defaultView|baseURI|outerText|all|scripts|cookie|(previous|next)\w*Sibling|page[XY]|screen[XY]|offset(Top|Left))$/;
+const UNREAD = /^(_|on[a-z]+$)|[tT]ime(Stamp|Origin|line)?$|^(lastModified(Date)?|duration|overallProgress|stack|id$|key$|pending|bufferedAmount|ready|finished|closed|loaded|released|lost|installing|waiting|active|networkState|webkit\w+Count|buffered|played|seekable|validationMessage|view|ownerDocument|defaultView|baseURI|outerText|all|scripts|cookie|(previous|next)\w*Sibling|page[XY]|screen[XY]|offset(Top|Left))$/;
 
 /** @type {WeakMap<object, string[]>} */
 const gettersByPrototype = new WeakMap();

@@ -1,4 +1,4 @@
-// Lets code that runs in the page ask for what only the browser's driver can do: real input, and collecting garbage.
+// Lets code that runs in the page ask for what only the browser's driver can do: real input, collecting garbage, and measuring.
 
 /** @typedef {[method: string, params?: object]} Command */
 /** @typedef {{ commands: Command[] } | { value: unknown } | { error: string }} Message */
@@ -10,7 +10,7 @@ export const NativePromise = /** @type {PromiseConstructor} */ ((async () => {})
 /** @type {Message[]} */
 const messages = [];
 let [taken, wake] = [0, () => {}];
-/** @type {(wasDone: boolean) => void} */
+/** @type {(answer: any) => void} */
 let resume = () => {};
 
 /** @param {Message} message */
@@ -19,7 +19,7 @@ function post(message) {
   wake();
 }
 
-/** Whether the browser could do it. @param {Command[]} commands @returns {Promise<boolean>} */
+/** The last one's answer, or null if the browser cannot do it. @param {Command[]} commands @returns {Promise<any>} */
 export function askBrowser(commands) {
   return new NativePromise((resolve) => {
     resume = resolve;
@@ -27,9 +27,9 @@ export function askBrowser(commands) {
   });
 }
 
-/** The next message as JSON. @param {boolean} wasDone what became of the last one's commands */
-export async function next(wasDone) {
-  resume(wasDone);
+/** The next message as JSON. @param {unknown} answer what became of the last one's commands */
+export async function next(answer) {
+  resume(answer);
   if (taken === messages.length) await new NativePromise((resolve) => (wake = () => resolve(null)));
   return Reflect.get(globalThis, "__compat").json(messages[taken++]);
 }
@@ -43,7 +43,7 @@ export function start(address, values) {
       post({ error: `${error}` });
     }
   })();
-  return next(false);
+  return next(null);
 }
 
 /** @param {number} ms @returns {Promise<void>} */

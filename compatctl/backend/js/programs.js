@@ -1,6 +1,7 @@
 // Runs generated programs a line at a time, and writes down all that each one can observe.
 import { Describer, isShared } from "./describe.js";
 import { NativePromise, natives, sleep } from "./driver.js";
+import { library } from "./library.js";
 import { UNSUPPORTED, user } from "./user.js";
 
 /** @typedef {{ lines: string[], call: number }} Program */
@@ -12,6 +13,7 @@ const [TICK_MS, PATIENT_TICKS, HASTY_TICKS, MOST_NOTES] = [25, 60, 12, 30];
 const [START, root] = [location.href, document.body.firstElementChild];
 /** An assignment to the page itself that assigning the earlier value takes back. */
 const LASTING = /^(document|window)\.(?!cookie|location|body|domain)(\w+) = /;
+const OF_THE_LIBRARY = /^await library\.(start|stop|settle)\(\)$/;
 const channel = new MessageChannel();
 
 let programsRun = Math.round(performance.timeOrigin % 1e6) * 1e4;
@@ -88,6 +90,9 @@ class Run {
   /** @type {boolean | null} */
   threw = null;
   isPending = false;
+  #next = 0;
+  #hasEnded = false;
+  #program;
   /** @type {Record<string, any>} */
   #bound = { log: (/** @type {unknown[]} */ ...values) => this.note("log", values), user };
   /** @type {Record<string, string>} */
@@ -106,11 +111,20 @@ class Run {
     if (nth <= MOST_NOTES) this.seen[`${this.#moment} ${what} ${nth}`] = this.#describer.text(value);
   }
 
-  /** @param {Program} program @param {number} patience */
-  async perform({ lines, call }, patience) {
-    const earlier = new Set(document.body.children);
+  /** @param {Program} program */
+  constructor(program) {
+    this.#program = program;
+  }
+
+  /** Up to the next line that is the library's, whose verb it gives. @param {number} patience */
+  async goOn(patience) {
+    const { lines, call } = this.#program;
     noteEvent = (what, value) => this.note(what, value);
-    for (let at = 0; at < lines.length; at++) {
+    while (this.#next < lines.length) {
+      const at = this.#next++;
+      const verb = OF_THE_LIBRARY.exec(lines[at])?.[1];
+      if (verb) return /** @type {"start" | "stop" | "settle"} */ (verb);
+      if (this.#hasEnded) continue;
       this.#prepareUndo(lines[at]);
       if (at === call) this.#noteChanges(null);
       let outcome = this.#begin(lines[at], at);
@@ -118,8 +132,14 @@ class Run {
       if (typeof outcome !== "boolean") outcome = await outcome(patience);
       if (at === call && !this.isPending) this.threw = !outcome;
       // After the call, the lines that wait for its effects must still run, or those would be read half-way.
-      if (!outcome && (at <= call || this.isPending)) break;
+      this.#hasEnded = !outcome && (at <= call || this.isPending);
     }
+    return undefined;
+  }
+
+  /** @param {Set<Element> | null} earlier The body's children before it, or null where others share the page. */
+  async finish(earlier) {
+    const { lines, call } = this.#program;
     await nextTasks();
     if (`${call} result` in this.seen) this.#noteChanges("end");
     if (lines.some((line) => line.includes("/lab/"))) await this.#noteRequests();
@@ -205,7 +225,7 @@ class Run {
     }
   }
 
-  /** @param {Set<Element>} earlier */
+  /** @param {Set<Element> | null} earlier */
   async #tidy(earlier) {
     for (const undo of this.#undo) attempt(undo);
     for (const value of Object.values(this.#bound)) {
@@ -214,6 +234,7 @@ class Run {
       if ("responseXML" in value) attempt(() => value.abort());
       if (value.nodeType === 1) for (let node = value; node?.isConnected && !isShared(node); node = node.getRootNode().host) attempt(() => node.remove());
     }
+    if (!earlier) return;
     const isOurs = (/** @type {Element} */ child) => !earlier.has(child) && child.localName !== "script";
     for (const child of [...(document.body?.children ?? [])].filter(isOurs)) attempt(() => child.remove());
     for (const key of ["lab", "item"]) for (const storage of [localStorage, sessionStorage]) delete storage[key];
@@ -224,13 +245,50 @@ class Run {
   }
 }
 
+/** @param {Run[]} runs */
+const patienceAfter = (runs) => (runs.filter((each) => each.isPending).length < 2 ? PATIENT_TICKS : HASTY_TICKS);
+
 /** The results of as many programs as could run before one of them spoiled the page. @param {Program[]} programs */
-export async function run(programs) {
-  const results = [];
-  for (let at = 0, pending = 0; at < programs.length && root?.isConnected; at++) {
-    const own = new Run();
-    results[at] = await own.perform(programs[at], pending < 2 ? PATIENT_TICKS : HASTY_TICKS);
-    pending += Number(own.isPending);
+async function oneByOne(programs) {
+  const [runs, results] = [programs.map((each) => new Run(each)), /** @type {object[]} */ ([])];
+  for (let at = 0; at < runs.length && root?.isConnected; at++) {
+    const earlier = new Set(document.body.children);
+    await runs[at].goOn(patienceAfter(runs));
+    results[at] = await runs[at].finish(earlier);
   }
-  return results;
+  return { results, was_disturbed: false };
 }
+
+/**
+ * Programs of one history wait for each other at each line that is the library's, which then runs once for all.
+ * An error at such a moment is noted for the first. @param {Program[]} programs
+ */
+async function together(programs) {
+  const runs = programs.map((each) => new Run(each));
+  /** @type {object[]} */
+  const results = [];
+  let wasDisturbed = false;
+  /** @type {typeof noteEvent} */
+  const disturb = (what, value) => {
+    if (what === "navigation") return;
+    wasDisturbed = true;
+    runs[0].note(what, value);
+  };
+  while (results.length < runs.length) {
+    let verb;
+    for (let at = 0; at < runs.length; at++) {
+      verb = await runs[at].goOn(patienceAfter(runs));
+      if (!verb) results[at] = await runs[at].finish(null);
+    }
+    noteEvent = disturb;
+    try {
+      if (verb) await library[verb]();
+    } catch (error) {
+      disturb("uncaught", error);
+    }
+  }
+  return { results, was_disturbed: wasDisturbed };
+}
+
+/** @param {Program[]} programs @param {boolean} haveAHistory */
+export const run = (programs, haveAHistory) => (haveAHistory ? together(programs) : oneByOne(programs));

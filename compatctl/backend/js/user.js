@@ -7,7 +7,7 @@ export const UNSUPPORTED = Symbol("unsupported");
 const TYPES = `pointerdown mousedown focusin pointerup mouseup click dblclick auxclick contextmenu keydown keypress keyup beforeinput
   input change submit formdata copy cut paste dragstart touchstart touchend compositionstart compositionend`.split(/\s+/);
 /** @type {Record<string, number>} */
-const KEY_CODES = { Enter: 13, Escape: 27, Backspace: 8, ArrowLeft: 37 };
+const KEY_CODES = { Tab: 9, Enter: 13, Escape: 27, Backspace: 8, ArrowLeft: 37 };
 
 /** @param {HTMLElement} target @param {(x: number, y: number) => Command[]} commands */
 async function send(target, commands, types = TYPES) {

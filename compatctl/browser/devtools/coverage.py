@@ -13,6 +13,8 @@ class Functions:
 
     known: set[int] = field(default_factory=set)
     ran: set[int] = field(default_factory=set)
+    spans: dict[int, tuple[str, int, int]] = field(default_factory=dict)
+    """Of those that did not run: the script's name, and where in it each starts and ends."""
 
 
 async def start_counting(tab: DevtoolsTab) -> None:
@@ -35,4 +37,6 @@ async def take_functions(tab: DevtoolsTab, name_of: Callable[[str], str | None])
                 found.known.add(number := start ^ (whole["startOffset"] * 31 + whole["endOffset"]))
                 if whole["count"]:
                     found.ran.add(number)
+                else:
+                    found.spans[number] = name, whole["startOffset"], whole["endOffset"]
     return found

@@ -41,8 +41,25 @@ function patchesIn(frame) {
   );
 }
 
-export function watchFootprint() {
-  const [listeners, observers] = [new Set(), new Set()];
+/** The names in the page and its storage, but for those of the app's own elements and style sheets. @param {string} root */
+function namesInUse(root) {
+  const elements = [...document.querySelectorAll("*")].filter((each) => !each.closest(root));
+  const sheets = [...document.adoptedStyleSheets, ...[...document.styleSheets].filter((sheet) => !sheet.href)];
+  const selectors = sheets.flatMap((sheet) => [...sheet.cssRules].map((rule) => Reflect.get(rule, "selectorText") ?? ""));
+  /** @type {Record<string, string[]>} */
+  const byKind = {
+    id: [...elements.map((each) => each.getAttribute("id") ?? ""), ...(selectors.join().match(/(?<=#)[\w-]+/g) ?? [])],
+    class: [...elements.flatMap((each) => [...each.classList]), ...(selectors.join().match(/(?<=\.)[\w-]+/g) ?? [])],
+    local: Object.keys(localStorage),
+    session: Object.keys(sessionStorage),
+    cookie: document.cookie.split("; ").map((cookie) => cookie.split("=")[0]),
+  };
+  return Object.entries(byKind).flatMap(([kind, names]) => names.filter(Boolean).map((name) => `${kind}:${name}`));
+}
+
+/** @param {string} root */
+export function watchFootprint(root) {
+  const [listeners, observers, handlers, defined] = [new Set(), new Set(), new Set(), new Set()];
   const placeOf = (/** @type {any} */ target) => (!target || target === window ? "window" : target === document ? "document" : target.nodeType ? "element" : null);
   /** @param {any} holder @param {string} name @param {(target: unknown, first: any) => unknown} note */
   function spy(holder, name, note) {
@@ -52,6 +69,7 @@ export function watchFootprint() {
   for (const name of ["Mutation", "Resize", "Intersection", "Performance", "Reporting"].map((kind) => `${kind}Observer`)) {
     if (name in window) spy(Reflect.get(window, name).prototype, "observe", () => observers.add(name));
   }
+  spy(CustomElementRegistry.prototype, "define", (_, name) => defined.add(`element:${name}`));
   const before = snapshot(window);
   const wait = ((native) => (/** @type {number} */ ms) => new Promise((resolve) => native(resolve, ms)))(setTimeout);
 
@@ -70,11 +88,23 @@ export function watchFootprint() {
     ];
     await Promise.allSettled([wait(lateMs), ...uses.map(async (use) => void use())]);
     for (const [place, target] of Object.entries({ window, document })) {
-      for (const key in target) if (key.startsWith("on") && Reflect.get(target, key)) listeners.add(`${place}:${key.slice(2)}`);
+      for (const key in target) {
+        if (!key.startsWith("on") || typeof Reflect.get(target, key) !== "function") continue;
+        listeners.add(`${place}:${key.slice(2)}`);
+        if (/^on[a-z]+$/.test(key)) handlers.add(`${place}.${key}`);
+      }
     }
     const members = patchesSince(window, before).map((patch) => ({ ...patch, is_late: !early.has(patch.name) }));
     const frame = stage.querySelector("iframe")?.contentWindow;
-    return { members: [...members, ...(frame ? patchesIn(frame) : [])], listeners: [...listeners], observers: [...observers] };
+    const [entry = {}] = Reflect.get(globalThis, "__compat").entries;
+    return {
+      members: [...members, ...(frame ? patchesIn(frame) : [])],
+      listeners: [...listeners],
+      observers: [...observers],
+      handlers: [...handlers],
+      names: [...new Set([...defined, ...namesInUse(root)])],
+      exports: ["start", "stop"].filter((name) => typeof entry[name] === "function"),
+    };
   }
   Object.defineProperty(globalThis, "__compatFootprint", { value: read });
 }

@@ -55,7 +55,7 @@ function memberAt(path) {
 }
 
 /** @param {string | null} globalName @param {string[]} members More to watch. */
-export function watchSubject(globalName, members) {
+export function watchSubject(globalName, members, warmUpMs = 0) {
   for (const path of members.filter((each) => APIS.every(([name]) => name !== each))) {
     const native = memberAt(path);
     APIS.push([path, (now = memberAt(path)) => now?.value ?? (now?.get === native?.get ? now?.set : now?.get)]);
@@ -93,6 +93,9 @@ export function watchSubject(globalName, members) {
     natives,
     /** As JSON, by each one's global name. */
     configs: {},
+    /** What the subject's entry exports, each time that it runs. */
+    entries: [],
+    warmUpMs,
     json,
     account,
     /** @param {string} moment */

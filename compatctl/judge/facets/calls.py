@@ -124,7 +124,7 @@ def with_shortest_code(found: Difference, control: TrialRecord, subject: TrialRe
 def exercised(controls: Sequence[TrialRecord], subject: TrialRecord) -> set[str]:
     """The members to which a valid call completed in the controls, and was compared."""
     members = set()
-    for program in (each for each in subject.programs if each.kind == ORDINARY):
+    for program in (each for each in subject.programs if each.kind == ORDINARY and not each.history):
         results = [record.calls.get(program.key) for record in (*controls, subject)]
         usual = {each.seen.get(f"{program.call} result") for each in results[:-1] if each}
         if all(results) and results[0] and results[0].threw is False and len(usual) == 1:

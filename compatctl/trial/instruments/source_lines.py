@@ -10,6 +10,8 @@ from typing import Any
 
 import sourcemap
 
+from compatctl.builders.addition import SUBJECT_SCRIPT
+
 MOST_MAP_BYTES = 20_000_000
 _FOLDERS_OF_OURS = ("node_modules/", "compat-subject/source/")
 _SCRIPTS = (".js", ".mjs", ".cjs")
@@ -46,6 +48,18 @@ def lines_of_stacks(stacks: Mapping[str, str], folders: Sequence[Path]) -> dict[
                 is_small = file.stat().st_size <= MOST_MAP_BYTES
                 if frame and is_small and (line := _source_line(file, (int(frame[2]) - 1, int(frame[3]) - 1))):
                     lines[name] = line
+    return lines
+
+
+def lines_at_offsets(offsets: Sequence[int], folders: Sequence[Path]) -> dict[int, str]:
+    """From places in the subject's script to `file:line`."""
+    lines: dict[int, str] = {}
+    for file in (folder / f"{SUBJECT_SCRIPT}.map" for folder in folders):
+        with suppress(OSError, *_DAMAGE):
+            script = file.with_suffix("").read_text("utf-8")
+            for offset in offsets if file.stat().st_size <= MOST_MAP_BYTES else ():
+                if line := _source_line(file, _place_after(script[:offset])):
+                    lines[offset] = line
     return lines
 
 

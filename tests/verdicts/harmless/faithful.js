@@ -48,9 +48,12 @@ wrap(globalThis, ["setTimeout", "setInterval", "requestAnimationFrame"], (native
 
 // One wrapper for each listener, so that adding twice and removing work as before.
 const wrappers = new WeakMap();
+const { removeEventListener: removeListener } = EventTarget.prototype;
 wrap(EventTarget.prototype, ["addEventListener"], (native, receiver, args) => {
   const listener = args[1];
   if (typeof listener === "function") {
+    // It may have been added before the wrapping began, and must not be there twice.
+    Reflect.apply(removeListener, receiver, args);
     if (!wrappers.has(listener)) wrappers.set(listener, counted(listener, "listener"));
     args[1] = wrappers.get(listener);
   }

@@ -1,0 +1,120 @@
+"""Programs in which the subject starts, stops or starts again between two lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from random import Random
+
+from compatctl.programs.calls import each_once
+from compatctl.programs.forms import Form
+from compatctl.programs.page import clashes, elements
+from compatctl.programs.recipes import recipes, rule_for
+from compatctl.programs.targets import target_of
+from compatctl.programs.words import calls_with_words
+from compatctl.programs.writer import BINDING
+from compatctl.records.calls import FRAME, LIBRARY, ORDINARY, SETTLE, START, STOP, Footprint, Patch, Program
+
+MOST_OF_MEMBERS = 800
+SLOW_MEMBERS_MOST = 8
+"""A member whose recipe allows no more programs than this opens dialogs, or moves the page that a history shares."""
+STARTED_LATE, WRAPPED_BEFORE, WRAPPED_AFTER = "started-late", "wrapped-before", "wrapped-after"
+TWICE_STARTED_LATE = "twice-started-late"
+HISTORIES = {
+    STARTED_LATE: "when the library starts after the app",
+    TWICE_STARTED_LATE: "when it is called before the library starts and again afterwards",
+    WRAPPED_BEFORE: "when another library was there first",
+    WRAPPED_AFTER: "when another library comes afterwards",
+    "stopped": "after the library has stopped",
+    "stopped-wrapped-after": "when the library stops after another one has come",
+    "restarted": "after the library has stopped and started again",
+}
+"""By a program's form."""
+WAS_HEARD = "otherLibrary.wasCalled"
+Lines = Sequence[str]
+
+
+def with_histories(footprint: Footprint, seed: int) -> list[Program]:
+    """Those of one history stand together, after one that does nothing else."""
+    story = _Story(footprint)
+    patches = [each for each in footprint.members if each.can_be_called and not each.name.startswith(FRAME)]
+    by_member = zip_longest(*(story.of_member(each, seed) for each in patches))
+    made = [
+        *islice(filter(None, chain.from_iterable(by_member)), MOST_OF_MEMBERS),
+        *chain.from_iterable(map(story.of_handler, footprint.handlers)),
+        *(story.told(form, each, each.call) for each in elements() for form in _forms_of_an_element(each)),
+        *(story.told(STARTED_LATE, each, each.call, name=each.form) for each in clashes(footprint, is_data=True)),
+        *(story.told(each.form, each, each.call) for each in clashes(footprint, is_data=False)),
+        *(story.told(each.form, each, 0) for each in calls_with_words(patches, footprint.words, seed)),
+    ]
+    bare = Program(member=f"{LIBRARY}start", lines=("document.readyState",), call=0)
+    alone = [story.told(form, bare, 0) for form in (ORDINARY, STARTED_LATE, *story.with_a_stop)]
+    return sorted({each.key: each for each in (*alone, *made)}.values(), key=lambda each: each.history)
+
+
+def _forms_of_an_element(program: Program) -> tuple[str, ...]:
+    return (STARTED_LATE, ORDINARY) if program.form == ORDINARY else (program.form,)
+
+
+class _Story:
+    def __init__(self, footprint: Footprint) -> None:
+        self._start = (START, SETTLE) if any(each.is_late for each in footprint.members) else (START,)
+        can_stop, can_start = ("stop" in footprint.exports), ("start" in footprint.exports)
+        self.with_a_stop = ["stopped"] * can_stop + ["restarted"] * (can_stop and can_start)
+
+    def told(self, form: str, program: Program, at: int, before: Lines = (), name: str = "") -> Program:
+        """The form's main event comes at line `at`, after `before`. Any other form only gives the subject time."""
+        first: Lines = self._start
+        event: Lines = (SETTLE,)
+        if form in (STARTED_LATE, TWICE_STARTED_LATE, WRAPPED_BEFORE):
+            first, event = (), self._start
+        elif form.startswith("stopped"):
+            event = (STOP,)
+        elif form == "restarted":
+            event = (STOP, *self._start)
+        lines = (*first, *program.lines[:at], *before, *event, *program.lines[at:])
+        added = len(lines) - len(program.lines)
+        extras = tuple((start + added, end + added) for start, end in program.extras if start >= at)
+        changes = {"form": name or form, "lines": lines, "call": program.call + added, "extras": extras}
+        return program.model_copy(update=changes)
+
+    def of_member(self, patch: Patch, seed: int) -> Iterator[Program]:
+        target = target_of(patch)
+        rules = {each: rule_for(each) for each in target.signatures if not each.is_handler}
+        usable = [each for each, rule in rules.items() if not rule.never and (rule.most or 99) > SLOW_MEMBERS_MOST]
+        if not usable:
+            return
+        forms = [(usable[-1], Form())] * 2
+        for nth, program in enumerate(each_once(patch, target, forms, Random(f"{seed} {patch.name} history"))):
+            at, again = program.call, [BINDING.sub(r"const \1Before = ", program.lines[program.call], count=1)]
+            if nth and any("?hold" in line for line in program.lines):
+                return  # A page has six connections, and these programs keep theirs until the history ends.
+            yield self.told(TWICE_STARTED_LATE, program, at, again)
+            yield self.told(STARTED_LATE, program, at)
+            for form in self.with_a_stop:
+                yield self.told(form, program, at, again if form == "restarted" else ())
+            if nth == 0 and usable[-1].kind == "method" and re.fullmatch(r"[\w.]+", patch.name):
+                yield from self._beside_a_wrapper(patch, program)
+
+    def _beside_a_wrapper(self, patch: Patch, program: Program) -> Iterator[Program]:
+        path = re.sub(r"^(?=\w+$)", "window.", patch.name)
+        wrapping = (
+            f"const original = {path}",
+            "const otherLibrary = function own(...args) { own.wasCalled = true; return original.apply(this, args); }",
+            f"{path} = otherLibrary",
+        )
+        lines = (*program.lines[: program.call], f"{WAS_HEARD} = false", *program.lines[program.call :], WAS_HEARD)
+        asking = program.model_copy(update={"lines": lines, "call": program.call + 1, "extras": ()})
+        for form in (WRAPPED_BEFORE, WRAPPED_AFTER, *["stopped-wrapped-after"] * bool(self.with_a_stop)):
+            yield self.told(form, asking, 0, wrapping)
+
+    def of_handler(self, path: str) -> Iterator[Program]:
+        """What a handler returns tells the browser whether to go on, and the event shows that."""
+        target, _, kind = path.partition(".on")
+        event = recipes().events.get(kind, f'new Event("{kind}", {{ cancelable: true }})')
+        stops = "true" if kind == "error" else "false"
+        lines = (
+            f'{path} = function () {{ log("the handler runs"); return {stops}; }}',
+            f"{target}.dispatchEvent({event})",
+        )
+        for form in (WRAPPED_BEFORE, WRAPPED_AFTER, *self.with_a_stop):
+            yield self.told(form, Program(member=path, lines=lines, call=1), 1)
