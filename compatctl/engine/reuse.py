@@ -1,6 +1,7 @@
 """A group's first attempt, with stored controls where they serve.
 
-They can only give a pass. At anything else they are set aside, and the controls are run.
+They can only give a pass: at anything else a flow's are set aside, and run again. Of checks and programs, only those
+that differed are.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -16,7 +17,7 @@ from compatctl.judge.group import GroupJudge
 from compatctl.masking.run import Masking
 from compatctl.plan.latencies import draw
 from compatctl.plan.plan import Plan
-from compatctl.plan.spec import TrialSpec
+from compatctl.plan.spec import Comparison, TrialSpec
 from compatctl.plan.trials import Group
 from compatctl.records.trial import CauseRecord, TrialRecord
 from compatctl.store.controls import ControlStore, record_key
@@ -73,9 +74,13 @@ class Reuse:
             yield from one_attempt(
                 judge, group.id, 1, [s for s in specs if all(s.name.id != each.id for each in stored)]
             )
-            if (tried := judge.supposing(stored)).has_plainly_passed():
+            tried = judge.supposing(stored)
+            if tried.has_plainly_passed() or (specs[0].backend.scenario.runs_code and len(stored) == len(keys)):
                 for record in stored:
                     self._keep(record)
+                yield from rest(tried)
+                for key in keys.values() if not _are_good(tried, tried.comparisons[0]) else ():
+                    store.drop(key)
                 return tried
         yield from rest(judge)
         self._store(judge, group, store, keys, stored)
@@ -117,9 +122,7 @@ class Reuse:
     ) -> None:
         """A scripted app's only if they agreed. A real app's later ones too, since they show what varies in it."""
         for each in {each.baselines[0].name: each for each in judge.comparisons}.values():
-            compared, is_real = judge.compared_controls(each), each.candidate.site is not None
-            may_vary = is_real or each.scenario.generates_calls
-            are_good = judge.as_run(each) is each and compared is not None and (may_vary or compared == (1, ()))
+            is_real, are_good = each.candidate.site is not None, _are_good(judge, each)
             for spec in (spec for spec in each.baselines if spec.name.id in keys):
                 key, fresh = (
                     keys[spec.name.id],
@@ -132,13 +135,25 @@ class Reuse:
                     store.put(key if attempt == 1 else hash_value([key, attempt])[:40], record)
                 earlier = next((record for record in stored if record.id == spec.name.id), None)
                 is_stale = (
-                    earlier and not may_vary and judge.differences_in(replace(each, promise="transparent"), earlier)
+                    earlier
+                    and not _may_vary(each)
+                    and judge.differences_in(replace(each, promise="transparent"), earlier)
                 )
                 if is_stale and group.row.app not in self._distrusted_apps:
                     self._distrusted_apps.add(group.row.app)
                     self._say(
                         f"The stored {spec.name.id} is dropped, since a fresh one differs. Its app reuses no more."
                     )
+
+
+def _may_vary(comparison: Comparison) -> bool:
+    return comparison.candidate.site is not None or comparison.scenario.generates_calls
+
+
+def _are_good(judge: GroupJudge, comparison: Comparison) -> bool:
+    compared = judge.compared_controls(comparison)
+    has_agreed = compared is not None and (_may_vary(comparison) or compared == (1, ()))
+    return judge.as_run(comparison) is comparison and has_agreed
 
 
 def _repeats(spec: TrialSpec) -> bool:

@@ -133,6 +133,8 @@ def title_of(
         effect = f"it calls another host, {found.place}"
     elif found.facet == "request":
         effect = f"{found.place.partition(', ')[0] or 'a request'} {_CHANGES[found.change]}"
+    elif found.name == "page:back":
+        effect = "Back loads the page again, where the browser would have restored it from its cache"
     elif found.name == "look:added":
         effect = f"it adds something to the page: {_quoted(found.subject)}"
     elif found.after and found.facet in ("dom", "look"):

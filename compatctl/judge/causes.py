@@ -195,7 +195,7 @@ def _quotes(check: Sighting, error: Difference) -> bool:
 def _is_the_apps_work(each: Sighting) -> bool:
     found = each.difference
     is_content = found.facet in ("request", "server", "dom", "oracle") and found.locator != "outside"
-    return is_content or found.name in ("error:missed-step", "error:boot")
+    return is_content or found.name in ("error:missed-step", "error:boot", "page:back")
 
 
 def _is_a_write(found: Difference) -> bool:
@@ -229,6 +229,7 @@ def _telling_first(each: Sighting) -> tuple[object, ...]:
     # The step at which the page parted says more than a later one that could not be taken, and a request still more.
     facet = _PLAINEST_FIRST.index("server") if found.after and found.facet == "dom" else facet
     facet = _PLAINEST_FIRST.index("dom") if found.name == "error:missed-step" else facet
+    facet = 0 if found.name == "page:back" else facet  # A page that is loaded again also asks again.
     # A check that throws differs in every field, and only the error says why.
     is_the_change = found.key in ("threw", "uncaught", found.change) or found.facet != "check"
     is_plain = not (found.change == "accepts" or found.locator.startswith((CONDITION, FRAME)) or _has_a_history(each))

@@ -156,7 +156,8 @@ class GroupJudge:
     def _narrowed(self, spec: TrialSpec, doubtful: Sequence[Finding]) -> TrialSpec:
         """Only what differed is tried again: those checks, or the steps up to the last that showed something new."""
         keys = [each.key for each in doubtful]
-        if spec.backend.scenario.runs_code and all(key.facet == "check" for key in keys):
+        facets = {key.facet for key in keys}
+        if spec.backend.scenario.runs_code and "check" in facets and facets <= {"check", "error"}:
             every = {check.name for each in self.records.values() for check in each.checks}
             skipped = sorted(every - {key.locator for key in keys})
             return spec.but(skipped_checks=tuple(skipped), is_partial=True, ends="acted")

@@ -111,7 +111,12 @@ class _Pair:
         # Some of a scenario's checks or programs may show a difference only after the others.
         has_missed = self._comparison.scenario.runs_code and any(not each.count.is_steady for each in weighed.doubtful)
         # What lasts for many steps is not to be cleared one step in each attempt.
-        is_left_over = site and any(each.count.trials < len(self._sides.subjects) for each in weighed.doubtful)
+        # Nor is an error that the checks which were tried again did not raise.
+        is_left_over = any(
+            each.count.trials < len(self._sides.subjects)
+            for each in weighed.doubtful
+            if site or each.key.facet == "error"
+        )
         return Judged(resolution, weighed, bool(has_missed or is_left_over or not weighed.doubtful))
 
     def _keys(self) -> Iterator[Key]:

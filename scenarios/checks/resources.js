@@ -36,7 +36,8 @@ const from = (origin) => async ([answer, request]) => {
   const address = origin + lab("reply", answer);
   const result = await request(address);
   await later(AFTER_MS);
-  return { result, arrived: (await seen(address)).map(({ method, body }) => `${method} ${body}`) };
+  const isOnItsWay = result === true; // A beacon tells only that it was queued.
+  return { result, arrived: (await seen(address, Number(isOnItsWay))).map(({ method, body }) => `${method} ${body}`) };
 };
 
 /** @type {import("./lab.js").Checks} */

@@ -41,7 +41,7 @@ def test_independent_faults_are_a_cause_each_and_a_faithful_patch_is_none(ran):
 
 def test_a_cause_names_the_line_of_its_patch(ran):
     assert sorted(each["source"] for each in ran.summary["causes"]) == [[], ["init.js:2"], ["init.js:5"]]
-    assert "The patch is at `init.js:5`" in (ran.folder / "RESULTS.md").read_text()
+    assert "In its source: `init.js:5`" in (ran.folder / "RESULTS.md").read_text()
 
 
 def test_subjects_are_set_side_by_side(ran, tmp_path):
@@ -76,7 +76,7 @@ def test_what_is_below_the_matrixs_impact_is_listed_and_fails_nothing(tmp_path):
     ran = run(tmp_path / "run", "--subject", subject, *FLOW, "generated", cwd=tmp_path)
     assert ran.code == 0, ran.output
     assert [(each["title"], each["impact"], each["fails"]) for each in ran.summary["causes"]] == [
-        ("atob no longer throws TypeError (no arguments)", "edge", False)
+        ("A call with no arguments no longer throws: atob", "edge", False)
     ]
 
 

@@ -51,8 +51,8 @@ def test_the_faulty_members_are_named_and_the_faithful_are_not(ran):
 def test_a_difference_is_shrunk_to_a_few_lines(ran):
     shown = {each["name"]: each for each in cell_of(ran, "generated", "default")["evidence"]["differences"]}
     lines = shown["call:Number.prototype.toFixed.ordinary"]["code"].splitlines()
-    assert len(lines) == 3
-    assert re.fullmatch(r"log\(number\.toFixed\(\d\)\);", lines[-1])
+    assert len(lines) == 2
+    assert re.fullmatch(r"console\.log\(number\.toFixed\(\d\)\);", lines[-1])
 
 
 def test_accepted_differences_pass(ran):
@@ -89,7 +89,6 @@ def test_each_condition_shows_the_fault_that_is_its_own(first_attempts):
         "storage-blocked.uncaught",
         "storage-junk.uncaught",
         "worker.uncaught",
-        "wrapped-before.other-library",
         "started-twice.writes",
         "form-field-names.uncaught",
     }

@@ -22,7 +22,6 @@ if (fault === "conditions") {
     { childList: true, subtree: true },
   );
   addEventListener("submit", (event) => event.target.id.trim());
-  window.onerror = () => {};
   if (window.hasStarted) wrap(window, "fetch", (native, _, args) => (native(...args), native(...args)));
   window.hasStarted = true;
 }

@@ -28,7 +28,7 @@ def test_every_difference_of_a_program_is_kept_with_code_that_ends_by_logging_it
     control, subject = record({"1 result": "1", "2 result": "1"}), record({"1 result": "2", "2 result": "3"})
     found, later = differing_calls([control, control], subject)
     assert (found.name, found.control, found.subject) == ("call:atob.ordinary", "gives 1", "gives 2")
-    assert found.code.endswith("const it = make();\nlog(it.use(1));")
+    assert found.code.endswith("const it = make();\nconsole.log(it.use(1));")
     assert later.subject == "gives 3"
     assert later.code.endswith("log(it.other());")
 

@@ -8,10 +8,12 @@ from random import Random
 import pytest
 
 from compatctl.programs.generate import MOST_PROGRAMS, programs_for
+from compatctl.programs.page import is_plain
 from compatctl.programs.shrink import reductions
 from compatctl.programs.signatures import own_signatures, table
+from compatctl.programs.words import words_in
 from compatctl.programs.writer import BINDING, names_in
-from compatctl.records.calls import Footprint, Patch
+from compatctl.records.calls import SETTLE, START, STOP, Footprint, Patch
 
 ROOT = Path(__file__).parents[2]
 
@@ -24,7 +26,18 @@ def footprint(*names, **more):
 def sample():
     every = [each for name in table("interfaces") for each in own_signatures(name)]
     paths = (f"{each.interface}{'' if each.is_static else '.prototype'}.{each.name}" for each in every if each.name)
-    return programs_for(footprint(*Random(1).sample(sorted(set(paths)), 700), listeners=("window:click",)), 1)
+    more = {
+        "listeners": ("window:click",),
+        "handlers": ("window.onerror", "document.onclick"),
+        "names": ("id:canvas", "class:modal", "element:app-toast", "local:user", "session:user", "cookie:user"),
+        "words": ("click", "img", "href"),
+        "exports": ("start", "stop"),
+    }
+    return programs_for(footprint(*Random(1).sample(sorted(set(paths)), 700), **more), 1)
+
+
+def calls(programs):
+    return [each for each in programs if not each.history]
 
 
 def test_the_signatures_are_those_that_the_tool_writes():
@@ -41,7 +54,7 @@ def test_every_program_is_javascript(sample):
 
 
 def test_a_large_footprint_shares_the_limit(sample):
-    assert MOST_PROGRAMS * 0.9 < len(sample) < MOST_PROGRAMS + 50
+    assert MOST_PROGRAMS * 0.9 < len(calls(sample)) < MOST_PROGRAMS + 50
     assert len({program.member for program in sample}) > 450
 
 
@@ -57,11 +70,12 @@ def test_a_members_programs_depend_on_the_seed_alone():
     "name", ["history.pushState", "WebSocket", "Intl.NumberFormat.prototype.format", "Math.max", "frame:open"]
 )
 def test_each_kind_of_name_gets_programs(name):
-    assert {program.member for program in programs_for(footprint(name), 1)} == {name}
+    assert {program.member for program in calls(programs_for(footprint(name), 1))} == {name}
 
 
 def test_input_is_sent_only_for_what_is_listened_for():
-    assert {each.member for each in programs_for(footprint(listeners=("document:paste",)), 1)} == {"user-paste"}
+    programs = calls(programs_for(footprint(listeners=("document:paste",)), 1))
+    assert {each.member for each in programs} == {"user-paste"}
 
 
 def test_a_shorter_form_keeps_the_call_and_binds_all_that_it_uses(sample):
@@ -79,7 +93,37 @@ def test_a_shorter_form_keeps_the_call_and_binds_all_that_it_uses(sample):
 
 def test_no_answer_is_on_its_way_when_the_call_is_made():
     members = [f"XMLHttpRequest.prototype.{each.name}" for each in own_signatures("XMLHttpRequest") if each.name]
-    before = ["\n".join(each.lines[: each.call]) for each in programs_for(footprint(*members), 1)]
+    before = ["\n".join(each.lines[: each.call]) for each in calls(programs_for(footprint(*members), 1))]
     sending = [lines for lines in before if "\nrequest.send()" in lines]
     assert sending
     assert all('?hold")\nrequest.send()' in lines for lines in sending)
+
+
+def test_a_history_stops_the_subject_only_if_its_entry_can():
+    def histories(*exports):
+        return {each.history for each in programs_for(footprint("fetch", exports=exports), 1)}
+
+    assert histories() == {(), (START,), (START, SETTLE)}
+    assert histories("stop") - histories() == {(START, STOP)}
+    assert histories("start", "stop") - histories("stop") == {(START, STOP, START)}
+
+
+def test_a_history_keeps_the_members_call_as_its_call(sample):
+    of_members = [each for each in sample if each.history and ".prototype." in each.member]
+    assert len(of_members) > 500
+    assert all(each.member.rpartition(".")[2].strip("[]") in each.lines[each.call] for each in of_members)
+
+
+def test_the_subjects_words_become_arguments_where_they_fit():
+    words = words_in("""if (type === "keydown" || tag === 'video' || name === `nonsense`) stop();""")
+    programs = programs_for(footprint("EventTarget.prototype.addEventListener", words=words), 1)
+    assert words == ["keydown", "video"]
+    assert {each.form for each in programs} & {"type-keydown", "type-video"} == {"type-keydown"}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("canvas", True), ("userId", True), ("modal-body", True), ("$", True), ("ph_user", False), ('a"b', False)],
+)
+def test_only_a_name_that_an_app_might_choose_is_plain(name, expected):
+    assert is_plain(name) == expected

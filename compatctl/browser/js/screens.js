@@ -1,5 +1,5 @@
 // What each part of the page shows over time, so that what comes and goes between two steps is seen too.
-import { focused, isControl, isVisible, ownText, paints, places, styleOf } from "./tree.js";
+import { closest, contains, focused, isControl, isVisible, matches, ownText, paints, places, styleOf } from "./tree.js";
 
 const IDLE_SAMPLE_MS = 500;
 const IDLE_GAPS = 20;
@@ -35,8 +35,8 @@ function lookOf(element) {
 /** @param {Element} element */
 function stateOf(element) {
   const { value, checked, disabled } = /** @type {HTMLInputElement} */ (element);
-  const isField = element.matches("input, select, textarea");
-  return [isField && `value "${value}"`, isField && checked && "checked", disabled && "disabled", element.closest("[inert]") && "inert"];
+  const isField = matches(element, "input, select, textarea");
+  return [isField && `value "${value}"`, isField && checked && "checked", disabled && "disabled", closest(element, "[inert]") && "inert"];
 }
 
 /** @param {string} rootSelector @param {() => number} now @param {typeof setTimeout} later */
@@ -59,9 +59,9 @@ export function watchScreens(rootSelector, now, later) {
     const { isAnything, targets } = animated();
     for (const { element, path, kind, locator, inRoot } of all) {
       const text = ownText(element);
-      if (inRoot ? !isVisible(element) : !element.contains(root) && !paints(element)) continue;
+      if (inRoot ? !isVisible(element) : !contains(element, root) && !paints(element)) continue;
       note({ path, kind, locator, facet: inRoot ? "dom" : "look" }, (slot) => {
-        const look = heldLook(slot, targets.some((target) => target?.contains(element)) ? null : lookOf(element));
+        const look = heldLook(slot, targets.some((target) => target && contains(target, element)) ? null : lookOf(element));
         return [text && `"${text}"`, ...(isControl(element) ? stateOf(element) : []), look].filter(Boolean).join(", ");
       });
     }

@@ -1,6 +1,7 @@
 // What the page holds at one moment: its elements with their looks, and what belongs to the page as a whole.
 import { drawing, everyProperty, valuesOf } from "./appearance.js";
-import { MOST_ELEMENTS, UNRENDERED, childrenOf, focused, isControl, isElement, isVisible, paints, pointInView, reachablePoint, styleOf } from "./tree.js";
+import { MOST_ELEMENTS, UNRENDERED, attribute, attributes, childrenOf, contains, focused, isControl, isElement, isVisible } from "./tree.js";
+import { matches, paints, pointInView, reachablePoint, styleOf } from "./tree.js";
 
 const MOST_DEPTH = 150;
 const MOST_FULLY_STYLED = 2000;
@@ -10,7 +11,7 @@ const TOLD_IN_THE_HEAD = `base, link[rel~=icon], link[rel=canonical], link[rel=m
 
 /** @param {Element} element @param {string[]} varying */
 const attributesOf = (element, varying) =>
-  [...element.attributes].map(({ name, value }) => [name, varying.includes(name) ? "(varies)" : value]);
+  attributes(element).map(({ name, value }) => [name, varying.includes(name) ? "(varies)" : value]);
 
 /** @param {Element} element */
 function isInView(element) {
@@ -48,19 +49,19 @@ export function numberElements(options) {
     /** @param {Element} element @param {Frame | null} parent @param {boolean} inRoot @param {number} depth */
     function take(element, parent, inRoot, depth) {
       const isRendered = !UNRENDERED.has(element.localName) && (element.checkVisibility() || styleOf(element).display === "contents");
-      if (element.localName === "script" || element.localName === "link" || !(isRendered || inRoot || element.contains(root))) return [];
+      if (element.localName === "script" || element.localName === "link" || !(isRendered || inRoot || contains(element, root))) return [];
       /** @type {Record<string, any>} */
       const node = { tag: element.localName, attributes: Object.fromEntries(attributesOf(element, options.varying)) };
-      if (element.matches("input, textarea, select")) node.value = /** @type {HTMLInputElement} */ (element).value;
-      if (element.matches("input[type=checkbox], input[type=radio]")) node.checked = element.matches(":checked");
+      if (matches(element, "input, textarea, select")) node.value = /** @type {HTMLInputElement} */ (element).value;
+      if (matches(element, "input[type=checkbox], input[type=radio]")) node.checked = matches(element, ":checked");
       if (element === root) node.is_root = true;
       if (!isVisible(element)) node.visible = false;
-      if (readings.length) node.readings = readings.filter(([, selector]) => element.matches(selector)).map(([name]) => name);
+      if (readings.length) node.readings = readings.filter(([, selector]) => matches(element, selector)).map(([name]) => name);
       let frame = parent;
       if (isRendered) {
         const [values, { left, top, width, height }] = [valuesOf(names, styleOf(element)), element.getBoundingClientRect()];
         // What holds the root grows with anything that is added beside it.
-        const holdsRoot = !inRoot && element.contains(root);
+        const holdsRoot = !inRoot && contains(element, root);
         node.box = [left - (parent?.left ?? left), top - (parent?.top ?? top), width, holdsRoot ? 0 : height].map(Math.round);
         node.style = Object.fromEntries(names.flatMap((name, at) => (values[at] === parent?.values[at] ? [] : [[name, values[at]]])));
         node.drawing = drawing(element, isFullyStyled) || undefined;
@@ -98,8 +99,8 @@ export function outside(root) {
   const siblings = [];
   for (let node = root; node?.parentElement; node = node.parentElement) siblings.push(...node.parentElement.children);
   return siblings
-    .filter((element) => !element.contains(root) && !element.matches("head, script, link"))
-    .map((element) => element.localName + (element.id ? `#${element.id}` : ""));
+    .filter((element) => !contains(element, root) && !matches(element, "head, script, link"))
+    .map((element) => element.localName + (attribute(element, "id") ? `#${attribute(element, "id")}` : ""));
 }
 
 /** @param {Element | null} root @param {string[]} varying */
@@ -108,8 +109,8 @@ export function pageFacts(root, varying) {
   const holders = [];
   for (let node = root?.parentElement; node; node = node.parentElement) {
     // Classes, styles and data count only by what they do to the page's look.
-    const attributes = attributesOf(node, varying).filter(([name]) => !/^(class|style|data-.*)$/.test(name));
-    holders.push(...attributes.map(([name, value]) => `${node?.localName} ${name}="${value}"`));
+    const own = attributesOf(node, varying).filter(([name]) => !/^(class|style|data-.*)$/.test(name));
+    holders.push(...own.map(([name, value]) => `${node?.localName} ${name}="${value}"`));
   }
   const described = (/** @type {Element} */ element) => [...element.attributes].map(({ name, value }) => `${name}="${value}"`).join(" ");
   const modes = { editable: document.designMode === "on", fullscreen: document.fullscreenElement, "pointer lock": document.pointerLockElement };

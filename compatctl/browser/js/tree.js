@@ -5,6 +5,18 @@ export const UNRENDERED = new Set(["head", "script", "style", "link", "template"
 const READ_ALOUD = "[aria-live]:not([aria-live=off]), [role=alert], [role=status], [role=log]";
 const DRAWS_ITSELF = new Set(["img", "svg", "canvas", "video", "audio", "iframe", "embed", "object", "progress", "meter"]);
 
+// A form's field hides the form's own member of the same name, so these are taken from the prototype.
+/** @param {Element} element @param {string} selector */
+export const matches = (element, selector) => Element.prototype.matches.call(element, selector);
+/** @param {Element} element @param {string} selector */
+export const closest = (element, selector) => Element.prototype.closest.call(element, selector);
+/** @param {Element} element @param {Node | null} other */
+export const contains = (element, other) => Node.prototype.contains.call(element, other);
+/** @param {Element} element @param {string} name */
+export const attribute = (element, name) => Element.prototype.getAttribute.call(element, name);
+/** @param {Element} element @returns {Attr[]} */
+export const attributes = (element) => [...Reflect.get(Element.prototype, "attributes", element)];
+
 /** Closed shadow roots, by host. Only the driver can find them. @type {WeakMap<Element, ShadowRoot>} */
 export const closedRoots = new WeakMap();
 
@@ -12,7 +24,10 @@ export const closedRoots = new WeakMap();
 export const masking = {
   selector: "",
   /** @param {Node} node */
-  covers: (node) => Boolean(masking.selector && (isElement(node) ? node : node.parentElement)?.closest(masking.selector)),
+  covers: (node) => {
+    const element = isElement(node) ? node : node.parentElement;
+    return Boolean(masking.selector && element && closest(element, masking.selector));
+  },
 };
 
 /**
@@ -29,7 +44,7 @@ export const masking = {
 export function childrenOf(element) {
   const framed = element.localName === "iframe" && /** @type {HTMLIFrameElement} */ (element).contentDocument?.documentElement;
   const children = framed ? [framed] : [...((element.shadowRoot ?? closedRoots.get(element))?.childNodes ?? []), ...element.childNodes];
-  return masking.selector ? children.filter((child) => !isElement(child) || !child.matches(masking.selector)) : children;
+  return masking.selector ? children.filter((child) => !isElement(child) || !matches(child, masking.selector)) : children;
 }
 
 /** A frame's nodes have classes of their own, so `instanceof` would miss them. @param {Node} node @returns {node is Element} */
@@ -39,7 +54,7 @@ export const isElement = (node) => node.nodeType === 1;
 export const isVisible = (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 
 /** @param {Element} element */
-export const isControl = (element) => element.matches("a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]");
+export const isControl = (element) => matches(element, "a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]");
 
 /** @param {Element} element */
 export const styleOf = (element, pseudo = "") => (element.ownerDocument.defaultView ?? window).getComputedStyle(element, pseudo);
@@ -54,13 +69,13 @@ export function ownText(element) {
 /** Whether the element itself puts anything before the user's eyes, or a screen reader's. @param {Element} element */
 export function paints(element) {
   const { width, height, right, bottom } = element.getBoundingClientRect();
-  if (isVisible(element) && ownText(element) && element.closest(READ_ALOUD)) return true;
+  if (isVisible(element) && ownText(element) && closest(element, READ_ALOUD)) return true;
   if (!isVisible(element) || right + scrollX <= 0 || bottom + scrollY <= 0) return false;
   const style = styleOf(element);
   const hasContent = (/** @type {string} */ pseudo) => !/^(none|normal)$/.test(styleOf(element, pseudo).content);
   const hasText = ownText(element) !== "";
   if (width * height <= 4) return style.overflow === "visible" && (hasText || style.boxShadow !== "none" || hasContent("::before") || hasContent("::after"));
-  if (hasText || DRAWS_ITSELF.has(element.localName) || element.matches("button, input, select, textarea, :modal")) return true;
+  if (hasText || DRAWS_ITSELF.has(element.localName) || matches(element, "button, input, select, textarea, :modal")) return true;
   const drawn = [style.backgroundImage, style.boxShadow, style.backdropFilter, style.outlineStyle, style.borderStyle];
   return style.backgroundColor !== "rgba(0, 0, 0, 0)" || drawn.some((value) => value !== "none") || hasContent("::before") || hasContent("::after");
 }
@@ -76,12 +91,12 @@ export function places(root) {
     for (const element of siblings) {
       if (UNRENDERED.has(element.localName) || found.length > MOST_ELEMENTS) continue;
       if (!element.checkVisibility() && styleOf(element).display !== "contents") continue;
-      const id = element.getAttribute("id") ?? "";
+      const id = attribute(element, "id") ?? "";
       // An id with a digit is often made up anew on each visit.
-      const name = element.getAttribute("data-testid") ?? (/\d/.test(id) ? "" : id);
+      const name = attribute(element, "data-testid") ?? (/\d/.test(id) ? "" : id);
       const inRoot = element === root || Boolean(parent?.inRoot);
       // Outside the root the subject's own elements stand among the app's, and must not take their numbers.
-      const mark = inRoot || element.contains(root) ? "" : `.${element.classList[0] ?? ""}`;
+      const mark = inRoot || contains(element, root) ? "" : `.${element.classList[0] ?? ""}`;
       const step = `${element.localName}${name && `#${name}`}${mark}`;
       const nth = seen.get(step) ?? 0;
       seen.set(step, nth + 1);
@@ -118,7 +133,7 @@ export function pointInView(element, at) {
   const hit = /** @type {Document | ShadowRoot} */ (element.getRootNode()).elementFromPoint(x, y);
   // What is slotted into a component's button is not inside it, and a place on a canvas may have other layers over it.
   const isSlotted = hit?.getRootNode() !== element.getRootNode() && /** @type {ShadowRoot} */ (element.getRootNode()).host?.contains(hit);
-  const isIts = element.contains(hit) || hit?.closest("label")?.control === element || isSlotted || (at && element.parentElement?.contains(hit));
+  const isIts = contains(element, hit) || hit?.closest("label")?.control === element || isSlotted || (at && element.parentElement?.contains(hit));
   return hit && (isIts || (hit === /** @type {ShadowRoot} */ (element.getRootNode()).host && element.querySelector("slot"))) ? [x, y] : null;
 }
 

@@ -42,13 +42,13 @@ class Coverage(Instrument):
             await stop_counting(visit.tab)
 
 
-def _largest_unused(functions: Functions, visit: Visit) -> list[tuple[int, str]]:
+def _largest_unused(functions: Functions, visit: Visit) -> list[list[int | str]]:
     """Each one's number, and where it was written."""
     spans = {n: span for n, span in functions.spans.items() if span[0] == _ENTRY and n not in functions.ran}
     largest = sorted(spans, key=lambda number: spans[number][1] - spans[number][2])[:MOST_UNUSED]
     lines = lines_at_offsets([spans[number][1] for number in largest], visit.served_folders)
     return [
-        (number, f"{lines[spans[number][1]]} ({spans[number][2] - spans[number][1]:,} bytes)")
+        [number, f"{lines[spans[number][1]]} ({spans[number][2] - spans[number][1]:,} bytes)"]
         for number in largest
         if spans[number][1] in lines
     ]

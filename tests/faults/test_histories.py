@@ -1,0 +1,61 @@
+"""Faults that need a history, a particular page, size or a service worker, in a real browser."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.faults.runs import cell_of, run_plain
+from tests.support import run, write_files, write_subject
+
+TRACING = {"COMPATCTL_TRACE_CAUSES": "on"}
+LAB = ("--apps", "plain-html", "--layers", "fetch", "--seeds", 1, "--scenarios")
+
+
+@pytest.fixture(scope="module")
+def ran(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("histories")
+    subject = write_subject(folder / "several", Path(__file__).with_name("histories.js").read_text())
+    return run(folder / "run", "--subject", subject, *LAB, "generated", env=TRACING)
+
+
+def test_each_fault_is_a_cause_that_says_what_it_needs(ran):
+    assert sorted(each["title"] for each in ran.summary["causes"]) == []
+
+
+def test_each_has_code_that_starts_the_library(ran):
+    assert all("await library.start();" in each["code"] for each in ran.summary["causes"])
+
+
+def test_the_share_of_the_subjects_code_that_ran_is_told(ran):
+    assert ran.summary["coverage"]["subject_code"] == 1
+    assert "| Subject's functions run | 100% |" in (ran.folder / "RESULTS.md").read_text()
+
+
+@pytest.mark.slow
+def test_work_that_grows_faster_than_the_page_is_a_freeze(tmp_path):
+    entry = """new MutationObserver((records) => {
+      for (const { target } of records) if (target.hidden) Array.from(target.children).indexOf(null);
+    }).observe(document, { childList: true, subtree: true });"""
+    ran = run_plain(tmp_path / "run", "--subject", write_subject(tmp_path / "scans", entry), "--scenarios", "size")
+    assert cell_of(ran, "size", "default")["differences"] == ["check:size-rows.page"]
+
+
+def test_requests_pass_through_a_service_worker_that_is_a_public_file(tmp_path):
+    worker = """addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+    addEventListener("fetch", (event) => event.request.destination === "style" && event.request.url.includes("/lab/")
+      && event.respondWith(Response.error()));"""
+    write_files(tmp_path / "own", {"worker.js": worker})
+    subject = write_subject(
+        tmp_path / "own", 'navigator.serviceWorker.register("/sw.js");', public={"/sw.js": "worker.js"}
+    )
+    ran = run_plain(tmp_path / "run", "--subject", subject, "--scenarios", "cross-origin")
+    checks = {
+        name.partition(".")[0] for name in cell_of(ran, "cross-origin", "default")["differences"] if "check:" in name
+    }
+    assert checks == {"check:resource-styles", "check:resource-other-origin-styles"}
+
+
+@pytest.mark.parametrize("file", ["absent.js", "node_modules/absent/worker.js"])
+def test_a_public_file_that_is_not_there_is_named(tmp_path, file):
+    ran = run(tmp_path / "run", "--subject", write_subject(tmp_path / "own", "", public={"/sw.js": file}), *LAB, "f")
+    assert (ran.code, file in ran.output) == (2, True), ran.output

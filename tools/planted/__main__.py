@@ -1,0 +1,55 @@
+"""Plants two or three independent faults in each of many subjects, and counts those that get as many causes."""
+
+import argparse
+import json
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from random import Random
+
+import compatctl
+
+FAULTS = Path(__file__).with_name("faults.js")
+CHANCE_OF_A_SIBLING = 0.6
+"""That a second fault is in the first one's member, where that has another."""
+
+
+def drawn(random: Random) -> list[str]:
+    names = re.findall(r'^  "(\w+ \w+)":', FAULTS.read_text(), re.MULTILINE)
+    chosen = [random.choice(names)]
+    siblings = [each for each in names if each.split()[0] == chosen[0].split()[0] and each != chosen[0]]
+    if siblings and random.random() < CHANCE_OF_A_SIBLING:
+        chosen.append(random.choice(siblings))
+    rest = [each for each in names if each not in chosen]
+    return chosen + random.sample(rest, random.choice((2, 3)) - len(chosen))
+
+
+def titles_for(faults: list[str], folder: Path) -> list[str]:
+    shutil.copy(FAULTS, folder)
+    entry = folder / "init.js"
+    entry.write_text(
+        f'import {{ FAULTS }} from "./faults.js";\nfor (const name of {json.dumps(faults)}) FAULTS[name]();\n'
+    )
+    selection = {"apps": ["plain-html"], "layers": ["fetch"], "scenarios": ["generated"], "seeds": 1}
+    summary = compatctl.run(subject=entry, out=folder / "run", workers=1, **selection)
+    return [cause.title for cause in summary.causes]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--first", type=int, default=1, help="the first subject's seed")
+    parser.add_argument("--subjects", type=int, default=100)
+    given, right = parser.parse_args(), 0
+    for seed in range(given.first, given.first + given.subjects):
+        with tempfile.TemporaryDirectory() as folder:
+            titles = titles_for(faults := drawn(Random(seed)), Path(folder))
+        right += len(titles) == len(faults)
+        print(seed, "right" if len(titles) == len(faults) else "WRONG", faults, titles, flush=True)
+    print(f"{right} of {given.subjects} subjects got one cause for each fault.")
+    return int(right < 0.9 * given.subjects)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
