@@ -21,12 +21,14 @@ FOLDER = "compat-subject"
 SUBJECT_SCRIPT = f"{FOLDER}.js"
 _NEIGHBOUR_FOLDER = "compat-neighbour"
 NEIGHBOUR_SCRIPT = f"{_NEIGHBOUR_FOLDER}.js"
-_SCRIPT_FLAGS = ("--format=iife", "--minify", "--keep-names", "--loader:.css=empty")
+_STRICT = '"use strict";'
+_SCRIPT_FLAGS = ("--format=iife", "--minify", "--keep-names", "--loader:.css=empty", f"--banner:js={_STRICT}")
 _MAP_FLAGS = ("--sourcemap=external", "--sources-content=false")
 _FOR_A_NEIGHBOUR = "import SOURCE;\n"
 _AS_A_MODULE = 'import "./before.js";\nimport SOURCE;\nimport "./after.js";\n'
 """The marks around it tell what the subject did."""
 _AS_A_SCRIPT = _AS_A_MODULE.replace("SOURCE", "* as entry from SOURCE") + "globalThis.__compat?.entries?.push(entry);\n"
+_RECIPE = (_SCRIPT_FLAGS, _MAP_FLAGS, _AS_A_SCRIPT)
 _DROP_SHARED_PEERS = """folder=$1; shift; for name; do
   if [ -e "node_modules/$name/package.json" ]; then rm -rf "$folder/node_modules/$name" || exit; fi
 done"""
@@ -49,7 +51,7 @@ class Addition:
 
     def inputs(self) -> object:
         """All that enters the build, for its key."""
-        inputs = self._script_tag or [self._entry, hash_files(self._files), ESBUILD_VERSION, _MAP_FLAGS, _AS_A_SCRIPT]
+        inputs = self._script_tag or [self._entry, hash_files(self._files), ESBUILD_VERSION, _RECIPE]
         return [self._folder, inputs] if self._is_neighbour else inputs
 
     def add(self, workspace: Workspace, staged: Path, on_log: OnLog) -> None:
@@ -105,15 +107,19 @@ class Addition:
         def fill(into: Path) -> None:
             with self._builder.workspace() as workspace:
                 self._put_folder(workspace, on_log)
-                flags = [*_SCRIPT_FLAGS, *_MAP_FLAGS]
+                flags = [*_SCRIPT_FLAGS, *_MAP_FLAGS, "--metafile=meta.json"]
                 esbuild = put_esbuild(workspace, self._builder)
                 command = [esbuild, f"{self._folder}/entry.js", *BUNDLE_FLAGS, *flags, f"--outfile={self._script}"]
                 finished = workspace.run(command, on_log=on_log)
                 if not finished.ok:
                     error = BuilderError if machine_trouble(finished) else BuildFailedError
                     raise error(describe_failure("Bundling the subject as a classic script", finished, workspace.root))
-                for name in (self._script, f"{self._script}.map"):
+                for name in (self._script, f"{self._script}.map", "meta.json"):
                     workspace.take(name, into / name)
+            # Modules are strict, but a CommonJS file that does not say so may need the old rules.
+            if any(each.get("format") == "cjs" for each in read_json_object(into / "meta.json")["inputs"].values()):
+                script = into / self._script
+                script.write_bytes(script.read_bytes().removeprefix(_STRICT.encode()))
 
         key = cache_key(self.inputs(), builder_identity(self._builder))
         return cached("script", key, fill, self._builder.stopped) / self._script

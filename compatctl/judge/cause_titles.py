@@ -113,8 +113,8 @@ def title_of(
         form = when or ("" if found.key in (ORDINARY, REFUSED) else f" ({_words(found.key)})")
         if found.code.endswith(f"({WAS_HEARD});"):
             return f"Another library's wrapper of {named} is skipped{when}"
-        if "the handler runs" in found.control:
-            return f"The app's {found.locator} no longer runs{when}"
+        if "handled: " in found.control:
+            return f"The app's {found.locator} is lost or ignored{when.replace('another library', 'it')}"
         if (found.key, found.change) == (NO_ARGUMENTS, "accepts"):
             return f"A call with no arguments no longer throws: {named}"
         return f"{named} {_of_call(found)}{form}" + (", in a frame" if found.locator.startswith(FRAME) else "")
@@ -188,7 +188,7 @@ def _of_the_page(found: Difference) -> str:
     if found.locator.startswith(ELEMENT):
         effect = {"throws": "makes it throw", "repeats": "is loaded twice"}.get(found.change, "is changed")
         return f"an element of the app's ({_words(about.removeprefix('tag-'))}) {effect}"
-    return "it throws as it starts or stops"
+    return f"it throws an error ({_quoted(found.subject)})"
 
 
 def _of_check(found: Difference) -> str:

@@ -16,7 +16,7 @@ from compatctl.records.summary import Cause, Difference
 from compatctl.records.trial import CauseRecord
 from compatctl.values import Change, Impact, hash_value
 
-ID_DIGITS, MOST_EXAMPLES = 6, 40
+ID_DIGITS, MOST_EXAMPLES, LEAST_ALIKE = 6, 40, 4
 _PLAINEST_FIRST = ("call", "check", "error", "request", "server", "dom", "storage", "page", "look", "time")
 _SPREADING: tuple[Change, ...] = ("throws", "never-ends", "repeats", "loses", "result")
 """Where an ordinary call changes so, its other forms go wrong in many ways."""
@@ -131,10 +131,9 @@ def _of_single_calls(sightings: Sequence[Sighting], traced: Mapping[str, Members
             if _has_a_history(each) and not is_plain:
                 faults[each] = Fault((), _habit(each.difference, own))
                 continue
-            if kind == "inspection" or (
-                kind == "accepts" and each.difference.key == NO_ARGUMENTS and not swallows_errors
-            ):
-                faults[each] = Fault((), kind)  # One habit, however many members have it.
+            is_lenient = kind == "accepts" and each.difference.key in (NO_ARGUMENTS, "detached") and not swallows_errors
+            if kind == "inspection" or is_lenient:  # One habit, however many members have it.
+                faults[each] = Fault((), f"{kind} {each.difference.key}" if is_lenient else kind)
                 continue
             if spreading and kind in (*_SPREADING, "error"):
                 kind = worst_change(spreading)
@@ -145,7 +144,18 @@ def _of_single_calls(sightings: Sequence[Sighting], traced: Mapping[str, Members
             ):
                 kind = worst_change(spreading or usual or others)
             faults[each] = Fault(source, kind)
-    return faults
+    return _joined(sightings, faults)
+
+
+def _joined(sightings: Sequence[Sighting], faults: Mapping[Sighting, Fault]) -> dict[Sighting, Fault]:
+    """If 30 event handlers each give a function where they gave null, that is one fault. A few may be a coincidence."""
+    telling = {faults[each]: each.difference for each in reversed(sightings) if faults[each].source}
+    likeness = {fault: f"{fault.kind} {found.fingerprint}" for fault, found in telling.items() if found.facet == "call"}
+    times = Counter(likeness.values())
+    return {
+        each: Fault((), likeness[fault]) if times[likeness.get(fault, "")] >= LEAST_ALIKE else fault
+        for each, fault in faults.items()
+    }
 
 
 def _has_a_history(each: Sighting) -> bool:

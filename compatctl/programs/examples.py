@@ -1,8 +1,10 @@
 """Code that may show a difference in a plain page. None of it is printed until it has been seen to."""
 
+import json
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -69,10 +71,17 @@ class Example:
     def printed(self, shown: Difference) -> str:
         """With what it was seen to do."""
         doing = "the server gets" if shown.facet == "request" else "the console shows"
-        usual, found = (clip(" ".join(each.split()), 160) for each in (shown.control, shown.subject))
+        usual, found = (clip(" ".join(_unquoted(each).split()), 160) for each in (shown.control, shown.subject))
         notes = [BY_HAND] if "user." in self.code else []
         notes += OF_A_HISTORY.splitlines()[: self.starts_the_library + (STOP in self.code)]
         return "\n".join([*notes, self.code, f"// Without the library {doing}: {usual}", f"// With it: {found}"])
+
+
+def _unquoted(value: str) -> str:
+    """What was logged is stored as JSON text."""
+    with suppress(ValueError):
+        return (json.loads(value) or "nothing") if value.startswith('"') else value
+    return value
 
 
 def examples_of(

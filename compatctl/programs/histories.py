@@ -113,8 +113,10 @@ class _Story:
         event = recipes().events.get(kind, f'new Event("{kind}", {{ cancelable: true }})')
         stops = "true" if kind == "error" else "false"
         lines = (
-            f'{path} = function () {{ log("the handler runs"); return {stops}; }}',
-            f"{target}.dispatchEvent({event})",
+            f"const handler = function own() {{ own.wasCalled = true; return {stops}; }}",
+            f"{path} = handler",
+            "handler.wasCalled = false",
+            f"({{ prevented: !{target}.dispatchEvent({event}), handled: handler.wasCalled }})",
         )
         for form in (WRAPPED_BEFORE, WRAPPED_AFTER, *self.with_a_stop):
-            yield self.told(form, Program(member=path, lines=lines, call=1), 1)
+            yield self.told(form, Program(member=path, lines=lines, call=3), 2)

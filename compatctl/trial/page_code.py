@@ -9,15 +9,13 @@ from typing import Any
 from compatctl.backend.server import FILES_PATH, RUNNERS_PATH
 from compatctl.browser.scripts import arguments
 from compatctl.browser.tab import PageReplaced, ScriptFailed, Tab, Unsupported
-from compatctl.records.calls import LIBRARY, CallResult, Program
+from compatctl.records.calls import CallResult, Program
 from compatctl.records.trial import CheckResult
+from compatctl.trial.blame import Batch, Results, with_the_blame_placed
 
 # The page chooses the commands, and the subject shares the page.
 _ALLOWED = ("Input.", "HeapProfiler.collectGarbage", "Performance.getMetrics")
-MOST_BLAMED = 2
 Load = Callable[[], Awaitable[None]]
-Results = dict[str, CallResult]
-"""By each program's key."""
 _LEFT = CallResult(seen={"end page": "was left"})
 
 
@@ -36,53 +34,33 @@ async def run_programs(tab: Tab, programs: Sequence[Program], load_again: Load, 
                 await load_again()
     for history in dict.fromkeys(each.history for each in programs if each.history):
         own = [each for each in programs if each.history == history]
-        results |= await _with_the_blame_placed(partial(_together, tab, load_empty), own)
+        results |= await with_the_blame_placed(partial(_together, tab, load_empty), own)
     return results
 
 
 async def _one_by_one(tab: Tab, programs: Sequence[Program]) -> tuple[Results, bool]:
     """Also whether they have spoiled the page."""
     try:
-        results, _ = await _results(tab, programs)
+        results = (await _batch(tab, programs)).results
     except PageReplaced:
         return {each.key: _LEFT for each in programs}, True
     return results, len(results) < len(programs)
 
 
-async def _together(tab: Tab, load_empty: Load, programs: Sequence[Program]) -> tuple[Results, bool]:
-    """Also whether an error came while the subject had its turn."""
+async def _together(tab: Tab, load_empty: Load, programs: Sequence[Program]) -> Batch:
     await load_empty()
     try:
-        return await _results(tab, programs)
+        return await _batch(tab, programs)
     except PageReplaced:
-        return {programs[0].key: _LEFT}, True
+        return Batch({programs[0].key: _LEFT}, programs[0])
 
 
-async def _results(tab: Tab, programs: Sequence[Program]) -> tuple[Results, bool]:
+async def _batch(tab: Tab, programs: Sequence[Program]) -> Batch:
     sent = [each.model_dump(include={"lines", "call"}) for each in programs]
     made = await _run(tab, "programs", sent, bool(programs[0].history))
     done = zip(programs, made["results"], strict=False)
-    return {program.key: CallResult.model_validate(result) for program, result in done}, made["was_disturbed"]
-
-
-async def _with_the_blame_placed(
-    run: Callable[[Sequence[Program]], Awaitable[tuple[Results, bool]]], programs: list[Program]
-) -> Results:
-    """Halves the programs until one is left that brings an error by itself. It then has that error alone."""
-    results, was_disturbed = await run(programs)
-    if not was_disturbed or (programs[0].member.startswith(LIBRARY) and (await run(programs[:1]))[1]):
-        return results
-    blamed: Results = {}
-    while was_disturbed and programs[1:] and len(blamed) < MOST_BLAMED:
-        suspects = programs
-        while half := suspects[: len(suspects) // 2]:
-            suspects = half if (await run(half))[1] else suspects[len(half) :]
-        alone, is_to_blame = await run(suspects)
-        if not is_to_blame:
-            break
-        blamed, programs = blamed | alone, [each for each in programs if each is not suspects[0]]
-        results, was_disturbed = await run(programs)
-    return results | blamed
+    results = {program.key: CallResult.model_validate(result) for program, result in done}
+    return Batch(results, None if made["suspect"] is None else programs[made["suspect"]])
 
 
 async def _run(tab: Tab, runner: str, *values: object) -> Any:

@@ -44,14 +44,11 @@ def test_requests_pass_through_a_service_worker_that_is_a_public_file(tmp_path):
     worker = """addEventListener("activate", (event) => event.waitUntil(clients.claim()));
     addEventListener("fetch", (event) => event.request.destination === "style" && event.request.url.includes("/lab/")
       && event.respondWith(Response.error()));"""
-    write_files(tmp_path / "own", {"worker.js": worker})
-    subject = write_subject(
-        tmp_path / "own", 'navigator.serviceWorker.register("/sw.js");', public={"/sw.js": "worker.js"}
-    )
+    folder, entry = write_files(tmp_path / "own", {"worker.js": worker}), 'navigator.serviceWorker.register("/sw.js");'
+    subject = write_subject(folder, entry, public={"/sw.js": "worker.js"})
     ran = run_plain(tmp_path / "run", "--subject", subject, "--scenarios", "cross-origin")
-    checks = {
-        name.partition(".")[0] for name in cell_of(ran, "cross-origin", "default")["differences"] if "check:" in name
-    }
+    differences = cell_of(ran, "cross-origin", "default")["differences"]
+    checks = {name.partition(".")[0] for name in differences if name.startswith("check:")}
     assert checks == {"check:resource-styles", "check:resource-other-origin-styles"}
 
 

@@ -29,11 +29,11 @@ def drawn(random: Random) -> list[str]:
 def titles_for(faults: list[str], folder: Path) -> list[str]:
     shutil.copy(FAULTS, folder)
     entry = folder / "init.js"
-    entry.write_text(
-        f'import {{ FAULTS }} from "./faults.js";\nfor (const name of {json.dumps(faults)}) FAULTS[name]();\n'
+    planting = f"for (const name of {json.dumps(faults)}) FAULTS[name]();"
+    entry.write_text(f'import {{ FAULTS }} from "./faults.js";\n{planting}\n')
+    summary = compatctl.run(
+        subject=entry, apps=["plain-html"], layers=["fetch"], scenarios=["generated"], seeds=1, out=folder / "run"
     )
-    selection = {"apps": ["plain-html"], "layers": ["fetch"], "scenarios": ["generated"], "seeds": 1}
-    summary = compatctl.run(subject=entry, out=folder / "run", workers=1, **selection)
     return [cause.title for cause in summary.causes]
 
 

@@ -19,9 +19,13 @@ const channel = new MessageChannel();
 let programsRun = Math.round(performance.timeOrigin % 1e6) * 1e4;
 /** @type {(what: string, value: unknown) => void} */
 let noteEvent = () => {};
+/** @type {(what: string, error: unknown) => boolean} */
+let takesError = () => false;
+/** @type {typeof noteEvent} */
+const noteError = (what, error) => void (takesError(what, error) || noteEvent(what, error));
 
-listen.call(window, "error", (/** @type {ErrorEvent} */ event) => noteEvent("uncaught", event.error));
-listen.call(window, "unhandledrejection", (/** @type {PromiseRejectionEvent} */ event) => noteEvent("unhandled", event.reason));
+listen.call(window, "error", (/** @type {ErrorEvent} */ event) => noteError("uncaught", event.error));
+listen.call(window, "unhandledrejection", (/** @type {PromiseRejectionEvent} */ event) => noteError("unhandled", event.reason));
 // A link, a form or an address that would leave the page is written down, and stopped.
 if ("navigation" in window) {
   listen.call(Reflect.get(window, "navigation"), "navigate", (/** @type {any} */ event) => {
@@ -256,38 +260,44 @@ async function oneByOne(programs) {
     await runs[at].goOn(patienceAfter(runs));
     results[at] = await runs[at].finish(earlier);
   }
-  return { results, was_disturbed: false };
+  return { results, suspect: null };
 }
 
 /**
  * Programs of one history wait for each other at each line that is the library's, which then runs once for all.
- * An error at such a moment is noted for the first. @param {Program[]} programs
+ * What one leaves in the page can make the subject throw during another, so the first has all such errors.
+ * `suspect` is the one that was running at the first of them. @param {Program[]} programs
  */
 async function together(programs) {
   const runs = programs.map((each) => new Run(each));
   /** @type {object[]} */
   const results = [];
-  let wasDisturbed = false;
-  /** @type {typeof noteEvent} */
-  const disturb = (what, value) => {
-    if (what === "navigation") return;
-    wasDisturbed = true;
-    runs[0].note(what, value);
+  /** @type {number | null} */
+  let suspect = null;
+  /** @type {Record<string, string>} */
+  const errors = {};
+  let at = 0;
+  takesError = (what, /** @type {any} */ error) => {
+    if (error === undefined || error?.message === "lab") return false;
+    suspect ??= at % runs.length;
+    errors[`end ${what} 1`] ??= new Describer().text(error);
+    return true;
   };
   while (results.length < runs.length) {
     let verb;
-    for (let at = 0; at < runs.length; at++) {
+    for (at = 0; at < runs.length; at++) {
       verb = await runs[at].goOn(patienceAfter(runs));
       if (!verb) results[at] = await runs[at].finish(null);
     }
-    noteEvent = disturb;
+    noteEvent = () => {};
     try {
       if (verb) await library[verb]();
     } catch (error) {
-      disturb("uncaught", error);
+      takesError("uncaught", error);
     }
   }
-  return { results, was_disturbed: wasDisturbed };
+  Object.assign(Object(results[0]).seen, errors);
+  return { results, suspect };
 }
 
 /** @param {Program[]} programs @param {boolean} haveAHistory */

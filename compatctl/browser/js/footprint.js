@@ -13,6 +13,13 @@ const shapeOf = ({ value, get, set }) => (set ? "accessor" : get ? "getter" : ty
 function patchesSince(realm, before) {
   /** @type {Patch[]} */
   const patches = [];
+  const earlier = new Map([...before.values()].map(({ object, members }) => [object, members]));
+  /** As it was then, where that is known. @param {any} object @param {string | symbol} key @returns {PropertyDescriptor | undefined} */
+  function inherited(object, key) {
+    const parent = getPrototypeOf(object);
+    const members = earlier.get(parent);
+    return parent ? ((members ? getOwnPropertyDescriptor(members, key)?.value : getOwnPropertyDescriptor(parent, key)) ?? inherited(parent, key)) : undefined;
+  }
   for (const [path, { object, members }] of before) {
     // Where a global was replaced, its members are those of what stands there now.
     const holder = objectAt(realm, path) ?? object;
@@ -20,7 +27,7 @@ function patchesSince(realm, before) {
       if (key === "constructor" || (typeof object === "function" && OF_EVERY_FUNCTION.has(String(key))) || /^(\d+|__compat.*)$/.test(String(key))) continue;
       const [was, now] = [getOwnPropertyDescriptor(members, key)?.value, found(holder, key)];
       if (isSame(was, now)) continue;
-      const native = was ?? found(getPrototypeOf(object), key);
+      const native = was ?? inherited(object, key);
       const isSetting = was?.writable && Object(was.value) !== was.value;
       const change = !native ? "added" : !was ? "hidden" : !now ? "removed" : isSetting ? "set" : "replaced";
       if (typeof key === "symbol" && (change === "added" || key === Symbol.toStringTag)) continue;
