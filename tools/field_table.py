@@ -54,11 +54,12 @@ def run_release(name: str, release: str, scenarios: str, out: Path) -> Run:
     if finished.returncode not in (0, 1, 3):
         print(f"{name}.{release}: {finished.stderr.strip()}", file=sys.stderr)
         return Run(finished.returncode, undecided=True)
-    cells = json.loads((folder / "summary.json").read_text())["cells"]
+    summary = json.loads((folder / "summary.json").read_text())
+    cells = summary["cells"] + summary["boot"]
     return Run(
         finished.returncode,
         frozenset(difference for cell in cells if cell["verdict"] == "fail" for difference in cell["differences"]),
-        undecided=any(cell["verdict"] not in ("pass", "fail") for cell in cells),
+        undecided=any(cell["verdict"] not in ("pass", "fail") for cell in summary["cells"]),
     )
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import psutil
 from tabulate import tabulate
 
-from compatctl.bench.whole_runs import whole_runs
+from compatctl.bench.whole_runs import first_and_second, whole_runs
 from compatctl.definitions.subject import CONTROL
 from compatctl.engine.messages import MOST_LANES
 from compatctl.engine.running import plan_from_options
@@ -19,14 +19,16 @@ from compatctl.errors import UsageError, require_known
 from compatctl.judge.facts import is_sound
 from compatctl.plan.plan import Plan
 from compatctl.plan.spec import Order, TrialSpec
-from compatctl.plan.specs import spec_of
-from compatctl.plan.trials import Trial
+from compatctl.plan.specs import builds_of, spec_of
+from compatctl.plan.trials import Trial, all_groups
 from compatctl.records.trial import TrialRecord
 from compatctl.report.wording import counted, with_caveat
 from compatctl.values import ClockName
 
 SIDES = ("control", "subject")
-WHOLE = "whole"
+WHOLE, COMMANDS = "whole", ("pr", "check")
+LONGEST_TIMED_S = 60
+"""The baseline of a whole run is estimated only if it would take longer."""
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,16 @@ class Cost:
 
 def bench(session: Session, methods: Sequence[str]) -> str:
     for name in methods:
-        require_known(name, [*METHODS, WHOLE], "method", "--methods")
-    plan = plan_from_options(session)
+        require_known(name, [*METHODS, WHOLE, *COMMANDS], "method", "--methods")
+    plan, of_trials = plan_from_options(session), [each for each in methods if each not in COMMANDS]
+    tables = [_by_method(session, plan, of_trials)] if of_trials else []
+    if len(of_trials) < len(methods):
+        session.stop_workers()
+        tables.append(first_and_second(session, methods))
+    return "\n\n".join(tables)
+
+
+def _by_method(session: Session, plan: Plan, methods: Sequence[str]) -> str:
     plan = plan.model_copy(update={"selection": plan.selection.model_copy(update={"modes": plan.selection.modes[-1:]})})
     if plan.selection.browser != "chromium" or not plan.selection.rows:
         raise UsageError("bench times scenarios in Chromium. Leave out --browser and --boot-only.")
@@ -83,9 +93,23 @@ def bench(session: Session, methods: Sequence[str]) -> str:
     ) + tabulate([_row(costs, *key) for key in costs], headers, floatfmt=formats, missingval="-")
     if WHOLE not in methods:
         return text
+    trials = [trial for group in all_groups(plan) for trial in group.trials]
+    session.build(builds_of(plan, trials))
+    plain = _baseline_of(session, [spec_of(plan, trial) for trial in trials], costs)
     session.stop_workers()
-    control, subject = (cost.per_second if (cost := costs.get(("baseline", side))) else 0 for side in SIDES)
-    return f"{text}\n\n{whole_runs(session, plan, (control, subject) if control and subject else None)}"
+    return f"{text}\n\n{whole_runs(session, plan, plain)}"
+
+
+def _baseline_of(
+    session: Session, specs: Sequence[TrialSpec], costs: dict[tuple[str, str], Cost]
+) -> tuple[str, float] | None:
+    rates = [cost.per_second if (cost := costs.get(("baseline", side))) else 0 for side in SIDES]
+    if not all(rates):
+        return None
+    if (seconds := sum(1 / rates[not spec.name.is_control] for spec in specs)) > LONGEST_TIMED_S:
+        return "baseline, at its rate above", seconds
+    timed = _time(session, METHODS["baseline"], specs)
+    return ("baseline", len(specs) / timed.per_second) if timed.per_second else None
 
 
 def _trials(plan: Plan) -> tuple[list[Trial], list[Trial]]:

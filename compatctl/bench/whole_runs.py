@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from tabulate import tabulate
@@ -14,13 +14,15 @@ from compatctl.engine.options import STORE_VARIABLE
 from compatctl.engine.session import Session
 from compatctl.errors import UsageError
 from compatctl.plan.plan import Plan
-from compatctl.plan.specs import builds_of
 from compatctl.plan.trials import all_groups
 from compatctl.records.summary import Summary
 from compatctl.report.wording import counted
 from compatctl.store.folder import RunFolder
+from compatctl.values import hash_value
 
-_RUN = "import compatctl, json, sys; compatctl.run(**json.loads(sys.argv[1]))"
+CHECKED_APP = "board"
+_CALL = "import compatctl, json, sys; getattr(compatctl, sys.argv[1])(**json.loads(sys.argv[2]))"
+_OF_THE_SUBJECT = {"subject", "package", "runtime", "model", "builder", "image", "workers"}
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,11 @@ class WholeRun:
     summary: Summary
 
 
-def whole_runs(session: Session, plan: Plan, plain_rates: tuple[float, float] | None) -> str:
-    """`plain_rates` has the baseline's trials a second, for controls and for the subject."""
+def whole_runs(session: Session, plan: Plan, plain: tuple[str, float] | None) -> str:
+    """`plain` has how the baseline's seconds for the same trials were found, and those seconds."""
     trials = [trial for group in all_groups(plan) for trial in group.trials]
-    session.build(builds_of(plan, trials))
-    runs = list(_timed(session, plan))
-    plain_s = plain_rates and sum(1 / plain_rates[not trial.is_control] for trial in trials)
-    rows: list[tuple[object, ...]] = [("baseline, at its rate above", plain_s, 1.0, None, None)] * bool(plain_s)
+    runs, plain_s = list(_of_the_plan(session, plan)), plain[1] if plain else None
+    rows: list[tuple[object, ...]] = [(*plain, 1.0, None, None)] if plain else []
     for run in runs:
         first, own = (_cells(each.summary) for each in (runs[0], run))
         alike = f"{sum(own.get(cell) == first[cell] for cell in first)} of {len(first)}"
@@ -50,18 +50,37 @@ def _cells(summary: Summary) -> dict[str, object]:
     return {cell.id: (cell.verdict, cell.differences) for cell in summary.cells}
 
 
-def _timed(session: Session, plan: Plan) -> Iterator[WholeRun]:
+def _of_the_plan(session: Session, plan: Plan) -> Iterator[WholeRun]:
     kinds: dict[str, dict[str, object]] = {"fresh controls": {"fresh_controls": True}, "stored controls": {}}
     if plan.model and plan.subject.model and plan.subject.model.host:
         kinds["stored controls, shared model"] = {"model_host": "shared"}
     given = session.options.model_dump(mode="json", exclude_defaults=True) | {"modes": plan.selection.modes}
-    for number, (name, flags) in enumerate(kinds.items()):
-        session.say(f"Timing a whole run with {name}...")
-        folder, started = RunFolder(session.scratch / f"whole-{number}"), time.monotonic()
-        command = [sys.executable, "-P", "-c", _RUN, json.dumps(given | flags | {"out": str(folder.path)})]
-        finished = subprocess.run(command, env=os.environ | {STORE_VARIABLE: "on"}, capture_output=True, text=True)
-        if finished.returncode:
-            raise UsageError(
-                f"The whole run did not end. Try `compatctl run` with these flags.\n{finished.stderr[-500:]}"
-            )
-        yield WholeRun(name, time.monotonic() - started, session.reports.load(folder.summary_file))
+    return (_timed(session, name, "run", given | flags) for name, flags in kinds.items())
+
+
+def first_and_second(session: Session, commands: Collection[str]) -> str:
+    """`pr` and a `check`, each twice. The first `pr` includes whatever it has to build."""
+    given = session.options.model_dump(mode="json", exclude_defaults=True, include=_OF_THE_SUBJECT)
+    runs = []
+    if "pr" in commands:
+        runs += [_timed(session, "pr, the first time", "run", given | {"preset": "pr", "fresh_controls": True})]
+        runs += [_timed(session, "pr, the second time", "run", given | {"preset": "pr"})]
+    if "check" in commands:
+        app = session.prepared.catalog.apps[CHECKED_APP].folder / "app.yaml"
+        flags = given | {"target": str(app), "crawl": True, "keep": str(session.scratch / "kept")}
+        flags["subject"] = flags.get("subject") or session.prepared.plan.subject.name
+        runs += [
+            _timed(session, f"check of {CHECKED_APP}, {how}", "check", flags) for how in ("the first time", "kept")
+        ]
+    rows = [(run.name, run.seconds, run.summary.trials.reused, run.summary.verdict) for run in runs]
+    return tabulate(rows, ("command", "seconds", "controls reused", "verdict"), floatfmt=".1f")
+
+
+def _timed(session: Session, name: str, function: str, flags: dict[str, object]) -> WholeRun:
+    session.say(f"Timing a whole run: {name}...")
+    folder, started = RunFolder(session.scratch / f"whole-{hash_value(name)[:8]}"), time.monotonic()
+    command = [sys.executable, "-P", "-c", _CALL, function, json.dumps(flags | {"out": str(folder.path)})]
+    finished = subprocess.run(command, env=os.environ | {STORE_VARIABLE: "on"}, capture_output=True, text=True)
+    if finished.returncode:
+        raise UsageError(f"It did not end. Try `compatctl {function}` with these flags.\n{finished.stderr[-500:]}")
+    return WholeRun(name, time.monotonic() - started, session.reports.load(folder.summary_file))

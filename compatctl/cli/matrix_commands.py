@@ -89,9 +89,9 @@ def bench(
     flags: Flags,
     methods: Annotated[
         str, typer.Option(metavar="A,B", help="Only these methods.")
-    ] = "baseline,real,virtual,floor,whole",
+    ] = "baseline,real,virtual,floor,whole,pr,check",
 ) -> None:
-    """Time trials by the baseline method, on both clocks and as bare loads, then whole runs. Keep the machine idle."""
+    """Time trials by each method, then whole runs, `pr` and a `check`. Keep the machine idle."""
     from compatctl.bench import timing
 
     with session_for(flags, preset=flags["preset"] or "reference", seeds=flags["seeds"] or 2) as session:

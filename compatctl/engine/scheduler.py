@@ -47,13 +47,15 @@ class Machines(Protocol):
 
 
 class Load(Enum):
-    """What trials ask of the CPU. Each kind runs apart, since virtual trials take all of it and make real ones slip."""
+    """What trials ask of the CPU. Most kinds run apart, since virtual trials take all of it and make real ones slip."""
 
     VIRTUAL = "one tab's processes already keep more than a core busy"
     REAL = "mostly waiting, so a worker overlaps several"
     HEAVY = (
         "a model's inference, a dev server or another browser's new tab takes a core, and disturbs a trial beside it"
     )
+
+    PATIENT = "checks and programs mostly wait and keep to no times, so they run beside virtual and real trials"
 
     @staticmethod
     def of(specs: Sequence[TrialSpec]) -> "Load":
@@ -66,13 +68,16 @@ class Load(Enum):
             or (spec.site and spec.site.kind != "recorded")
             for spec in specs
         )
-        return Load.HEAVY if is_heavy else Load.REAL
+        if is_heavy:
+            return Load.HEAVY
+        return Load.PATIENT if all(spec.backend.scenario.runs_code for spec in specs) else Load.REAL
 
 
 @dataclass(eq=False)
 class _Batch:
     task: Task[None]
     orders: Sequence[Order]
+    load: Load
     records: list[TrialRecord] = field(default_factory=list)
     losses: int = 0
 
@@ -83,6 +88,10 @@ class _Running:
     lanes: dict[int, _Batch] = field(default_factory=dict)
     has_recorded: bool = False
     deadline: float = 0
+
+    def has_room_for(self, load: Load) -> bool:
+        most = {Load.REAL: MOST_LANES, Load.PATIENT: MOST_LANES - 1}.get(load, 1)
+        return len(self.lanes) < MOST_LANES and sum(each.load is load for each in self.lanes.values()) < most
 
 
 class Scheduler:
@@ -125,39 +134,52 @@ class Scheduler:
     def _dispatch(self) -> bool:
         """Whether any work is left."""
         while True:
-            is_busy = any(each.lanes for each in self._workers.values())
-            if not is_busy and not self._waiting[self._load]:
-                self._load = next((load for load in Load if self._waiting[load]), self._load)
-            if not self._waiting[self._load]:
-                if (task := next(self._tasks, None)) is None:
-                    return is_busy
-                self._advance(task, None)
-            elif running := self._free_worker():
-                lane = min(set(range(MOST_LANES)) - running.lanes.keys())
-                running.lanes[lane] = batch = self._waiting[self._load].popleft()
-                running.deadline = _deadline(batch)
-                orders = tuple(batch.orders[len(batch.records) :])
-                running.worker.send(Assignment(lane=lane, orders=orders).model_dump_json().encode())
-            else:
+            running = {batch.load for each in self._workers.values() for batch in each.lanes.values()}
+            if not (running - {Load.PATIENT} or self._waiting[self._load]):
+                apart = (load for load in Load if self._waiting[load] and load is not Load.PATIENT)
+                self._load = next(apart, Load.VIRTUAL)
+            # Heavy trials wait for the patient ones to end, and no more of those begin meanwhile.
+            loads = [self._load, Load.PATIENT]
+            if self._load is Load.HEAVY:
+                loads = [] if Load.PATIENT in running else [Load.HEAVY]
+            if any(self._begin_one(load) for load in loads if self._waiting[load]):
+                continue
+            if self._waiting[self._load]:
                 return True
+            if (task := next(self._tasks, None)) is None:
+                return bool(running)
+            self._advance(task, None)
+
+    def _begin_one(self, load: Load) -> bool:
+        if not (running := self._free_worker(load)):
+            return False
+        # Each lane keeps its tab for as long as its trials use the same clock.
+        free = set(range(MOST_LANES)) - running.lanes.keys()
+        lane = max(free) if load is Load.PATIENT else min(free)
+        running.lanes[lane] = batch = self._waiting[load].popleft()
+        running.deadline = _deadline(running)
+        orders = tuple(batch.orders[len(batch.records) :])
+        running.worker.send(Assignment(lane=lane, orders=orders).model_dump_json().encode())
+        return True
 
     def _advance(self, task: Task[None], records: list[TrialRecord] | None) -> None:
         with suppress(StopIteration):
             orders = next(task) if records is None else task.send(records)
             queue = self._waiting[load := Load.of([order.spec for order in orders])]
             # A task that is under way goes first, so that it keeps its tab.
-            queue.insert(0 if records and load is self._load else len(queue), _Batch(task, orders))
+            goes_first = records and load in (self._load, Load.PATIENT)
+            queue.insert(0 if goes_first else len(queue), _Batch(task, orders, load))
 
-    def _free_worker(self) -> _Running | None:
-        idlest = min(self._workers.values(), key=lambda each: len(each.lanes), default=None)
-        if idlest is None or idlest.lanes:
+    def _free_worker(self, load: Load) -> _Running | None:
+        if all(each.lanes for each in self._workers.values()):
             number = next(self._numbers)
             if worker := self.machines.start_worker(
                 self.job, len(self._workers), lambda line: self._inbox.put((number, line))
             ):
-                idlest = self._workers[number] = _Running(worker)
+                self._workers[number] = _Running(worker)
                 self._most_at_once = max(self._most_at_once, len(self._workers))
-        return idlest if idlest and len(idlest.lanes) < (MOST_LANES if self._load is Load.REAL else 1) else None
+        with_room = (each for each in self._workers.values() if each.has_room_for(load))
+        return min(with_room, key=lambda each: len(each.lanes), default=None)
 
     def _handle(self, number: int, line: bytes) -> None:
         if (running := self._workers.get(number)) is None:
@@ -169,7 +191,7 @@ class Scheduler:
             self._lose(self._workers.pop(number), payload.decode().strip())
             return
         lane, batch = self._take_record(running, payload)
-        running.has_recorded, running.deadline, self._idle_deaths = True, _deadline(batch), 0
+        running.has_recorded, running.deadline, self._idle_deaths = True, _deadline(running), 0
         if len(batch.records) == len(batch.orders):
             self._advance(running.lanes.pop(lane).task, batch.records)
 
@@ -194,7 +216,7 @@ class Scheduler:
         for batch in running.lanes.values():
             batch.losses += 1
             if batch.losses < MOST_LOSSES_OF_A_TASK:
-                self._waiting[self._load].appendleft(batch)
+                self._waiting[batch.load].appendleft(batch)
             else:
                 self._say(f"Giving up on {batch.orders[0].spec.name.id}: its worker was lost {batch.losses} times.")
         self._idle_deaths += not running.has_recorded
@@ -202,5 +224,6 @@ class Scheduler:
             raise CutShort(f"workers keep ending before their first trial (the last: {cause}); is memory short?")
 
 
-def _deadline(batch: _Batch) -> float:
-    return time.monotonic() + 3 * batch.orders[0].spec.timeout_s + SILENCE_MARGIN_S
+def _deadline(running: _Running) -> float:
+    longest_s = max(batch.orders[0].spec.timeout_s for batch in running.lanes.values())
+    return time.monotonic() + 3 * longest_s + SILENCE_MARGIN_S

@@ -69,6 +69,17 @@ _BOOT_CHECKS = {
     "active": "it does not start under the content security policy",
     "overlay": "its overlay does not show",
 }
+_GESTURES = {
+    "hover": "moving the mouse",
+    "wheel": "turning the wheel",
+    "type": "typing",
+    "enter": "pressing Enter",
+    "tab": "pressing Tab",
+    "compose": "typing with an input method",
+    "error": "an uncaught error",
+    "rejection": "an unhandled rejection",
+    "hash": "a change of the address's fragment",
+}
 _NAMES = {
     "id": "the id",
     "class": "the class",
@@ -180,7 +191,8 @@ def _of_call(found: Difference) -> str:
 def _of_the_page(found: Difference) -> str:
     about = found.locator.partition("-")[2]
     if found.locator.startswith(GESTURE):
-        return f"a real {about} has another effect ({_words(found.key)})"
+        where = "" if found.key == "page" else f" (on a {_words(found.key)})"
+        return f"{_GESTURES.get(about, f'a {about}')} has another effect{where}"
     if found.locator.startswith(NAME):
         return f"it clashes with an app that has {_NAMES.get(found.key.partition('-')[0], 'the name')} {about} too"
     if found.key == WRITTEN:

@@ -117,7 +117,7 @@ def _of_single_calls(sightings: Sequence[Sighting], traced: Mapping[str, Members
         if (each in conditions and not is_general) or found.locator.startswith(NAME):
             faults[each] = Fault((), found.locator)
         else:
-            by_source[members or (found.key if each in conditions else found.locator.partition("-")[0],)].append(each)
+            by_source[members or (found.key if each in conditions else _untraced_source(found),)].append(each)
     for source, own in by_source.items():
         # What differs without a history does not need one.
         is_plain = any(not _has_a_history(each) and each.impact == "api" for each in own)
@@ -145,6 +145,16 @@ def _of_single_calls(sightings: Sequence[Sighting], traced: Mapping[str, Members
                 kind = worst_change(spreading or usual or others)
             faults[each] = Fault(source, kind)
     return _joined(sightings, faults)
+
+
+def _untraced_source(found: Difference) -> str:
+    """The error's own words, or else the family of its check, such as `xhr`."""
+    is_an_error = found.facet == "check" and found.key in ("uncaught", "threw") and found.change == "throws"
+    return _without_numbers(found.subject) if is_an_error else found.locator.partition("-")[0]
+
+
+def _without_numbers(text: str) -> str:
+    return re.sub(r"\w*\d\w*", "#", lasting(text))
 
 
 def _joined(sightings: Sequence[Sighting], faults: Mapping[Sighting, Fault]) -> dict[Sighting, Fault]:
@@ -225,7 +235,7 @@ def _own_fault(found: Difference, members: Members, of_calls: Mapping[Sighting, 
     if is_of_a_call:
         return Fault(members, found.change)
     if found.facet == "error" and not members:
-        return Fault((), re.sub(r"\w*\d\w*", "#", lasting(found.sought_as)))
+        return Fault((), _without_numbers(found.sought_as))
     if members:
         return Fault(members, "result")
     return Fault(

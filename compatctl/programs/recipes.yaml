@@ -710,7 +710,7 @@ events:
 
 # What real input is tried on.
 targets:
-  first-field: |
+  field-before-another: |
     const form = document.body.appendChild(Object.assign(document.createElement("form"), { innerHTML: "<input name=lab><input name=item>" }))
     const field = form.firstChild
   page: document.body
@@ -761,7 +761,7 @@ gestures:
     targets: [field, password, editor]
     do: await user.press($it, "a", "Backspace", "b", "ArrowLeft", "Escape", " ")
   enter: {events: [keydown, keypress, keyup, submit], targets: [form-field, button, link], do: 'await user.press($it, "Enter")'}
-  tab: {events: [keydown, keyup, focus, focusin, blur, focusout], targets: [first-field], do: 'await user.press($it, "Tab")'}
+  tab: {events: [keydown, keyup, focus, focusin, blur, focusout], targets: [field-before-another], do: 'await user.press($it, "Tab")'}
   compose: {events: [compositionstart, compositionupdate, compositionend], targets: [field], do: await user.compose($it)}
   copy: {events: [copy], targets: [field], do: 'await user.edit($it, "copy")'}
   cut: {events: [cut], targets: [field], do: 'await user.edit($it, "cut")'}

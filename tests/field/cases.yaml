@@ -120,3 +120,38 @@ datadog-shadow-leak:
   source: https://github.com/DataDog/browser-sdk/issues/2424
   scenario: retention
   difference: check:retained.nested-shadow-hosts
+mixpanel-bfcache:
+  fault: an unload listener keeps the page out of the back-forward cache
+  source: https://github.com/mixpanel/mixpanel-js/blob/0302eb38c42067dcac7472c24d5a186c7873f41d/CHANGELOG.md
+  scenario: navigation
+  difference: page:back
+cookieconsent-tab-trap:
+  fault: Tab no longer moves between the app's fields while the banner is open
+  source: https://github.com/orestbida/cookieconsent/issues/551
+  scenario: generated
+  difference: call:user-tab.field-before-another
+zone-element-frozen-callback:
+  fault: a custom element cannot inherit its callbacks from a frozen prototype
+  source: https://github.com/angular/angular/pull/45400
+  scenario: generated
+  difference: call:customElements.define.constructor-inherited-frozen
+sentry-listener-twice:
+  fault: a listener that is added before the start and again afterwards runs twice
+  source: https://github.com/getsentry/sentry-javascript/pull/16412
+  scenario: generated
+  difference: call:EventTarget.prototype.addEventListener.twice-started-late
+eruda-canvas-style:
+  fault: its overlay has the id canvas, takes the app's rule for that id, and covers the page
+  source: https://github.com/liriliri/eruda/issues/269
+  scenario: generated
+  difference: call:name-canvas.id-collision
+sentry-large-dom:
+  fault: replay blocks the page for seconds when 30,000 rows are added
+  source: https://github.com/getsentry/sentry-javascript/issues/7085
+  scenario: size
+  difference: check:size-rows.page
+msw-opaque-response:
+  fault: an image from another origin raises an error as it passes the service worker
+  source: https://github.com/mswjs/msw/issues/529
+  scenario: cross-origin
+  difference: check:resource-other-origin-image.uncaught
