@@ -70,6 +70,8 @@ class Backend:
     """It leaves such calls unanswered."""
     requests: int = 0
     refused: list[str] = field(default_factory=list)
+    missing_workers: set[str] = field(default_factory=set)
+    """The paths at which the page looked for a worker's script, and the app had none."""
     failures: list[BaseException] = field(default_factory=list)
     """Bugs in the harness's own handlers."""
     listeners: Sequence[Callable[[web.Request, web.StreamResponse], None]] = ()
@@ -206,7 +208,9 @@ class TabServer:
         number = api.note(call) if call.writes else None  # At once, since the caller may hang up before the answer.
         answer = await backend.app(request)
         api.amend(number, status=answer.status)
-        if not call.writes and not _is_asset(request, answer):
+        if _is_missing_worker(request, answer):
+            backend.missing_workers.add(call.path)
+        elif not call.writes and not _is_asset(request, answer):
             api.note(call.model_copy(update={"status": answer.status}))
             # A tab's later trials must be seen to ask too. "no-store" would keep a page from the back-forward cache.
             is_unstored = "no-store" in answer.headers.get("Cache-Control", "")
@@ -238,6 +242,12 @@ def _is_asset(request: web.Request, answer: web.StreamResponse) -> bool:
         answer.status < 300 and _ASSET_TYPE.search(answer.headers.get("Content-Type", ""))
     )
     return bool(is_found) or request.path == "/favicon.ico"
+
+
+def _is_missing_worker(request: web.Request, answer: web.StreamResponse) -> bool:
+    """Some bundlers emit no file for a library's worker. A server may answer with a page in its place."""
+    is_for_a_worker = request.headers.get("Sec-Fetch-Dest") in ("worker", "sharedworker")
+    return is_for_a_worker and not 300 <= answer.status < 400 and not _is_asset(request, answer)
 
 
 def _asks_for_a_page(request: web.Request) -> bool:

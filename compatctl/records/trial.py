@@ -83,7 +83,7 @@ class ApiCall(Stored):
 
 
 class PageError(Stored):
-    kind: Literal["uncaught", "console", "csp"]
+    kind: Literal["uncaught", "console", "csp", "missing-worker"]
     name: str = ""
     """The error's class, or the violated directive."""
     message: str

@@ -4,6 +4,8 @@ import asyncio
 import json
 from typing import Any
 
+from yarl import URL
+
 from compatctl.backend.cdn import Certificate
 from compatctl.backend.server import BLANK_PATH, TabServer
 from compatctl.browser.devtools.browser import DevtoolsBrowser
@@ -16,6 +18,11 @@ from compatctl.plan.spec import LoadedSubject
 
 LOAD_TIMEOUT_S = 120
 _FAULTS = (ScriptFailed, PageReplaced, PageCrashed, BrowserGone, CommandFailed, TimeoutError)
+# A subject may tell one error from another by its name or its code.
+_SETTLED = """then(
+  (value) => ({ value }),
+  (error) => ({ error: { message: error?.message ?? String(error), name: error?.name, code: error?.code } }),
+).then(JSON.stringify)"""
 
 
 class ModelHost:
@@ -38,11 +45,10 @@ class ModelHost:
         return await self._call("status()")
 
     async def answer(self, question: str) -> str:
-        settled = "then((value) => JSON.stringify({ value }), (error) => JSON.stringify({ error: String(error) }))"
         try:
-            return str(await self._call(f"ask(JSON.parse({json.dumps(question)})).{settled}"))
+            return str(await self._call(f"ask(JSON.parse({json.dumps(question)})).{_SETTLED}"))
         except UsageError as error:
-            return json.dumps({"error": str(error)})
+            return json.dumps({"error": {"message": str(error)}})
 
     async def stop(self) -> None:
         running, self._running, self._is_ready = self._running, None, False
@@ -64,7 +70,9 @@ class ModelHost:
         self._running = browser, server
         self._tab = await browser.new_tab(server.proxy.port, server.direct_hosts)
         config = {subject.definition.config_global: subject.config}
-        await self._tab.leave(f"http://model.app.localhost:{server.port}{BLANK_PATH}")
+        assert subject.definition.model
+        # At the CDN's own origin, a package that is imported from there can start the worker beside it.
+        await self._tab.leave(f"{URL(subject.definition.model.url).origin()}{BLANK_PATH}")
         await self._tab.evaluate(f"Object.assign(globalThis, {json.dumps(config)}), 0")
         await self._tab.evaluate(self._materials.subjects[subject.hash].model_host)
         await self._tab.evaluate("__compatModelHost.status()")

@@ -13,7 +13,7 @@ from compatctl.browser.tab import (
     ask,
 )
 from compatctl.records.calls import CallResult
-from compatctl.records.trial import CONSOLE_FLOOD
+from compatctl.records.trial import CONSOLE_FLOOD, PageError
 from compatctl.trial.gestures import try_gestures
 from compatctl.trial.observing import ENDING
 from compatctl.trial.pictures import take_picture
@@ -47,6 +47,7 @@ class Outcome:
             *[f"{MOST_CALLS} calls"] * api.is_flooded,
             *[CONSOLE_FLOOD] * (log.lines > MOST_LINES_PER_S * visit.spec.timeout_s and not self.read),
         }
+        missing = (f"the build has no {path}" for path in sorted(visit.backend.missing_workers))
         return {
             "page": (self.page and self.page | page_events(log, visit.origin + BLANK_PATH)) or None,
             "is_first_visit": visit.spec.visit == "first",
@@ -71,7 +72,7 @@ class Outcome:
             "server": visit.api.world.state,
             "requests": visit.api.requests(),
             "schedule": visit.api.schedule(),
-            "errors": list(log.errors),
+            "errors": [*log.errors, *(PageError(kind="missing-worker", message=each) for each in missing)],
             "checks": visit.user.checks,
             "programs": visit.spec.programs if visit.spec.subject else (),
             "calls": self.calls,

@@ -1,14 +1,22 @@
 // Loads the model once, for `--model-host shared`. probe.js sends each trial's questions here.
-import { createModelHost } from "@genclass/runtime";
 
 const page = /** @type {any} */ (globalThis);
-const host = createModelHost(page.GENCLASS_CONFIG.model);
+
+async function load() {
+  // Imported as it is published, since in a bundle it would not find its worker.
+  const { createModelHost } = await import("https://cdn.jsdelivr.net/npm/@genclass/runtime/dist/index.js");
+  // On the main thread an inference would make every other question's priority and timeout late.
+  const host = createModelHost({ ...page.GENCLASS_CONFIG.model, inlineFallback: false });
+  await host.ready();
+  const { state, error, reason } = host.status;
+  if (state !== "ready") throw new Error(`the model's state is ${state}: ${error ?? reason}`);
+  // Each answer changes the latency in its status, and a trial must not depend on those before it.
+  return { host, firstStatus: structuredClone(host.status) };
+}
+
+const loaded = load();
 
 page.__compatModelHost = {
-  async status() {
-    await host.ready();
-    if (host.status.state !== "ready") throw new Error(`the model's state is ${host.status.state}: ${host.status.error}`);
-    return host.status;
-  },
-  ask: async (/** @type {unknown} */ question) => host.evaluate(question),
+  status: async () => (await loaded).firstStatus,
+  ask: async (/** @type {unknown} */ question) => (await loaded).host.evaluate(question),
 };

@@ -1,3 +1,3 @@
 // Installed only in an app's staging copy.
 declare module "@genclass/runtime/auto";
-declare module "@genclass/runtime";
+declare module "https://cdn.jsdelivr.net/npm/@genclass/runtime/dist/index.js";

@@ -286,7 +286,8 @@ async function checkNow() {
 function sharedDecider(shared) {
   const [later, cancel] = [setTimeout.bind(page), clearTimeout.bind(page)];
   return {
-    status: { latency: { p50: shared.status.warmupMs, source: "warmup" }, worker: true, ...shared.status, device: "wasm", threads: 1 },
+    // Wherever the host computes, it is not on this page's main thread.
+    status: { latency: { p50: shared.status.warmupMs, source: "warmup" }, ...shared.status, worker: true, device: "wasm", threads: 1 },
     ready: async () => {},
     evaluate: (/** @type {any} */ { trigger, state: situation, questions, priority, timeoutMs = EVALUATION_TIMEOUT_MS }) =>
       new Promise((resolve, reject) => {

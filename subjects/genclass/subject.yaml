@@ -65,7 +65,7 @@ measures:
   visual: {visual: {"on": true, fix: true, lowEnd: full}} # on two cores it would skip most kinds
   flows: {learn: {expectations: true}}
   flows_in_one_load: {learn: {persist: false}} # with storage it reports nothing before a third session
-budgets: {first_load_js_kb: 111.7} # its own limit of 109.0 KiB, for the bundled entry
+budgets: {first_load_js_kb: 111.7} # the pinned version's own limit of 109.0 KiB, for the bundled entry
 script_tag_budgets: {}
 
 known:

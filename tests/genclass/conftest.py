@@ -31,7 +31,9 @@ def installed(tmp_path_factory):
 def site(installed):
     builder = LocalBuilder()
     flags = ["--bundle", "--minify", "--splitting", "--format=esm", "--outdir=out", "--log-level=error"]
-    subprocess.run([esbuild_program(builder.platform, builder), "entry.js", *flags], cwd=installed, check=True)
+    # The worker too, which Vite and webpack would find by themselves.
+    entries = "entry.js", f"worker={PACKAGE / 'dist/worker.js'}"
+    subprocess.run([esbuild_program(builder.platform, builder), *entries, *flags], cwd=installed, check=True)
     packages = {"@genclass/runtime": PACKAGE, "onnxruntime-web": fetch_package("onnxruntime-web@1.30.0", builder)}
     mounts = [Mount(entry.url, packages[entry.package], entry.main) for entry in SUBJECT.cdn]
     mounts.append(Mount(SUBJECT.model.url, make_test_model(installed / "model"), inner=SUBJECT.model.folder))

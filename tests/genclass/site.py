@@ -37,7 +37,7 @@ class Backend:
         self.reset()
 
     def reset(self):
-        self.calls = []
+        self.calls, self.has_worker = [], True
         self.held = defaultdict(asyncio.Queue)
 
     async def arrival(self, call):
@@ -60,6 +60,8 @@ class Backend:
         headers = {"Content-Security-Policy": SUBJECT.csp.script_tag_policy if script_tag else SUBJECT.csp.policy}
         if "no-workers" in request.query:
             headers["Content-Security-Policy"] += ", worker-src 'none'"
+        if request.path == "/worker.js" and not self.has_worker:
+            return web.Response(status=404, headers={"Cache-Control": "no-store"})
         if request.path.endswith(".js"):
             folder = HERE if request.path == "/app.js" else self.bundle
             return web.Response(

@@ -124,6 +124,12 @@ async def test_inference_runs_with_and_without_a_worker_under_the_csp(visit, sit
     assert "no-workers" in path or [text for kind, text in page.console if kind != "info"] == []
 
 
+async def test_without_its_workers_file_it_runs_on_the_main_thread(visit, site):
+    site.has_worker = False
+    report = await (await visit(config=MODEL)).report()
+    assert (report.state, report.worker) == ("ready", False)
+
+
 async def test_a_held_answer_is_missing_from_inflight_but_counts_as_busy(visit, site):
     # The test keeps back the evaluation, so the hold lasts until it lets go.
     hold = """; const post = Worker.prototype.postMessage;

@@ -60,9 +60,16 @@ def test_a_model_on_the_main_thread_is_shown(worker, apps):
     assert facts(guarded("f", RIGHT, RIGHT, worker=worker)).get("Model without a worker, blocking the page") == apps
 
 
-@pytest.mark.parametrize(
-    ("app", "budgets"), [("react-vite", [pytest.approx(109.0 * 1.024, abs=0.1)]), ("plain-html", [])]
-)
-def test_the_size_budget_is_in_our_kilobytes_and_not_for_the_script_tag(app, budgets):
+def budgets_on(app):
     plan = changed(plan_for("f", app=app), subject=GENCLASS)
-    assert [figure.budget for figure in figures(plan, {})[0] if figure.budget] == budgets
+    return [figure.budget for figure in figures(plan, {})[0] if figure.budget]
+
+
+def test_the_size_budget_is_the_pinned_versions_own_in_our_kilobytes():
+    """The limit is in each version's test/bundle.test.ts. With the consent mode it rises to 109.3."""
+    limit_kib = {"0.3.0-beta.6": 109.0}[GENCLASS.packages["@genclass/runtime"]]
+    assert budgets_on("react-vite") == [pytest.approx(limit_kib * 1.024, abs=0.1)]
+
+
+def test_the_script_tag_has_no_size_budget():
+    assert budgets_on("plain-html") == []

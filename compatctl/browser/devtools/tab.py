@@ -42,8 +42,9 @@ class DevtoolsTab:
         self._size = VIEWPORT
         self.log = PageLog()
         self.traffic = Traffic(self.log)
-        self.workers: list[str] = []
-        """The sessions of the page's dedicated workers."""
+        self.workers: dict[str, str] = {}
+        """The sessions of the page's dedicated workers and of theirs, by target, each after the one that started it."""
+        self._parents: dict[str, str] = {}
         self.budgets_expired = 0
         self.pump: Callable[[], asyncio.Future[Params]] | None = None
         """Set once the tab is on virtual time, where a navigation needs the clock to tick."""
@@ -73,7 +74,7 @@ class DevtoolsTab:
         """A renderer that was on virtual time cannot go back, so it takes a new one. The HTTP cache stays."""
         await asyncio.gather(*self._forget(self._origin))
         old, session = self._target, self._session
-        self.pump, self._is_blank, self._origin, self.workers = None, False, None, []
+        self.pump, self._is_blank, self._origin, self.workers = None, False, None, {}
         self._connection.abandon(session, BrowserGone("the tab was closed"))
         await self._connection.send("", "Target.closeTarget", targetId=old)
         await self._open_target()
@@ -98,7 +99,6 @@ class DevtoolsTab:
             self.send("Emulation.setUserAgentOverride", **self._person),
             self.send("Emulation.setDeviceMetricsOverride", deviceScaleFactor=1, mobile=False, **size),
             self.send("Emulation.setFocusEmulationEnabled", enabled=True),
-            self.send("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True),
         )
 
     def send(self, method: str, session: str | None = None, /, **params: Any) -> asyncio.Future[Params]:
@@ -338,11 +338,15 @@ class DevtoolsTab:
     def _watch(self, session: str) -> list[asyncio.Future[Params]]:
         # Bodies are never read back, so the page need not keep them for us.
         buffers = {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": _MOST_REPORTED_BODY_BYTES}
-        return [self.send("Runtime.enable", session), self.send("Network.enable", session, **buffers)]
+        return [
+            self.send("Runtime.enable", session),
+            self.send("Network.enable", session, **buffers),
+            self.send("Target.setAutoAttach", session, autoAttach=True, waitForDebuggerOnStart=True, flatten=True),
+        ]
 
     def _fail(self, failure: Exception) -> None:
         self._failure = self._failure or failure
-        for session in (self._session, *self.workers):
+        for session in (self._session, *self.workers.values()):
             self._connection.abandon(session, self._failure)
         self.notify()
 
@@ -388,9 +392,12 @@ class DevtoolsTab:
                 self.log.events["sound"] = ["it plays"]
             case "Target.attachedToTarget":
                 self._attach(params["sessionId"], params["targetInfo"])
-            case "Target.detachedFromTarget" if params["sessionId"] in self.workers:
-                self.workers.remove(params["sessionId"])
-                self._connection.abandon(params["sessionId"], CommandFailed("the worker has ended"))
+            case "Target.detachedFromTarget" if params.get("targetId") in self.workers:
+                self._drop_worker(params["targetId"])
+            case "Network.loadingFailed" if params["requestId"] in self.workers:
+                # Without its script it runs no task, and it is not taken down while time stands still.
+                self._drop_worker(params["requestId"])
+                self.traffic.on_event(method, params)
             case "Page.javascriptDialogOpening":
                 self.log.note_dialog(params["type"], params["message"])
                 is_accepted = not (self.dismisses_confirms and params["type"] == "confirm")
@@ -408,11 +415,23 @@ class DevtoolsTab:
         self.has_service_worker |= target["type"] == "service_worker"
         if target["type"] == "worker":
             self.log.workers += 1
-            self.workers.append(session)
-            self._connection.listeners[session] = self._on_event
+            self.workers[target["targetId"]] = session
+            self._connection.listeners[session] = partial(self._on_worker_event, target["targetId"])
             self._watch(session)
         self.traffic.forget(target["targetId"])  # A worker's own script is never reported as finished.
         self.send("Runtime.runIfWaitingForDebugger", session)
+
+    def _on_worker_event(self, worker: str, method: str, params: Params) -> None:
+        if method == "Target.attachedToTarget":
+            self._parents[params["targetInfo"]["targetId"]] = worker
+        self._on_event(method, params)
+
+    def _drop_worker(self, target: str) -> None:
+        """With those that it started, of whose end no word can come through it."""
+        for inner in [each for each in self.workers if self._parents.get(each) == target]:
+            self._drop_worker(inner)
+        self._parents.pop(target, None)
+        self._connection.abandon(self.workers.pop(target), CommandFailed("the worker has ended"))
 
 
 def _closed_roots(node: Params) -> Iterator[int]:

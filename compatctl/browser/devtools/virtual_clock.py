@@ -236,7 +236,11 @@ class VirtualClock:
         """Time stands still until each worker is idle and the page has read what they sent."""
         duration = self._pace.worker_ms if self._has_begun else None
         manager = script_call("worker", "manageWorker")
-        for worker in list(self._tab.workers):
+        workers = [*self._tab.workers.values()]
+        # And back, since a worker may pass on the answer of one that it started.
+        for worker in (*workers, *reversed(workers[:-1])):
+            if worker not in self._tab.workers.values():
+                continue
             with suppress(PageReplaced):
                 held = await self._tab.evaluate(f"{manager}.drain({'true' if duration else 'false'})", worker)
                 for _ in range(held if duration else 0):

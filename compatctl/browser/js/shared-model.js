@@ -24,7 +24,7 @@ export function shareModel(name, status, stopsTime) {
       /** @param {unknown} question */
       async ask(question) {
         const { value, error } = parse(await carry(stringify(question)));
-        if (error) throw new Error(error);
+        if (error) throw Object.assign(new Error(error.message), error);
         return value;
       },
       /** @param {number} id @param {string} answer */

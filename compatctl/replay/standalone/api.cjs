@@ -31,6 +31,8 @@ function headersOf({ headers }) {
 class Api {
   /** @type {Record<string, unknown>[]} */
   calls = [];
+  /** @type {Set<string>} Paths at which the app had no script for a worker. */
+  missingWorkers = new Set();
   open = 0;
   lastActivity = performance.now();
   hasBegun = false;

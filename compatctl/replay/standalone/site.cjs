@@ -49,6 +49,8 @@ async function answer(serving, request, url, response) {
   const sent = await readAll(request);
   serving.api.noteOther(request, url, sent);
   const { status, headers, body } = await serving.app.serve(request, url, sent);
+  const isScript = (status >= 300 && status < 400) || /script/.test(String(headers["content-type"]));
+  if (/^(shared)?worker$/.test(String(request.headers["sec-fetch-dest"])) && !isScript) serving.api.missingWorkers.add(url.pathname);
   if (!isPage || !serving.side.other) return response.writeHead(status, headers).end(body);
   const opening = /^[^]*?<head\b[^>]*>|^\s*<!doctype[^>]*>|^/i;
   return response.writeHead(status, headers).end(String(body).replace(opening, `$&<script src="${OTHER_SUBJECT}"></script>`));

@@ -166,7 +166,7 @@ async function visit(browser, site, side) {
       visit: [{ is_complete: !read.problem }],
       page: [{ ...read.page, ...told }],
       storage: [read.storage],
-      errors: [...errors, ...(read.violations ?? [])],
+      errors: [...errors, ...(read.violations ?? []), ...[...api.missingWorkers].map((path) => ({ message: `the build has no ${path}` }))],
       calls: api.calls,
       checks,
     });

@@ -1,32 +1,25 @@
-// The page's side of the model. onnxruntime-web is fetched as text and run from a blob worker or an inline script:
-// bundlers then see nothing to inline, and the documented CSP, which has the CDN in connect-src only, allows both.
+// The page's side of the model. It runs in a worker, or on the main thread where that does not start.
 /** @import { Bus, Config, Decider, ModelOptions, Status } from "./types.js" */
-import { download, inform, later } from "./native.js";
-import { serveModel } from "./worker.js";
+import { ortSource, serveModel } from "./backend.js";
+import { download, inform, later, now } from "./native.js";
 
 const ORT_URL = "https://cdn.jsdelivr.net/npm/onnxruntime-web@1.30.0/dist/";
 const ORT_LOADED = "genclass-ort";
+const SHORTENED_CHARACTERS = 1000;
 
-/** onnxruntime-web's source with its exports in a constant, for code that is appended to it. @param {string} folder */
-async function ortSource(folder) {
-  const response = await download(`${folder}ort.wasm.bundle.min.mjs`);
-  if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
-  const source = (await response.text()).replace(/^\/\/# sourceMappingURL=.*/m, "");
-  return source.replace(/export\s*\{([^}]*)\}/, (_, names) => `const genclassOrt={${names.replace(/([\w$]+) as ([\w$]+)/g, "$2:$1")}}`);
-}
+/** Vite and webpack know this form and emit the file. With esbuild and Rollup the address leads nowhere. */
+const bundledWorker = () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
 
-/** @param {string} ort @returns {Promise<Worker>} */
-function startWorker(ort) {
-  const source = `${ort}\n;(${serveModel})(genclassOrt, self, (url) => fetch(url));`;
-  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+/** @param {() => Worker} create @returns {Promise<Worker>} */
+function startWorker(create) {
   return new Promise((resolve, reject) => {
-    const worker = new Worker(url, { type: "module", name: "genclass-model" });
+    const worker = create();
     worker.addEventListener("message", () => resolve(worker), { once: true });
     worker.addEventListener("error", (event) => {
       event.preventDefault();
       reject(new Error(event.message || "the worker could not start"));
     });
-  }).finally(() => URL.revokeObjectURL(url));
+  });
 }
 
 /** @param {string} ort @returns {Promise<MessagePort>} */
@@ -53,21 +46,20 @@ function startInline(ort) {
 async function connect(baseUrl, options, setStatus) {
   const ortUrl = new URL(options.ortWasmPaths ?? ORT_URL, document.baseURI).href;
   const modelUrl = new URL(baseUrl, document.baseURI).href;
-  const ort = await ortSource(ortUrl);
-  const worker = options.worker === false ? null : await startWorker(ort).catch(() => null);
+  const worker = options.worker === false ? null : await startWorker(options.workerFactory ?? bundledWorker).catch(() => null);
   if (!worker && options.worker !== false && options.inlineFallback === false) {
     setStatus({ state: "skipped", reason: "worker-unavailable" });
     return null;
   }
-  const port = worker ?? (await startInline(ort));
+  const port = worker ?? (await startInline(await ortSource(ortUrl, download)));
   /** @type {Map<number, {resolve(value: unknown): void, reject(error: Error): void}>} */
   const waiting = new Map();
   let lastId = 0;
   port.addEventListener("message", (event) => {
-    const { type, status, id, ok, value, error } = /** @type {MessageEvent} */ (event).data;
+    const { type, status, id, ok, value, error, code } = /** @type {MessageEvent} */ (event).data;
     if (type === "status") setStatus({ ...status, worker: worker !== null });
     if (ok) waiting.get(id)?.resolve(value);
-    else waiting.get(id)?.reject(new Error(error));
+    else waiting.get(id)?.reject(Object.assign(new Error(error), { code }));
     waiting.delete(id);
   });
   port.postMessage({ type: "load", options: { modelUrl, ortUrl } });
@@ -85,14 +77,23 @@ export function createModelHost(options) {
   /** @type {() => void} */
   let settle;
   const settled = new Promise((resolve) => (settle = () => resolve(undefined)));
-  const setStatus = (/** @type {Status} */ next) => ((status = next), settle());
+  /** @param {Status} next */
+  function setStatus(next) {
+    status = { ...next, latency: { p50: next.warmupMs, source: "warmup" } };
+    settle();
+  }
   const connected = connect(options.baseUrl ?? "", options, setStatus).catch((error) => void setStatus({ state: "error", error: String(error) }));
   return {
     get status() {
       return status;
     },
     ready: () => settled,
-    evaluate: async ({ state }) => (await connected)?.(state),
+    async evaluate({ state }) {
+      const [infer, start] = [await connected, now()];
+      const answer = await infer?.(state);
+      status = { ...status, latency: { p50: now() - start, source: "evaluations" } };
+      return answer;
+    },
   };
 }
 
@@ -100,6 +101,7 @@ export function createModelHost(options) {
 export function createModel(config, mode, bus) {
   const delays = [config.standinDelayMs ?? 0].flat();
   let asked = 0;
+  let mostCharacters = Infinity;
   /** @type {Status} */
   let status = { state: "off" };
   /** @type {Awaited<ReturnType<typeof connect>>} */
@@ -113,6 +115,13 @@ export function createModel(config, mode, bus) {
     if (next.state === "ready") inform(`Model ready (${next.model}). Mode: ${mode}.`);
     bus.emit("status", next);
   }
+
+  /** Once the model has refused a situation for its length, later ones are cut. @param {string} state */
+  const ask = (state) =>
+    infer?.(state.slice(0, mostCharacters)).catch((error) => {
+      if (error.code === "max_tokens_exceeded") mostCharacters = SHORTENED_CHARACTERS;
+      throw error;
+    });
 
   return {
     status: () => status,
@@ -134,8 +143,8 @@ export function createModel(config, mode, bus) {
     /** Null when there is nothing to wait for. @param {string} state @returns {Promise<unknown> | null} */
     evaluate(state) {
       const delayMs = delays[Math.min(++asked, delays.length - 1)];
-      if (delayMs) return new Promise((resolve) => later(resolve, delayMs)).then(() => infer?.(state));
-      return infer ? infer(state) : null;
+      if (delayMs) return new Promise((resolve) => later(resolve, delayMs)).then(() => ask(state));
+      return ask(state) ?? null;
     },
   };
 }

@@ -5,6 +5,7 @@ export interface ModelOptions {
   ortWasmPaths?: string;
   worker?: boolean;
   inlineFallback?: boolean;
+  workerFactory?: () => Worker;
   maxDecisionsPerMinute?: number;
 }
 

@@ -1,6 +1,2 @@
-interface Port {
-  postMessage(message: object): void;
-  addEventListener(type: "message", listener: (event: any) => void): void;
-}
-
-export declare function serveModel(ort: unknown, port: Port, download: (url: string) => Promise<unknown>): void;
+// Runs as a worker, and exports nothing.
+export {};
