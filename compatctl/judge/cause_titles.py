@@ -54,6 +54,7 @@ _TASKS = {
 _ERRORS = {
     "build": "the app no longer builds",
     "boot": "the app no longer starts",
+    "missing-worker": "the build leaves out the script of a worker",
     "missed-step": "a step of the flow can no longer be taken",
     "never-quiet": "the page never comes to rest",
     "hang": "the page hangs",

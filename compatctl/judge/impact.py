@@ -18,7 +18,8 @@ _BEFORE_ANY_CALL = ("build", "boot")
 def impact_of(
     found: Difference, scenario: Scenario, *, is_boot_check: bool = False, is_for_workers: bool = False
 ) -> Impact:
-    if found.name == "check:server-globals":
+    # What an app loses by either is a difference of its own.
+    if found.name in ("check:server-globals", "error:missing-worker"):
         return "edge"
     if is_boot_check or not scenario.runs_code or (found.facet == "error" and found.locator in _BEFORE_ANY_CALL):
         return "app"
