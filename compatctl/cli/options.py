@@ -93,7 +93,7 @@ class BuildFlags:
         str,
         flag("Builds", "auto|local|container", "Default: auto, containers if possible.", envvar="COMPATCTL_BUILDER"),
     ] = "auto"
-    image: Annotated[str | None, flag("Builds", "NAME", "The image to build in.")] = None
+    image: Annotated[str | None, flag("Builds", "NAME", "The image to build in.", envvar="COMPATCTL_IMAGE")] = None
     verbose: Annotated[bool, flag("Builds", None, "Stream the builds' logs.", "--verbose", "-v")] = False
 
 

@@ -22,6 +22,9 @@ def report(
     baseline: Annotated[Path | None, typer.Option(metavar="OLD", help="Add what changed since this run.")] = None,
     notes: Annotated[Path | None, typer.Option(metavar="FILE", help="A JSON object of analyses by cell.")] = None,
     measured: Annotated[list[Path] | None, typer.Option(metavar="DIR", help="Add a measurement's section.")] = None,
+    include: Annotated[
+        list[Path] | None, typer.Option(metavar="RUN", help="Add another run of the same subject as a chapter.")
+    ] = None,
     check: Annotated[bool, typer.Option("--check", help="Write nothing; exit 1 unless it is fit to ship.")] = False,
     subject_hash: Annotated[
         str | None, typer.Option(metavar="HASH", help="With --check: the subject's hash or its tarball's sha256.")
@@ -32,13 +35,24 @@ def report(
     from compatctl.measure.reporting import write_measurement
     from compatctl.report.release_check import unfit_reasons
     from compatctl.store.folder import RunFolder
-    from compatctl.store.report_inputs import read_inputs, report_folder, unmatched_notes, written_beside
+    from compatctl.store.report_inputs import (
+        baseline_part_files,
+        folder_of,
+        measured_sections,
+        part_files,
+        read_inputs,
+        report_folder,
+        runs_to_include,
+        unmatched_notes,
+        written_beside,
+    )
+    from compatctl.store.reports import included_runs, sections_by_name
 
     if subject_hash is not None and not check:
         raise UsageError("--subject-hash goes with --check.")
     folder = RunFolder(run)
     if (
-        not (check or baseline or notes or measured)
+        not (check or baseline or notes or measured or include)
         and folder.plan_file.is_file()
         and (name := folder.read_plan().measurement)
     ):
@@ -46,14 +60,19 @@ def report(
         measurement = write_measurement(find_measurement(name, str(folder.plan_file)), folder, target)
         raise typer.Exit(announce_measurement(folder, measurement, target.path))
     summary = REPORTS.load(run)
+    included = runs_to_include({path: REPORTS.load(path) for path in include or ()}, summary)
     if check:
-        reasons = unfit_reasons(summary, subject_hash)
+        sections = measured_sections(measured or (), summary)
+        if own := folder_of(run):
+            sections, included = sections_by_name(own) | sections, included_runs(own) | included
+        reasons = unfit_reasons(summary, subject_hash, sections.values(), included)
         show("\n".join(["Not fit to ship:", *(f"- {reason}" for reason in reasons)]) if reasons else "Fit to ship.")
         if reused := summary.trials.reused:
             show(f"Note: {reused:,} of its controls came from earlier runs. --fresh-controls runs them all.")
         raise typer.Exit(Exit.FAILED if reasons else Exit.PASSED)
     source, target = report_folder(run, into)
     inputs = read_inputs(source, target, summary, REPORTS.load(baseline) if baseline else None, notes, measured or ())
+    inputs |= part_files({}, included) | (baseline_part_files(baseline) if baseline else {})
     if notes and (unmatched := unmatched_notes(notes, summary)):
         say(f"{notes}: no cell for {', '.join(unmatched[:10])}. A key is app-layer-scenario-mode.")
     with written_beside(target, inputs):

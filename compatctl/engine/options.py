@@ -77,7 +77,7 @@ class Options(Choice, frozen=True):
     against: str | Path | None = None
     fail_on: Impact | None = None
     builder: str = Field(default_factory=lambda: os.environ.get("COMPATCTL_BUILDER") or "auto")
-    image: str | None = None
+    image: str | None = Field(default_factory=lambda: os.environ.get("COMPATCTL_IMAGE") or None)
     verbose: bool = False
     workers: Annotated[int, Field(ge=1, le=1024)] | None = None
     cluster: str | None = None

@@ -131,6 +131,14 @@ def headline_facts(totals: Totals) -> Iterator[Fact]:
         yield "Model without a worker, blocking the page", ", ".join(totals.main_thread_apps)
 
 
+def limits(summary: Summary) -> Iterator[str]:
+    if summary.model is None:
+        yield "No model was loaded, so no figure here tells how well or how fast one decides."
+    elif summary.coverage.model_host == "shared":
+        yield "Most trials asked one shared model. Only boot checks and a sample loaded it in the app's own page."
+    yield "The rates of bugs fixed and of false actions hold for the races that these scenarios stage, and no others."
+
+
 def time_to_decide(mode: ModeTotals) -> str:
     if mode.inference_median_ms is None:
         return NOT_MEASURED

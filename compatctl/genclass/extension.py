@@ -6,7 +6,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from compatctl.errors import first_problem
-from compatctl.genclass.chapters import discovery, findings_and_actions, headline_facts
+from compatctl.genclass.by_layer import by_layer
+from compatctl.genclass.chapters import discovery, findings_and_actions, headline_facts, limits
 from compatctl.genclass.records import ProbeReport, Totals
 from compatctl.genclass.totals import Probed, Staging, with_totals
 from compatctl.genclass.upstream.summary import summary_from_upstream
@@ -52,9 +53,12 @@ class GenClass:
     def facts(self, summary: Summary) -> list[Fact]:
         return list(headline_facts(totals)) if (totals := _reported(summary)) and totals.modes else []
 
+    def limits(self, summary: Summary) -> list[str]:
+        return list(limits(summary)) if _reported(summary) else []
+
     def chapters(self, summary: Summary, notes: Mapping[str, str]) -> list[Chapter]:
         totals = _reported(summary)
-        return [findings_and_actions(summary, totals), *discovery(totals, notes)] if totals else []
+        return [findings_and_actions(summary, totals), *by_layer(summary), *discovery(totals, notes)] if totals else []
 
 
 def _reported(summary: Summary) -> Totals | None:

@@ -39,11 +39,7 @@ def _judged(measurement: Measurement, journal: Journal) -> Measured:
 
 def _as_stored(source: RunFolder) -> Measured:
     sections = sections_by_name(source.path)
-    verdicts = {section.verdict for section in sections.values()}
-    has_gaps = not sections or any(
-        note.startswith("Not measured,") for each in sections.values() for note in each.notes
-    )
+    failed = any(each.verdict == "fail" for each in sections.values())
+    has_gaps = not sections or any(each.has_gaps for each in sections.values())
     pictures = {str(file.relative_to(source.path)): file.read_bytes() for file in source.path.rglob("*.png")}
-    return Measured(
-        sections, exit_code_of(failed="fail" in verdicts, has_gaps=has_gaps or "inconclusive" in verdicts), pictures
-    )
+    return Measured(sections, exit_code_of(failed=failed, has_gaps=has_gaps), pictures)

@@ -18,6 +18,11 @@ class SectionTable(Stored):
             raise ValueError(f"every row needs {len(self.columns)} cells, one for each column")
         return self
 
+    @property
+    def added(self) -> dict[str, str]:
+        """What the subject adds, by row, in a table that tells it."""
+        return {row[0]: row[self.columns.index("added")] for row in self.rows} if "added" in self.columns else {}
+
 
 class PlotRow(Stored):
     label: str
@@ -45,3 +50,8 @@ class Section(Stored):
     tables: tuple[SectionTable, ...] = ()
     notes: tuple[str, ...] = ()
     plot: IntervalPlot | None = None
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether something that was to be measured could not be."""
+        return self.verdict == "inconclusive" or any(note.startswith("Not measured,") for note in self.notes)

@@ -32,6 +32,11 @@ def badge(summary: Summary, context: ReportContext) -> str:
     labels = [
         (wording.subject_name(summary.subject), NEUTRAL),
         (verdict, COLOURS[summary.verdict]),
+        *(
+            (f"{each.name}: {each.summary.verdict}", COLOURS[each.summary.verdict])
+            for each in context.included
+            if each.summary.verdict != "pass"
+        ),
         *((f"{each.title}: fail", COLOURS["fail"]) for each in context.sections if each.verdict == "fail"),
         (scope, NEUTRAL),
         *((text, CAVEAT) for applies, text in caveats if applies),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from compatctl.errors import Exit
 from compatctl.judge.diff import Change, Kind, RunDiff
 from compatctl.report import wording
-from compatctl.report.blocks import Block, Chapter, Code, Heading, Headline, Mark, Paragraph, State, Text, codes
+from compatctl.report.blocks import Block, Code, Heading, Headline, Mark, State, Text, codes
 from compatctl.report.causes import CAUSE_COLUMNS, cause_row
 from compatctl.report.verdict_chapters import ABSENT, bounded_table
 from compatctl.report.wording import counted, seed_list
@@ -99,9 +99,3 @@ def diff_blocks(diff: RunDiff, most_rows: int) -> list[Block]:
         [[f"{each.cells:,}", seed_list(each.only_old), seed_list(each.only_new)] for each in diff.unshared],
     )
     return blocks
-
-
-def baseline_chapter(diff: RunDiff, most_rows: int) -> Chapter:
-    head = diff_headline(diff)
-    lead = Paragraph(" ".join([f"{head.title}.", head.answer, *head.notices]))
-    return Chapter("baseline", "Changes since the baseline", [lead, *diff_blocks(diff, most_rows)])

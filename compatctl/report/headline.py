@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from compatctl.errors import Exit
 from compatctl.records.provenance import BuilderInfo
+from compatctl.records.section import Section
 from compatctl.records.summary import BootResult, Cell, Summary
 from compatctl.report import wording
 from compatctl.report.apps_chapter import apps_facts
@@ -26,9 +27,15 @@ def headline(summary: Summary, context: ReportContext) -> Headline:
     return Headline(
         title=_title(summary),
         state=summary.verdict,
-        answer=_answer(summary),
+        answer=answer(summary),
         notices=[*notices(summary), *_other_verdicts(context)],
-        results=[*_verdict_facts(summary), *context.facts, *coverage_facts(summary), *_trust_facts(summary)],
+        results=[
+            *result_facts(summary, context.facts),
+            *((each.title, (Mark(each.summary.verdict), f": {answer(each.summary)}")) for each in context.included),
+            *map(section_fact, context.sections),
+            *coverage_facts(summary),
+            *_trust_facts(summary),
+        ],
         setup=list(_setup_facts(summary)),
         causes=list(answer_blocks(summary)),
     )
@@ -50,7 +57,7 @@ def is_unfinished(summary: Summary) -> bool:
     return summary.trials.completed < summary.trials.planned
 
 
-def _answer(summary: Summary) -> str:
+def answer(summary: Summary) -> str:
     kinds = (
         (noun_for(summary, summary.cells), summary.cells),
         ("first visit" if has_only_real_apps(summary) else "boot check", summary.boot),
@@ -99,11 +106,22 @@ def notices(summary: Summary) -> Iterator[str]:
 
 
 def _other_verdicts(context: ReportContext) -> Iterator[str]:
-    if context.baseline and context.baseline.exit_code == Exit.FAILED:
+    if context.baseline and context.baseline.diff.exit_code == Exit.FAILED:
         yield "There are new differences since the baseline."
+    for each in context.included:
+        if each.summary.verdict != "pass":
+            yield f"{each.title}: {Mark(each.summary.verdict).text}. {answer(each.summary)}"
     for section in context.sections:
         if section.verdict not in (None, "pass"):
             yield f"{clip(section.title)}: {Mark(section.verdict).text}. {clip(section.lead)}"
+
+
+def section_fact(section: Section) -> Fact:
+    return clip(section.title), (Mark(section.verdict), f": {section.lead}") if section.verdict else section.lead
+
+
+def result_facts(summary: Summary, of_extension: Sequence[Fact]) -> list[Fact]:
+    return [*_verdict_facts(summary), *of_extension]
 
 
 def tally(results: Sequence[Cell] | Sequence[BootResult]) -> str:

@@ -10,7 +10,7 @@ from compatctl.report.blocks import plain
 from compatctl.report.cells import MOST_DIFFERENCES, boot_reason, differences_of, reason_of, sides_of, tally_of
 from compatctl.report.commands import boot_commands, cell_commands, command_line
 from compatctl.report.context import ReportContext
-from compatctl.report.headline import coverage_facts, headline, is_unfinished
+from compatctl.report.headline import answer, coverage_facts, headline, is_unfinished
 from compatctl.report.real_apps import real_app
 from compatctl.report.templating import render
 from compatctl.report.writes import held_back_notice
@@ -50,7 +50,7 @@ def _boot_case(summary: Summary, result: BootResult) -> Case:
     return Case(result.app, f"{result.app}/boot:{result.check}", result.verdict, boot_reason(result), lines)
 
 
-def _cases(summary: Summary, context: ReportContext, answer: str) -> Iterator[Case]:
+def _cases(summary: Summary, context: ReportContext) -> Iterator[Case]:
     yield from (_boot_case(summary, result) for result in summary.boot)
     yield from (_cell_case(summary, cell) for cell in summary.cells)
     verdicts = {result.verdict for result in summary.boot} | {cell.verdict for cell in summary.cells}
@@ -58,7 +58,9 @@ def _cases(summary: Summary, context: ReportContext, answer: str) -> Iterator[Ca
         ran = wording.share(summary.trials.completed, summary.trials.planned, "trial")
         yield Case("run", "every planned trial ran", "inconclusive", f"Only {ran} ran")
     elif summary.verdict != "pass" and verdicts <= {"pass"}:
-        yield Case("run", "the run's verdict", summary.verdict, answer)
+        yield Case("run", "the run's verdict", summary.verdict, answer(summary))
+    for each in context.included:
+        yield Case("included runs", each.name, each.summary.verdict, answer(each.summary))
     for section in context.sections:
         if section.verdict:
             yield Case("measurements", section.title, section.verdict, clip(section.lead))
@@ -74,7 +76,7 @@ def _output(summary: Summary, suite: str) -> list[str]:
 
 def junit(summary: Summary, context: ReportContext) -> str:
     head = headline(summary, context)
-    cases = list(_cases(summary, context, head.answer))
+    cases = list(_cases(summary, context))
     suites: dict[str, list[Case]] = {}
     for case in cases:
         suites.setdefault(case.suite, []).append(case)

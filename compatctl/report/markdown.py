@@ -6,17 +6,20 @@ from compatctl.judge.diff import RunDiff
 from compatctl.records.summary import Summary
 from compatctl.report import provenance_chapters, verdict_chapters
 from compatctl.report.apps_chapter import apps_chapter
+from compatctl.report.baseline_chapter import baseline_chapter
 from compatctl.report.blocks import Block, Chapter, Code, Headline, Paragraph
 from compatctl.report.causes import causes_chapter
 from compatctl.report.cells import analysis_of, cell_groups, first_cell_blocks, group_blocks
 from compatctl.report.commands import is_live
 from compatctl.report.context import ReportContext
-from compatctl.report.diff_chapter import baseline_chapter, diff_blocks, diff_headline
+from compatctl.report.diff_chapter import diff_blocks, diff_headline
 from compatctl.report.flows_chapter import flows_chapter
 from compatctl.report.footprint_chapter import footprint
 from compatctl.report.headline import headline
+from compatctl.report.included_chapter import included_chapters
 from compatctl.report.installs_chapter import installs
 from compatctl.report.known_chapter import known_chapter
+from compatctl.report.limits_chapter import limits_chapter
 from compatctl.report.reach import reach_chapter
 from compatctl.report.real_apps import has_only_real_apps, scripted_part
 from compatctl.report.section_chapter import section_chapters
@@ -92,7 +95,9 @@ def later_chapters(summary: Summary, context: ReportContext) -> list[Chapter]:
         *verdict_chapters.activity(summary),
         *verdict_chapters.determinism(summary),
         *known_chapter(summary),
+        *included_chapters(context),
         *section_chapters(summary.subject, context.sections),
+        *limits_chapter(summary, context),
         provenance_chapters.versions(summary),
         provenance_chapters.method(summary),
         provenance_chapters.reproduction(summary),
@@ -100,10 +105,9 @@ def later_chapters(summary: Summary, context: ReportContext) -> list[Chapter]:
 
 
 def results_markdown(summary: Summary, context: ReportContext) -> str:
-    changes = [baseline_chapter(context.baseline, DIFF_ROWS)] if context.baseline else []
     chapters = [
         *causes_chapter(summary),
-        *changes,
+        *baseline_chapter(summary, context, DIFF_ROWS),
         *installs(summary),
         *apps_chapter(summary),
         *flows_chapter(summary),
@@ -122,12 +126,13 @@ def job_summary(summary: Summary, context: ReportContext) -> str:
         details.append(Paragraph(f"{counted(len(groups) - JOB_SUMMARY_GROUPS, 'more group')} not shown."))
     chapters = [
         *causes_chapter(summary),
-        *([baseline_chapter(context.baseline, JOB_SUMMARY_GROUPS)] if context.baseline else []),
+        *baseline_chapter(summary, context, JOB_SUMMARY_GROUPS),
         *installs(summary),
         *([Chapter("details", DETAILS_TITLE, details)] if details else []),
         *apps_chapter(summary),
         *writes_chapter(summary),
         *flows_chapter(summary),
+        *included_chapters(context),
         *_frameworks(summary),
         *_matrix(summary),
     ]

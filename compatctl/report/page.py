@@ -11,12 +11,12 @@ from markupsafe import Markup
 from compatctl.records.summary import Cell, Summary
 from compatctl.report import verdict_chapters
 from compatctl.report.apps_chapter import apps_chapter
+from compatctl.report.baseline_chapter import baseline_chapter
 from compatctl.report.blocks import Block, Chapter, Headline
 from compatctl.report.causes import causes_chapter
 from compatctl.report.cells import CellGroup, cell_blocks, cell_groups, tally_of
 from compatctl.report.comparison import SideBySide, side_by_side
 from compatctl.report.context import ReportContext
-from compatctl.report.diff_chapter import baseline_chapter
 from compatctl.report.flow_views import flow_views
 from compatctl.report.grid import cell_grid, state_of
 from compatctl.report.headline import headline
@@ -73,7 +73,7 @@ def results_page(summary: Summary, context: ReportContext) -> str:
     scripted = scripted_part(summary)
     groups = cell_groups(scripted)
     details = _details(summary, context, groups[:MOST_GROUPS])
-    changes = [baseline_chapter(context.baseline, verdict_chapters.MOST_ROWS)] if context.baseline else []
+    changes = baseline_chapter(summary, context, verdict_chapters.MOST_ROWS)
     return render(
         "results.html",
         **_frame(headline(summary, context)),

@@ -3,9 +3,10 @@
 import base64
 import binascii
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from compatctl.errors import UsageError
+from compatctl.records.section import Section
 from compatctl.records.summary import Summary
 
 LEAST_DIGITS = 12
@@ -13,9 +14,20 @@ _HEX = re.compile(rf"(?:sha\d+:)?([0-9a-f]{{{LEAST_DIGITS},}})", re.IGNORECASE)
 _INTEGRITY = re.compile(rf"sha\d+-([A-Za-z0-9+/]{{{LEAST_DIGITS},}}={{0,2}})")
 
 
-def unfit_reasons(summary: Summary, expected_hash: str | None) -> list[str]:
+def unfit_reasons(
+    summary: Summary,
+    expected_hash: str | None,
+    sections: Iterable[Section] = (),
+    included: Mapping[str, Summary] | None = None,
+) -> list[str]:
     """Every reason, each a sentence with the next step. Empty when the run is fit."""
-    return [*_wrong_subject(summary, expected_hash), *_weak_evidence(summary)]
+    return [
+        *_wrong_subject(summary, expected_hash),
+        *_weak_evidence(summary),
+        *_too_narrow(summary),
+        *(f"In the {name} run: {reason}" for name, run in (included or {}).items() for reason in _weak_evidence(run)),
+        *(reason for section in sections for reason in _weak_measurement(section)),
+    ]
 
 
 def _wrong_subject(summary: Summary, expected_hash: str | None) -> Iterator[str]:
@@ -45,8 +57,19 @@ def _weak_evidence(summary: Summary) -> Iterator[str]:
         yield f"This is only shard {summary.shard.index} of {summary.shard.count}. Check the merged run."
     if summary.imported:
         yield f"{summary.harness} made these results, and no hash ties them to a build. Use `compatctl run`."
-    elif not summary.coverage.covers_reference:
+
+
+def _too_narrow(summary: Summary) -> Iterator[str]:
+    if not (summary.imported or summary.coverage.covers_reference):
         yield "The run covers less than the reference preset. Run with --preset reference or --preset full."
+
+
+def _weak_measurement(section: Section) -> Iterator[str]:
+    """One that does not apply to the subject has no gap."""
+    if section.verdict == "fail":
+        yield f"The measurement {section.title!r} failed. {section.lead}"
+    elif section.has_gaps:
+        yield f"The measurement {section.title!r} is incomplete. RESULTS.md says what is missing."
 
 
 def _names_one_of(expected: str, digests: list[str]) -> bool:

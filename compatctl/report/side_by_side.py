@@ -12,8 +12,6 @@ from compatctl.report.headline import coverage, notices
 from compatctl.report.markdown import document
 from compatctl.report.wording import NOT_MEASURED, counted, subject_name
 
-_ADDED = "added"
-
 
 class Run(NamedTuple):
     summary: Summary
@@ -61,10 +59,10 @@ def _measured(runs: Sequence[Run], names: Sequence[str]) -> Iterator[Chapter]:
     tables: dict[str, dict[str, dict[int, str]]] = {}
     for index, run in enumerate(runs):
         for section in run.sections:
-            for table in (each for each in section.tables if _ADDED in each.columns):
+            for table in (each for each in section.tables if each.added):
                 figures = tables.setdefault(f"{section.title} added on {table.title}", {})
-                for row in table.rows:
-                    figures.setdefault(row[0], {})[index] = row[table.columns.index(_ADDED)]
+                for label, added in table.added.items():
+                    figures.setdefault(label, {})[index] = added
     for title, figures in tables.items():
         rows = [[label, *(own.get(i, NOT_MEASURED) for i in range(len(runs)))] for label, own in figures.items()]
         yield Chapter("measured", title, [Table(("", *names), rows)])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from compatctl.records.section import Section
 from compatctl.records.summary import Evidence, Summary
 from compatctl.records.trial import TrialRecord
 from compatctl.report.commands import command_line, resume_command
-from compatctl.report.context import RecordPair, ReportContext
+from compatctl.report.context import Baseline, Included, RecordPair, ReportContext
 from compatctl.report.files import render_all
 from compatctl.store.extension import Extension
 from compatctl.store.folder import RunFolder, parse_stored, read_json, write_atomically
@@ -27,6 +27,9 @@ from compatctl.store.journal import Journal, parse_line
 NOTES_FILE = "notes.json"
 BASELINE_FILE = "baseline.json"
 SECTIONS_FOLDER = "sections"
+INCLUDED_FOLDER = "included"
+BASELINE_FOLDER = "baseline-parts"
+"""Has the baseline's own sections and included runs."""
 
 
 def read_notes(path: Path) -> dict[str, str]:
@@ -43,6 +46,11 @@ def sections_by_name(folder: Path) -> dict[str, Section]:
 
 def read_sections(folder: Path) -> tuple[Section, ...]:
     return tuple(sections_by_name(folder).values())
+
+
+def included_runs(folder: Path) -> dict[str, Summary]:
+    paths = sorted(folder.glob(f"{INCLUDED_FOLDER}/*.json"))
+    return {path.stem: parse_stored(read_json(path), Summary, path) for path in paths}
 
 
 def summary_text(summary: Summary) -> str:
@@ -108,7 +116,7 @@ class Reports:
         return summary.model_copy(update={"folder": path}) if folder.plan_file.exists() else summary
 
     def write(self, folder: RunFolder, summary: Summary, source: RunFolder | None = None) -> None:
-        """With the folder's notes, baseline and sections. `source` holds the records if the folder does not."""
+        """With what the folder keeps for its reports. `source` holds the records if the folder does not."""
         holder = source or folder
         journal = Journal(holder) if holder.plan_file.exists() else None
 
@@ -123,15 +131,30 @@ class Reports:
             return [record for record in map(parse_line, lines) if isinstance(record, TrialRecord)]
 
         notes = read_notes(folder.path / NOTES_FILE) if (folder.path / NOTES_FILE).exists() else {}
-        baseline = folder.path / BASELINE_FILE
-        context = ReportContext(
-            notes=notes,
-            baseline=diff_runs(self.load(baseline), summary) if baseline.exists() else None,
+        baseline, earlier = folder.path / BASELINE_FILE, folder.path / BASELINE_FOLDER
+        sections, earlier_runs = sections_by_name(folder.path), included_runs(earlier)
+        context = replace(
+            self._context(summary, notes, self.load(baseline) if baseline.exists() else None, read_sections(earlier)),
             records=records,
             pictured=pictured,
-            sections=read_sections(folder.path),
-            facts=self.extension.facts(summary),
-            chapters=self.extension.chapters(summary, notes),
+            sections=tuple(sections.values()),
+            measured=tuple(sections),
+            included=[
+                Included(name, run, self._context(run, {}, earlier_runs.get(name)))
+                for name, run in included_runs(folder.path).items()
+            ],
         )
         for name, text in {folder.summary_file.name: summary_text(summary), **render_all(summary, context)}.items():
             write_atomically(folder.path / name, text)
+
+    def _context(
+        self, summary: Summary, notes: Mapping[str, str], old: Summary | None, old_sections: tuple[Section, ...] = ()
+    ) -> ReportContext:
+        extension = self.extension
+        return ReportContext(
+            notes=notes,
+            baseline=Baseline(old, diff_runs(old, summary), extension.facts(old), old_sections) if old else None,
+            facts=extension.facts(summary),
+            chapters=extension.chapters(summary, notes),
+            limits=extension.limits(summary),
+        )

@@ -4,6 +4,7 @@ from compatctl.genclass.records import FindingCount
 from compatctl.judge.diff import diff_runs
 from compatctl.records.section import IntervalPlot, PlotRow, Section, SectionTable
 from compatctl.records.summary import BuildFailure, Difference, KnownEntry, SubjectActivity, Unused, Varying, Writes
+from compatctl.report.context import Baseline, Included
 from tests.report.made_up import DOUBT, SUBJECT, boot, cell, context_of, failing, record, summary, totals
 from tests.report.real import FLOW, app, check_of, context_with, pictured
 
@@ -43,7 +44,8 @@ def run_with(text):
     context = context_of(
         run,
         notes={"shop-state-f-heal": text},
-        baseline=diff_runs(summary(cell()), run),
+        baseline=Baseline(summary(cell()), diff_runs(summary(cell()), run)),
+        included=[Included("other", run, context_of(run))],
         records=lambda _: (record(), record(text, [text], detail=text, screenshot=text)),
         sections=(section,),
     )

@@ -121,7 +121,8 @@ def totals(mode="heal", promise="never-worse", **fields):
 
 def context_of(run, notes=None, **more):
     extension = GenClass()
-    return ReportContext(notes or {}, facts=extension.facts(run), chapters=extension.chapters(run, notes or {}), **more)
+    facts, chapters, limits = extension.facts(run), extension.chapters(run, notes or {}), extension.limits(run)
+    return ReportContext(notes or {}, facts=facts, chapters=chapters, limits=limits, **more)
 
 
 def record(text="5", happenings=("click +1",), **fields):

@@ -21,7 +21,7 @@ from compatctl.records.summary import (
     SubjectActivity,
     TrialCounts,
 )
-from compatctl.report.context import ReportContext
+from compatctl.report.context import Baseline, ReportContext
 from compatctl.report.files import render_all, render_section_files
 from compatctl.report.markdown import render_diff_markdown
 from compatctl.report.wording import percent
@@ -194,7 +194,10 @@ def test_junit_suits_readers_that_need_a_time_or_show_only_the_text():
 def test_a_baseline_is_a_section_and_a_diff_names_a_stand_in():
     diff = diff_runs(summary(cell()), summary(BROKEN, subject=STAND_IN))
     row = "| `shop/state/f/heal` | pass | **FAIL** | 2 | `dom:counter` |"
-    assert row in results(summary(BROKEN), baseline=diff).split("## Changes since the baseline")[1]
+    assert (
+        row
+        in results(summary(BROKEN), baseline=Baseline(summary(cell()), diff)).split("## Changes since the baseline")[1]
+    )
     assert row in render_diff_markdown(diff)
     assert "The new run: These are a stand-in's figures, not GenClass's" in render_diff_markdown(diff)
 

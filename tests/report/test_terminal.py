@@ -51,7 +51,7 @@ def test_a_long_command_fits_and_works_as_pasted():
 
 def test_page_text_stays_ascii_text():
     run, context = run_with(TEXT)
-    shown = terminal_report(run), terminal_report(check_with(TEXT)[0]), terminal_diff(context.baseline)
+    shown = terminal_report(run), terminal_report(check_with(TEXT)[0]), terminal_diff(context.baseline.diff)
     for text in map(printed, shown):
         assert text.isascii() and text.replace("\n", "").isprintable()
         assert "[red]" in text and r"\x1b[2J\ud800" in text
