@@ -47,6 +47,16 @@ jobs:
       package: ${{ vars.COMPAT_PACKAGE }}
       version: ${{ vars.COMPAT_VERSION }}
       preset: full
+      measurements: cost,visual,flows
+
+  real-apps:
+    uses: ./.github/workflows/sharded-run.yml
+    with:
+      name: real-apps
+      subject: ${{ vars.COMPAT_SUBJECT || 'standin' }}
+      package: ${{ vars.COMPAT_PACKAGE }}
+      version: ${{ vars.COMPAT_VERSION }}
+      preset: real-apps
 
   tonight:
     runs-on: ubuntu-latest
@@ -73,10 +83,14 @@ jobs:
       fresh-controls: true # no other night can use them
 
   compare:
-    needs: fixed-seeds
+    needs: [fixed-seeds, real-apps]
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        name: [fixed-seeds, real-apps]
     steps:
       - uses: actions/checkout@v5
         with:
@@ -84,16 +98,17 @@ jobs:
       - uses: ./.github/actions/setup
       - uses: actions/download-artifact@v7
         with:
-          name: fixed-seeds-report
+          name: ${{ matrix.name }}-report
           path: report
       - name: Fetch the last night that has a report
         env:
           GH_TOKEN: ${{ github.token }}
+          NAME: ${{ matrix.name }}
         run: |
           runs=$(gh run list --workflow nightly.yml --branch "$GITHUB_REF_NAME" --status completed --limit 14 \
             --json databaseId --jq '.[].databaseId')
           for run in $runs; do
-            if gh run download "$run" --name fixed-seeds-report --dir last-night; then break; fi
+            if gh run download "$run" --name "$NAME-report" --dir last-night; then break; fi
           done
       - name: Compare
         run: |

@@ -1,4 +1,4 @@
-# Plans once, runs the shards side by side and merges them into the artifact NAME-report.
+# Plans once, runs the shards and the measurements side by side, and joins them in the artifact NAME-report.
 name: Sharded run
 
 on:
@@ -14,6 +14,8 @@ on:
       seeds: {type: string, default: ""}
       seed-start: {type: string, default: ""}
       shards: {type: string, default: "4"}
+      measurements: {type: string, default: none, description: "Any of cost,visual,flows, or none."}
+      image: {type: string, default: "", description: "The image that apps are built in, if not Node's official one."}
       compatctl-repository: {type: string, default: ""}
       compatctl-ref: {type: string, default: ""}
       fresh-controls: {type: boolean, default: false}
@@ -28,7 +30,8 @@ defaults:
     shell: bash
 
 env:
-  COMPATCTL_BUILDER: local
+  COMPATCTL_BUILDER: container # `auto` would build on the runner itself if the image could not be pulled
+  COMPATCTL_IMAGE: ${{ inputs.image }}
 
 jobs:
   plan:
@@ -37,6 +40,7 @@ jobs:
     outputs:
       shards: ${{ steps.plan.outputs.shards }}
       tarball-sha256: ${{ steps.plan.outputs.tarball-sha256 }}
+      measurements: ${{ steps.measurements.outputs.names }}
       commit: ${{ steps.checkout.outputs.commit }}
     steps:
       - id: checkout
@@ -78,6 +82,23 @@ jobs:
           fi
           exec compatctl plan --out plan --subject "$SUBJECT" --preset "$PRESET" \
             ${SPEC:+--package "$PACKAGE=$SPEC"} ${SEEDS:+--seeds "$SEEDS"} ${SEED_START:+--seed-start "$SEED_START"}
+      - id: measurements
+        name: Choose the measurements
+        env:
+          NAMES: ${{ inputs.measurements }}
+        shell: python
+        run: |
+          import json, os, sys
+
+          names = {name.strip() for name in os.environ["NAMES"].split(",")} - {"", "none"}
+          if not names <= {"cost", "visual", "flows"}:
+              print("::error::measurements must be some of cost,visual,flows, or none.")
+              sys.exit(2)
+          with open("plan/plan.json") as plan:
+              if "flows" not in json.load(plan)["subject"].get("measures", {}):
+                  names -= {"flows"}  # It counts reports that this subject does not make.
+          with open(os.environ["GITHUB_OUTPUT"], "a") as outputs:
+              print(f"names={json.dumps(sorted(names))}", file=outputs)
       # An artifact would lose the subject's file modes.
       - name: Pack the plan
         run: tar --exclude plan/secrets.json -cf plan.tar plan
@@ -146,8 +167,55 @@ jobs:
           overwrite: true
           retention-days: 7
 
+  # Each has a machine to itself, since cost is timed.
+  measure:
+    needs: plan
+    if: needs.plan.outputs.measurements != '[]'
+    runs-on: ubuntu-latest
+    timeout-minutes: 180
+    strategy:
+      fail-fast: false
+      matrix:
+        name: ${{ fromJSON(needs.plan.outputs.measurements) }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          repository: ${{ inputs.compatctl-repository || github.repository }}
+          ref: ${{ needs.plan.outputs.commit }}
+          token: ${{ secrets.compatctl-token || github.token }}
+          persist-credentials: false
+      - uses: ./.github/actions/setup
+        with:
+          browser: "true"
+      - if: inputs.tarball-artifact != ''
+        uses: actions/download-artifact@v7
+        with:
+          name: ${{ inputs.tarball-artifact }}
+          path: tarball
+          run-id: ${{ inputs.tarball-run-id || github.run_id }}
+          github-token: ${{ inputs.tarball-run-id && github.token || '' }}
+      - name: Measure
+        timeout-minutes: 160
+        env:
+          NAME: ${{ matrix.name }}
+          SUBJECT: ${{ inputs.subject }}
+          PACKAGE: ${{ inputs.package }}
+          SPEC: ${{ inputs.version }}
+        run: |
+          [[ ! -d tarball ]] || SPEC=$(echo ./tarball/*.tgz)
+          exec compatctl measure "$NAME" --out "measured/$NAME" --subject "$SUBJECT" ${SPEC:+--package "$PACKAGE=$SPEC"}
+      - if: always()
+        uses: actions/upload-artifact@v7
+        with:
+          name: ${{ inputs.name }}-measured-${{ matrix.name }}
+          path: |
+            measured
+            !measured/*/secrets.json
+          include-hidden-files: true
+          overwrite: true
+
   merge:
-    needs: [plan, shard]
+    needs: [plan, shard, measure]
     if: ${{ !cancelled() && needs.plan.result == 'success' }}
     runs-on: ubuntu-latest
     timeout-minutes: 30
@@ -164,8 +232,25 @@ jobs:
           pattern: ${{ inputs.name }}-shard-*
           merge-multiple: true
           path: shards
+      - if: needs.plan.outputs.measurements != '[]'
+        uses: actions/download-artifact@v7
+        with:
+          pattern: ${{ inputs.name }}-measured-*
+          merge-multiple: true
+          path: measured
       - name: Merge
         run: exec compatctl merge shards/* --out report
+      - name: Add the measurements
+        if: ${{ !cancelled() && hashFiles('report/summary.json') != '' && needs.plan.outputs.measurements != '[]' }}
+        env:
+          NAMES: ${{ join(fromJSON(needs.plan.outputs.measurements), ' ') }}
+        run: |
+          # One that is missing fails the job, and the report still gets the others. 1 and 3 are the run's own verdict.
+          status=0
+          for name in $NAMES; do
+            compatctl report report --measured "measured/$name" > /dev/null || [[ $? = [13] ]] || status=2
+          done
+          exit "$status"
       - name: Summarise
         if: ${{ !cancelled() && hashFiles('report/job-summary.md') != '' }}
         run: cat report/job-summary.md >> "$GITHUB_STEP_SUMMARY"

@@ -16,7 +16,7 @@ from tools.kill_and_resume import attempts, disagreements, whole_lines
 
 WORKFLOWS = [
     *sorted(Path(".github/workflows").resolve().glob("*.yml")),
-    Path("docs/examples/pull-request.yml").resolve(),
+    *sorted(Path("docs/examples").resolve().glob("*.yml")),
 ]
 REPORTS = ("summary.json", "RESULTS.md", "report.html", "junit.xml", "job-summary.md", "badge.svg")
 MATRIX = "presets: {tiny: {apps: {plain-html: [fetch]}, scenarios: [b, d]}}\n"
@@ -67,9 +67,8 @@ def test_scripts_have_pipefail_and_take_inputs_from_the_environment(path):
 @pytest.mark.parametrize("path", WORKFLOWS, ids=lambda path: path.name)
 def test_no_runs_folder_is_uploaded_with_its_secrets(path):
     uploads = [each["with"]["path"].split() for each in steps_of(path) if "upload-artifact" in each.get("uses", "")]
-    assert all(
-        paths in (["plan.tar"], ["baseline/summary.json"]) or paths[-1].endswith("/secrets.json") for paths in uploads
-    )
+    without_any = ["plan.tar"], ["baseline/summary.json", "baseline/sections", "baseline/included"]
+    assert all(paths in without_any or paths[-1].endswith("/secrets.json") for paths in uploads)
 
 
 def test_merged_shards_give_the_cells_of_one_run(workspace, undisturbed):
