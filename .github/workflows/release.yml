@@ -162,7 +162,7 @@ jobs:
           name: ${{ env.NAME }}-report
           path: |
             report
-            !report/secrets.json
+            !report/**/secrets.json
           include-hidden-files: true
           overwrite: true
       - name: Check that it is fit to ship

@@ -162,7 +162,7 @@ jobs:
           name: ${{ inputs.name }}-shard-${{ matrix.shard }}
           path: |
             shards
-            !shards/*/secrets.json
+            !shards/**/secrets.json
           include-hidden-files: true
           overwrite: true
           retention-days: 7
@@ -210,7 +210,7 @@ jobs:
           name: ${{ inputs.name }}-measured-${{ matrix.name }}
           path: |
             measured
-            !measured/*/secrets.json
+            !measured/**/secrets.json
           include-hidden-files: true
           overwrite: true
 
@@ -260,6 +260,6 @@ jobs:
           name: ${{ inputs.name }}-report
           path: |
             report
-            !report/secrets.json
+            !report/**/secrets.json
           include-hidden-files: true
           overwrite: true

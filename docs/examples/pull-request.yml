@@ -82,6 +82,6 @@ jobs:
           name: compat-report
           path: |
             compat-report
-            !compat-report/secrets.json
+            !compat-report/**/secrets.json
           include-hidden-files: true
           overwrite: true

@@ -149,7 +149,7 @@ class Actions:
     def _upload(self, settings, folder):
         paths = settings["path"].split()
         wanted = [folder / each for each in paths if each[0] != "!"]
-        left_out = {Path(found) for each in paths if each[0] == "!" for found in glob(str(folder / each[1:]))}
+        left_out = {found for each in paths if each[0] == "!" for found in folder.glob(each[1:])}
         files = {file for each in wanted for file in (each, *each.rglob("*")) if file.is_file()} - left_out
         root, target = Path(os.path.commonpath(wanted)), self.artifact(settings["name"])
         shutil.rmtree(target, ignore_errors=True)

@@ -68,7 +68,8 @@ def test_scripts_have_pipefail_and_take_inputs_from_the_environment(path):
 def test_no_runs_folder_is_uploaded_with_its_secrets(path):
     uploads = [each["with"]["path"].split() for each in steps_of(path) if "upload-artifact" in each.get("uses", "")]
     without_any = ["plan.tar"], ["baseline/summary.json", "baseline/sections", "baseline/included"]
-    assert all(paths in without_any or paths[-1].endswith("/secrets.json") for paths in uploads)
+    # Each real app's recording has a file of its own, further down.
+    assert all(paths in without_any or paths[1:] == [f"!{paths[0]}/**/secrets.json"] for paths in uploads)
 
 
 def test_merged_shards_give_the_cells_of_one_run(workspace, undisturbed):
