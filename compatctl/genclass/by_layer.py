@@ -30,8 +30,8 @@ def by_layer(summary: Summary) -> list[Chapter]:
         title = summary.titles.get(f"scenario:{scenario}")
         tables += [Heading(clip(f"{scenario}: {title}" if title else scenario)), *_table("App/layer", rows, grid.modes)]
     if quiet:
-        lead = "On every layer and in every mode, no run ended wrong and the subject reported nothing in "
-        tables.append(Paragraph((lead, *codes(quiet, len(quiet)), ".")))
+        nothing = ", no run ended wrong on any layer, and no mode had an action or a finding."
+        tables.append(Paragraph(("In ", *codes(quiet, len(quiet)), nothing)))
     real = cell_grid(real_part(summary))
     if flows := [(flow + row.axes, cells) for row in real.rows for flow, cells in row.cells.items()]:
         tables += [Heading("Real apps"), *_table("Flow", flows, real.modes)]

@@ -12,6 +12,7 @@ from compatctl.report.verdict_chapters import bounded_table
 from compatctl.report.wording import NOT_MEASURED
 
 TITLE = "Changes since the baseline"
+NOT_ALL_CHANGES = "Times and memory also differ between two runs of one version, and more so between two machines."
 
 
 def baseline_chapter(summary: Summary, context: ReportContext, most_rows: int) -> list[Chapter]:
@@ -22,8 +23,10 @@ def baseline_chapter(summary: Summary, context: ReportContext, most_rows: int) -
         Paragraph(" ".join([f"{head.title}.", head.answer, *head.notices])),
         *diff_blocks(baseline.diff, most_rows),
         *_figures(summary, context, baseline, most_rows),
-        *_changed("Measurements that changed", _measured(baseline.sections), _measured(context.sections), most_rows),
     ]
+    old, new = _measured(baseline.sections), _measured(context.sections)
+    if measured := _changed("Measurements that changed", old, new, most_rows):
+        blocks += [*measured, Paragraph(NOT_ALL_CHANGES)]
     return [Chapter("baseline", TITLE, blocks)]
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from aiohttp.test_utils import unused_port
 
 from tests.engine.support import FAILING, shell
 from tests.support import compatctl, run, write_files
@@ -29,7 +30,7 @@ def steps_of(path):
 def step(workflow, name, cwd, **variables):
     [path] = (path for path in WORKFLOWS if path.stem == workflow)
     [found] = (each for each in steps_of(path) if each.get("name") == name)
-    assert variables.keys() <= found.get("env", {}).keys()
+    assert variables.keys() <= {*found.get("env", ()), *yaml.safe_load(path.read_text()).get("env", ())}
     runner = {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "GITHUB_OUTPUT": str(cwd / "outputs"),
@@ -147,6 +148,24 @@ def test_a_baseline_and_notes_are_added_and_kept(workspace, healthy, tmp_path):
     assert (report / "RESULTS.md").read_text() == noted
     shutil.rmtree(tmp_path / "baseline")
     assert step("release", "Add what changed since the last release", tmp_path).returncode != 0
+
+
+@pytest.mark.slow
+def test_an_apps_own_gate_fails_a_harm_on_what_an_earlier_job_kept(tmp_path):
+    port = unused_port()
+    notes = shutil.copytree("examples/notes", tmp_path / "notes") / "server.py"
+    notes.write_text(notes.read_text().replace("8123", str(port)))
+    app = {"TARGET": f"http://localhost:{port}", "START": f"python3 {notes}"}
+
+    def gate(subject):
+        shutil.rmtree(tmp_path / "compat-report", ignore_errors=True)
+        return step("check-app", "Check the app", tmp_path, **app, SUBJECT=subject)
+
+    write_files(tmp_path, {"harmless.js": "const own = fetch; globalThis.fetch = (...given) => own(...given);"})
+    first, second = gate("./harmless.js"), gate(str(Path("examples/double-send").resolve()))
+    assert (first.returncode, second.returncode) == (0, 1), first.stdout + first.stderr + second.stderr
+    assert ("Exploring" in first.stderr, "Exploring" in second.stderr) == (True, False)
+    assert "POST /notes" in (tmp_path / "compat-report/job-summary.md").read_text()
 
 
 def test_the_release_check_names_what_is_unfit(workspace, undisturbed):
