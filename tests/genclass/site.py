@@ -60,6 +60,9 @@ class Backend:
         headers = {"Content-Security-Policy": SUBJECT.csp.script_tag_policy if script_tag else SUBJECT.csp.policy}
         if "no-workers" in request.query:
             headers["Content-Security-Policy"] += ", worker-src 'none'"
+        if "cdn-workers" in request.query:
+            allowed = "blob: https://cdn.jsdelivr.net;"
+            headers["Content-Security-Policy"] = headers["Content-Security-Policy"].replace("blob:;", allowed)
         if request.path == "/worker.js" and not self.has_worker:
             return web.Response(status=404, headers={"Cache-Control": "no-store"})
         if request.path.endswith(".js"):

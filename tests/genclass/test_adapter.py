@@ -110,7 +110,9 @@ async def test_without_a_model_it_is_failed_not_starting_for_ever(visit):
     ("path", "model", "worker"),
     [
         ("/bundled", {}, True),
-        ("/script-tag", {}, True),
+        # As with GenClass: its worker imports from the CDN, which the documented worker-src lacks.
+        ("/script-tag", {}, False),
+        ("/script-tag?cdn-workers", {}, True),
         ("/bundled", {"worker": False}, False),
         ("/bundled?no-workers", {}, False),
     ],
@@ -121,7 +123,8 @@ async def test_inference_runs_with_and_without_a_worker_under_the_csp(visit, sit
     report = await decided(page)
     assert (report.worker, report.holds, report.dropped, report.config_held) == (worker, 1, 0, True)
     assert [action.action for action in report.actions] == ["discard"]
-    assert "no-workers" in path or [text for kind, text in page.console if kind != "info"] == []
+    is_refused = path in ("/script-tag", "/bundled?no-workers")
+    assert [text for kind, text in page.console if kind != "info" and not (is_refused and "worker-src" in text)] == []
 
 
 async def test_without_its_workers_file_it_runs_on_the_main_thread(visit, site):
