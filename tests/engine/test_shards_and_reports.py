@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -37,7 +38,8 @@ def step(workflow, name, cwd, **variables):
         "GITHUB_STEP_SUMMARY": str(cwd / "step-summary"),
         "COLUMNS": "200",
     }
-    return shell(found["run"], cwd, **dict.fromkeys(found.get("env", ()), "") | runner | variables)
+    script = shlex.join(["python", "-c", found["run"]]) if found.get("shell") == "python" else found["run"]
+    return shell(script, cwd, **dict.fromkeys(found.get("env", ()), "") | runner | variables)
 
 
 @pytest.fixture(scope="module")
@@ -166,6 +168,19 @@ def test_an_apps_own_gate_fails_a_harm_on_what_an_earlier_job_kept(tmp_path):
     assert (first.returncode, second.returncode) == (0, 1), first.stdout + first.stderr + second.stderr
     assert ("Exploring" in first.stderr, "Exploring" in second.stderr) == (True, False)
     assert "POST /notes" in (tmp_path / "compat-report/job-summary.md").read_text()
+
+
+def test_flows_are_not_measured_for_a_subject_that_reports_on_none(workspace, tmp_path):
+    shutil.copytree(workspace / "plan", tmp_path / "plan")
+    assert step("sharded-run", "Choose the measurements", tmp_path, NAMES="cost,vizual").returncode == 2
+    assert step("sharded-run", "Choose the measurements", tmp_path, NAMES="cost, visual,flows").returncode == 0
+    assert (tmp_path / "outputs").read_text() == 'names=["cost", "visual"]\n'
+
+
+def test_a_measurement_that_left_nothing_fails_the_job(healthy, tmp_path):
+    shutil.copytree(healthy, tmp_path / "report")
+    added = step("sharded-run", "Add the measurements", tmp_path, NAMES="cost")
+    assert (added.returncode, "holds no measurement" in added.stderr) == (2, True)
 
 
 def test_the_release_check_names_what_is_unfit(workspace, undisturbed):
