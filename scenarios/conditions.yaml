@@ -27,9 +27,9 @@ check_code:
   condition-trusted-types*: "// Serve the page with Content-Security-Policy: require-trusted-types-for 'script'"
   condition-[sh]*-frame*: |
     // The page's first script is the library's, and the frame gets the same settings.
-    const frame = document.createElement("iframe");
+    const [frame, library] = [document.createElement("iframe"), document.querySelector("script:not([type=module])")];
     frame.srcdoc = `<script>onerror = (message) => parent.postMessage(message, "*"); COMPAT_CONFIG = ${JSON.stringify(window.COMPAT_CONFIG ?? {})}</script>
-      <body><script src="${document.scripts[0].src}"></script><script>fetch("${location.origin}/data", { method: "POST", body: "a" })</script>`;
+      <body>${library ? `<script src="${library.src}"></script>` : ""}<script>fetch("${location.origin}/data", { method: "POST", body: "a" }).catch(() => {})</script>`;
     addEventListener("message", ({ data }) => typeof data === "string" && console.log(data));
   condition-sandboxed-frame*: frame.sandbox = "allow-scripts";
   condition-hidden-frame*: frame.hidden = true;

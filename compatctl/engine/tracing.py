@@ -119,5 +119,5 @@ class Tracing:
             }
         for example, found in islice(examples.items(), MOST_EXAMPLES_TRIED):
             if code := (yield from tried(self._comparison, example, [found, *cause])):
-                return {found.sought_as: code}
+                return {found.shown_as: code}
         return {}

@@ -117,7 +117,7 @@ _FACETS = {
 def title_of(
     found: Difference, members: Sequence[str], scenario: Scenario | None = None, *, is_general: bool = False
 ) -> str:
-    """`is_general` if it showed under most conditions alike."""
+    """`is_general` if the cause is a member's, and not that of one condition or of a habit that many members have."""
     names = [member.replace(".prototype.", ".") for member in members]
     named = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
     when = f" {HISTORIES[found.key]}" if found.key in HISTORIES else ""
@@ -128,6 +128,8 @@ def title_of(
         if "handled: " in found.control:
             return f"The app's {found.locator} is lost or ignored{when.replace('another library', 'it')}"
         if (found.key, found.change) == (NO_ARGUMENTS, "accepts"):
+            if is_general:
+                return f"{named} no longer refuses invalid calls"
             return f"A call with no arguments no longer throws: {named}"
         return f"{named} {_of_call(found)}{form}" + (", in a frame" if found.locator.startswith(FRAME) else "")
     if found.facet == "call":

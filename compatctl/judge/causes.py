@@ -11,7 +11,7 @@ from compatctl.judge.cause_titles import CONDITION, CONDITIONS, NO_ARGUMENTS, ti
 from compatctl.judge.differences import first_of_each, lasting, worst_change
 from compatctl.judge.impact import GRAVEST_FIRST, is_at_least
 from compatctl.programs.histories import HISTORIES
-from compatctl.records.calls import FRAME, NAME, is_member
+from compatctl.records.calls import FRAME, NAME, ORDINARY, is_member
 from compatctl.records.summary import Cause, Difference
 from compatctl.records.trial import CauseRecord
 from compatctl.values import Change, Impact, hash_value
@@ -71,7 +71,7 @@ def causes_of(
             members=members,
             is_traced=any(traced.get(each.sought_as) for each in differences),
             source=tuple(dict.fromkeys(lines[each] for each in (*errors, *members) if each in lines)),
-            code=next((code[each.sought_as] for each in differences if each.sought_as in code), ""),
+            code=next((code[each.shown_as] for each in differences if each.shown_as in code), ""),
             advice=_EMPTY_REPLY if is_ours else _NO_BODY if is_too_early else "",
             differences=tuple(sorted(fingerprints)),
             fingerprints={name: tuple(sorted(values)) for name, values in sorted(fingerprints.items())},
@@ -122,6 +122,7 @@ def _of_single_calls(sightings: Sequence[Sighting], traced: Mapping[str, Members
         # What differs without a history does not need one.
         is_plain = any(not _has_a_history(each) and each.impact == "api" for each in own)
         usual = [e.difference.change for e in own if e.impact == "api" and not (e in conditions or _has_a_history(e))]
+        of_ordinary_calls = {each.difference.change for each in own if each.difference.key == ORDINARY}
         spreading = [each for each in usual if each in _SPREADING]
         others = [each.difference.change for each in own if each.difference.change not in ("accepts", "inspection")]
         accepted = {each.difference.key for each in own if each.difference.change == "accepts"}
@@ -135,6 +136,8 @@ def _of_single_calls(sightings: Sequence[Sighting], traced: Mapping[str, Members
             if kind == "inspection" or is_lenient:  # One habit, however many members have it.
                 faults[each] = Fault((), f"{kind} {each.difference.key}" if is_lenient else kind)
                 continue
+            if each.difference.facet == "call" and each.difference.key != ORDINARY and kind not in of_ordinary_calls:
+                kind = _worst_of_its_form(each, own)
             if spreading and kind in (*_SPREADING, "error"):
                 kind = worst_change(spreading)
             elif (
@@ -145,6 +148,13 @@ def _of_single_calls(sightings: Sequence[Sighting], traced: Mapping[str, Members
                 kind = worst_change(spreading or usual or others)
             faults[each] = Fault(source, kind)
     return _joined(sightings, faults)
+
+
+def _worst_of_its_form(one: Sighting, of_its_source: Sequence[Sighting]) -> Change:
+    """Options that are ignored lose the method in one call and the body in the next."""
+    alike = [each for each in of_its_source if each.difference.name == one.difference.name]
+    gravest = min((each.impact for each in alike), key=GRAVEST_FIRST.index)
+    return worst_change(each.difference.change for each in alike if each.impact == gravest)
 
 
 def _untraced_source(found: Difference) -> str:

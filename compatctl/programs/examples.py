@@ -1,10 +1,8 @@
 """Code that may show a difference in a plain page. None of it is printed until it has been seen to."""
 
-import json
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -78,10 +76,8 @@ class Example:
 
 
 def _unquoted(value: str) -> str:
-    """What was logged is stored as JSON text."""
-    with suppress(ValueError):
-        return (json.loads(value) or "nothing") if value.startswith('"') else value
-    return value
+    """What was logged is stored as JSON text, which may have been cut."""
+    return re.sub(r'\\+"', '"', re.sub(r'^"|(?<!\\)"$', "", value)) or "nothing"
 
 
 def examples_of(

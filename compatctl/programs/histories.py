@@ -73,7 +73,8 @@ class _Story:
             event = (STOP, *self._start)
         lines = (*first, *program.lines[:at], *before, *event, *program.lines[at:])
         added = len(lines) - len(program.lines)
-        extras = tuple((start + added, end + added) for start, end in program.extras if start >= at)
+        moved = ((extra, added if extra[0] >= at else len(first)) for extra in program.extras)
+        extras = tuple((start + by, end + by) for (start, end), by in moved)
         changes = {"form": name or form, "lines": lines, "call": program.call + added, "extras": extras}
         return program.model_copy(update=changes)
 
@@ -88,20 +89,20 @@ class _Story:
             at, again = program.call, [BINDING.sub(r"const \1Before = ", program.lines[program.call], count=1)]
             if nth and any("?hold" in line for line in program.lines):
                 return  # A page has six connections, and these programs keep theirs until the history ends.
-            yield self.told(TWICE_STARTED_LATE, program, at, again)
+            # What ends its object's work, as sending a request does, cannot be done twice.
+            can_repeat = not ("await" in rules[usable[-1]].last and "$this" in rules[usable[-1]].last)
+            if can_repeat:
+                yield self.told(TWICE_STARTED_LATE, program, at, again)
             yield self.told(STARTED_LATE, program, at)
             for form in self.with_a_stop:
-                yield self.told(form, program, at, again if form == "restarted" else ())
+                yield self.told(form, program, at, again if form == "restarted" and can_repeat else ())
             if nth == 0 and usable[-1].kind == "method" and re.fullmatch(r"[\w.]+", patch.name):
                 yield from self._beside_a_wrapper(patch, program)
 
     def _beside_a_wrapper(self, patch: Patch, program: Program) -> Iterator[Program]:
         path = re.sub(r"^(?=\w+$)", "window.", patch.name)
-        wrapping = (
-            f"const original = {path}",
-            "const otherLibrary = function own(...args) { own.wasCalled = true; return original.apply(this, args); }",
-            f"{path} = otherLibrary",
-        )
+        wrapper = "function own(...args) { own.wasCalled = true; return original.apply(this, args); }"
+        wrapping = (f"const otherLibrary = ((original) => {wrapper})({path})", f"{path} = otherLibrary")
         lines = (*program.lines[: program.call], f"{WAS_HEARD} = false", *program.lines[program.call :], WAS_HEARD)
         asking = program.model_copy(update={"lines": lines, "call": program.call + 1, "extras": ()})
         for form in (WRAPPED_BEFORE, WRAPPED_AFTER, *["stopped-wrapped-after"] * bool(self.with_a_stop)):

@@ -39,6 +39,11 @@ class Difference(Stored):
         return f"{self.facet}:{self.locator}{'.' * bool(self.key)}{self.key}"
 
     @property
+    def shown_as(self) -> str:
+        """One call may have two faults, each with code of its own."""
+        return f"{self.sought_as} {self.change}"
+
+    @property
     def sought_as(self) -> str:
         """All calls to a real app's server share a name, and so do all logged errors, but not a source."""
         return f"{self.name} {self.place}".rstrip() if self.facet in ("request", "error") else self.name

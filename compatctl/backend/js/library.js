@@ -4,11 +4,11 @@ import { NativePromise, natives, sleep } from "./driver.js";
 const [SOON_MS, LATE_MS, MOST_STARTING_MS] = [300, 1500, 10_000];
 /** @type {{ entries: Record<string, Function | undefined>[], state: () => string, warmUpMs: number }} */
 const harness = Reflect.get(globalThis, "__compat");
-let isLoaded = false;
+let [isLoaded, page] = [false, ""];
 
 /** In the page as it is served, the app's own scripts are modules, so the classic ones are the subjects'. */
 async function scripts() {
-  const page = await (await natives.fetch.call(globalThis, "/index.html")).text();
+  page ||= await (await natives.fetch.call(globalThis, "/index.html")).text();
   return [...page.matchAll(/<script src="([^"]+)"/g)].map(([, src]) => new URL(src, location.href).href);
 }
 

@@ -250,7 +250,7 @@ class Run {
 }
 
 /** @param {Run[]} runs */
-const patienceAfter = (runs) => (runs.filter((each) => each.isPending).length < 2 ? PATIENT_TICKS : HASTY_TICKS);
+const patienceAfter = (runs, most = 2) => (runs.filter((each) => each.isPending).length < most ? PATIENT_TICKS : HASTY_TICKS);
 
 /** The results of as many programs as could run before one of them spoiled the page. @param {Program[]} programs */
 async function oneByOne(programs) {
@@ -286,7 +286,7 @@ async function together(programs) {
   while (results.length < runs.length) {
     let verb;
     for (at = 0; at < runs.length; at++) {
-      verb = await runs[at].goOn(patienceAfter(runs));
+      verb = await runs[at].goOn(patienceAfter(runs, 8));
       if (!verb) results[at] = await runs[at].finish(null);
     }
     noteEvent = () => {};
