@@ -6,7 +6,7 @@ from typing import Any
 
 from compatctl.engine.examples import tried
 from compatctl.engine.scheduler import Task
-from compatctl.judge.causes import Sighting, by_fault
+from compatctl.judge.faults import Sighting, by_fault
 from compatctl.judge.group import GroupJudge
 from compatctl.judge.known import impact_in
 from compatctl.judge.results import GroupResult

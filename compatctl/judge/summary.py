@@ -7,7 +7,8 @@ from fnmatch import fnmatchcase
 
 from compatctl.definitions.subject import ActiveWhen, KnownDifference
 from compatctl.judge.against import compared_with
-from compatctl.judge.causes import Sighting, causes_of
+from compatctl.judge.causes import causes_of
+from compatctl.judge.faults import Sighting
 from compatctl.judge.known import covers
 from compatctl.judge.packages import package_difference, package_results
 from compatctl.judge.reach import reach_of, real_app

@@ -3,8 +3,9 @@ from random import Random
 import pytest
 
 from compatctl.judge.cause_titles import CONDITIONS
-from compatctl.judge.causes import Sighting, causes_of
+from compatctl.judge.causes import causes_of
 from compatctl.judge.facets.errors import NO_ERROR
+from compatctl.judge.faults import Sighting
 from compatctl.judge.impact import impact_of
 from compatctl.judge.tracing import MOST_TRIES, trace
 from compatctl.records.summary import Difference
@@ -182,7 +183,7 @@ def test_two_writes_that_one_member_harms_in_two_ways_are_two_causes():
 def test_a_cause_has_only_code_that_was_seen_to_show_it():
     sightings = [call("atob", code="atob();")]
     assert causes_of(sightings, [], "edge")[0].code == ""
-    assert causes_of(sightings, searched({}, code={"call:atob.ordinary": "seen"}), "edge")[0].code == "seen"
+    assert causes_of(sightings, searched({}, code={"call:atob.ordinary result": "seen"}), "edge")[0].code == "seen"
 
 
 def test_an_error_for_want_of_a_body_is_explained_on_a_real_app_alone():
