@@ -35,6 +35,8 @@ MOST_REFUSALS = 50
 RUNNERS = {path.name: path for path in (Path(__file__).parent / "js").glob("*.js")}
 _ASSET_TYPE = re.compile(r"^(image|font|audio|video)/|script|css|wasm|font|octet-stream|manifest")
 _BLANK = '<!doctype html><link rel="icon" href="data:,"><script>window.name = ""</script>'
+# As a real collector does. In a sandboxed frame even the page's own origin is another.
+_FOR_ANY_ORIGIN = {f"Access-Control-Allow-{name}": "*" for name in ("Origin", "Headers", "Methods")}
 _LOG = logging.getLogger(__name__)
 # A page may send what is not HTTP. That is refused, and is no error of ours.
 _LOG.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], BadHttpMessage)))
@@ -191,7 +193,8 @@ class TabServer:
                 await asyncio.Future()
             body = reply.read_bytes() if reply else b"{}"
             is_script = request.headers.get("Sec-Fetch-Dest") == "script"
-            return web.Response(body=body, content_type="text/javascript" if is_script else "application/json")
+            kind = "text/javascript" if is_script else "application/json"
+            return web.Response(body=body, content_type=kind, headers=_FOR_ANY_ORIGIN)
         if site:
             return await site.handle(request)
         has_lab = backend.scenario.files or backend.scenario.generates_calls

@@ -103,13 +103,42 @@ CONDITIONS = {
     "started-twice": "when it is started twice",
     "form-field-names": "in a form with fields called name, id or action",
 }
+_OF_THE_PAGE = {
+    "address": "the page's address changes",
+    "title": "the page's title changes",
+    "focus": "the focus is elsewhere",
+    "selection": "the caret or the selection moves",
+    "scroll": "the page is scrolled elsewhere",
+    "overflow": "the page scrolls sideways",
+    "history": "the history has more or fewer entries",
+    "name": "window.name changes",
+    "attributes": "an attribute of html or body changes",
+    "head": "a meta or link tag changes",
+    "mode": "the page goes fullscreen, locks the pointer or becomes editable",
+    "dialogs": "a dialog opens, or no longer does",
+    "leave-prompt": "the browser asks before the page is left, or no longer does",
+    "popups": "a pop-up opens, or no longer does",
+    "downloads": "a file is downloaded, or no longer is",
+    "sound": "the page plays a sound",
+    "loads": "the page loads more or less often",
+    "clipboard": "the clipboard holds something else",
+    "back": "Back loads the page again, where the browser would have restored it from its cache",
+    "after-back": "the page shows something else after Back",
+    "after-reload": "the page shows something else after a reload",
+    "second-visit": "a step can no longer be taken on a second visit",
+    "double-click": "a double click has another effect",
+    "right-click": "a right click has another effect",
+    "wheel": "turning the wheel has another effect",
+    "keys": "a key has another effect",
+    "shortcuts": "a keyboard shortcut has another effect",
+    "tab-order": "Tab leads elsewhere",
+}
 _FACETS = {
-    "server": "the server ends with other data ({})",
-    "dom": "the page's content changes ({})",
-    "look": "the page looks different ({})",
-    "storage": "what the app stored changes ({})",
-    "page": "the page behaves differently ({})",
-    "time": "the page responds late ({})",
+    "server": "the server ends with other data in {}",
+    "dom": "the page's content changes in {}",
+    "look": "the page looks different in {}",
+    "storage": "what the app stored under {} changes",
+    "time": "the page responds late in {}",
     "oracle": "the flow ends wrong",
 }
 
@@ -147,14 +176,16 @@ def title_of(
         effect = f"it calls another host, {found.place}"
     elif found.facet == "request":
         effect = f"{found.place.partition(', ')[0] or 'a request'} {_CHANGES[found.change]}"
-    elif found.name == "page:back":
-        effect = "Back loads the page again, where the browser would have restored it from its cache"
+    elif found.facet == "page" and found.locator in _OF_THE_PAGE:
+        effect = _OF_THE_PAGE[found.locator]
     elif found.name == "look:added":
         effect = f"it adds something to the page: {_quoted(found.subject)}"
     elif found.after and found.facet in ("dom", "look"):
         effect = f"the page shows something else after {found.after}"
     else:
         effect = _FACETS.get(found.facet, "{} differs").format(found.locator)
+        if found.facet in ("server", "dom", "look", "storage") and found.subject and _is_short(found):
+            effect += f": {found.subject} instead of {found.control}"
     if names and found.facet != "check":
         return f"Through its {'' if ' ' in names[0] else 'patch of '}{named}, {effect}"
     return effect if re.match(r"\w+[A-Z.]\w", effect) else effect[0].upper() + effect[1:]

@@ -171,7 +171,8 @@ def _of_the_rest(
             quoting = (of_calls[one] for one in of_calls if found.facet == "error" and _quotes(one, found))
             fault = _own_fault(found, members, of_calls)
             if each.impact != "app":
-                fault = next(quoting, None) or (min(checks) if len(checks) == 1 and not members else fault)
+                is_the_checks = len(checks) == 1 and not members and found.name != "error:console"
+                fault = next(quoting, None) or (min(checks) if is_the_checks else fault)
             elif lead and not _is_a_write(found) and found.name != "look:added":
                 fault = lead
             by_name.setdefault(found.sought_as, fault)

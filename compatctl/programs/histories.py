@@ -30,6 +30,7 @@ HISTORIES = {
 }
 """By a program's form."""
 WAS_HEARD = "otherLibrary.wasCalled"
+_CANCELABLE = re.compile(r"^(key|mouse|touch|drag|before)|click|submit|contextmenu|wheel|copy|cut|paste|drop")
 Lines = Sequence[str]
 
 
@@ -111,7 +112,8 @@ class _Story:
     def of_handler(self, path: str) -> Iterator[Program]:
         """What a handler returns tells the browser whether to go on, and the event shows that."""
         target, _, kind = path.partition(".on")
-        event = recipes().events.get(kind, f'new Event("{kind}", {{ cancelable: true }})')
+        options = ", { cancelable: true }" if _CANCELABLE.search(kind) else ""
+        event = recipes().events.get(kind, f'new Event("{kind}"{options})')
         stops = "true" if kind == "error" else "false"
         lines = (
             f"const handler = function own() {{ own.wasCalled = true; return {stops}; }}",

@@ -158,3 +158,12 @@ async def test_a_reply_waits_for_its_question_although_its_step_has_passed():
     asked.append("question")
     player.advance()
     assert (await reply).content == "reply"
+
+
+@pytest.mark.parametrize(("after_writes", "is_found"), [(0, True), (1, False)])
+def test_a_read_that_only_another_flow_made_is_answered_if_no_write_came_before_it(after_writes, is_found):
+    origin = "http://app.test"
+    read = Exchange(method="GET", address=f"{origin}/mail/lunch", status=200, step=3, after_writes=after_writes)
+    player = Player(Recording(origin=origin, flows={"load": [], "main": [read]}), "load", origin)
+    assert (player.find(Asked("GET", read.address, "")) is read) == is_found
+    assert player.find(Asked("GET", f"{origin}/mail/dinner", "")) is None

@@ -258,3 +258,28 @@ def test_a_change_under_most_conditions_is_blamed_on_none_of_them():
 def test_conditions_that_each_change_a_field_in_their_own_way_stay_apart():
     sightings = [found for each in CONDITIONS for found in under([each], "uncaught", change=each)]
     assert len(causes_of(sightings, [], "edge")) == len(CONDITIONS)
+
+
+def of_calls(*calls):
+    """Each call is a member, a form, a kind of change and perhaps a fingerprint. Gives the forms of each cause."""
+    found = [
+        Difference(facet="call", locator=member, key=form, change=change, fingerprint="".join(print_) or str(nth))
+        for nth, (member, form, change, *print_) in enumerate(calls)
+    ]
+    sightings = [Sighting(each, impact_of(each, scenario("generated")), "cell", "trial") for each in found]
+    return sorted(cause.differences for cause in causes_of(sightings, [], "edge"))
+
+
+def test_options_that_are_ignored_are_one_cause_whatever_they_held():
+    calls = (("fetch", "inherited", change) for change in ("method", "body", "headers", "throws"))
+    assert of_calls(*calls) == [("call:fetch.inherited",)]
+
+
+def test_a_history_has_a_cause_of_its_own_only_for_what_needs_it():
+    calls = ("fetch", "ordinary", "method"), ("fetch", "started-late", "method"), ("fetch", "stopped", "result")
+    assert of_calls(*calls) == [("call:fetch.ordinary", "call:fetch.started-late"), ("call:fetch.stopped",)]
+
+
+@pytest.mark.parametrize(("members", "causes"), [(3, 3), (4, 1)])
+def test_many_members_that_change_alike_are_one_cause(members, causes):
+    assert len(of_calls(*((f"member{nth}", "ordinary", "result", "same") for nth in range(members)))) == causes

@@ -28,12 +28,13 @@ class Player:
         self._has_steps = any(part.step for each in self._own for part in each.parts or ())
         self._by_place: dict[str, list[Exchange]] = defaultdict(list)
         # An asset that the tab had cached was recorded with an earlier flow.
-        others = (each for other in recording.flows.values() if other is not self._own for each in other)
+        others = [each for other in recording.flows.values() if other is not self._own for each in other]
         for each in (*self._own, *(each for each in (*others, *recording.assets) if each.is_asset)):
             self._by_place[place_of(each)].append(each)
         first = next(iter(recording.flows.values()), [])
         self._at_rest = [each for each in first if first is not self._own and each.method == "GET" and each.step]
         """What the app asked by itself after it had loaded, in the first visit that was recorded."""
+        self._before_writing = [each for each in others if each.method == "GET" and not each.after_writes]
         self._used: set[int] = set()
         self._written = self._step = 0
         self._progress = asyncio.Event()
@@ -59,6 +60,10 @@ class Player:
             # A poll that comes sooner than it did must not tell of a write that is still to come.
             polls = (each for each in self._at_rest if not asked.writes and not distance(each, as_recorded))
             found = next(polls, found)
+        if not (found or asked.writes or self._written):
+            # A key or a double click may land on another item than when it was recorded.
+            alike = [each for each in self._before_writing if place_of(each) == place_of(as_recorded)]
+            found = next((each for each in alike if not distance(each, as_recorded)), None)
         if found:
             self._used.add(id(found))
             if not found.is_asset:

@@ -108,7 +108,8 @@ def with_shortest_code(found: Difference, control: TrialRecord, subject: TrialRe
     """From the shortest program of that attempt which shows the same."""
     what, shown = found.place.split(" ", 2)[2], [found]
     for program in subject.programs:
-        if program.member == found.locator and (key := program.key) in control.calls and key in subject.calls:
+        is_alike = program.member == found.locator and found.key in (program.form, REFUSED)
+        if is_alike and (key := program.key) in control.calls and key in subject.calls:
             usual, own = control.calls[key].seen, subject.calls[key].seen
             for name in (
                 name for name in usual | own if name.partition(" ")[2] == what and usual.get(name) != own.get(name)
