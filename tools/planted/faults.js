@@ -32,7 +32,6 @@ export const FAULTS = {
   "fetch method": inFetch(({ method }) => method === "PUT" && { method: "POST" }),
   "fetch body": inFetch(({ body }) => isText(body) && { body: `${body}!` }),
   "fetch headers": inFetch(({ headers }) => headers?.constructor === Object && { headers: {} }),
-  "fetch referrer": inFetch(({ referrerPolicy }) => referrerPolicy === "no-referrer" && { referrerPolicy: "unsafe-url" }),
   "send body": () => patch(XMLHttpRequest.prototype, "send", (call, args) => (isText(args[0]) ? call(args[0].toUpperCase()) : call(...args))),
   "send throws": throws(XMLHttpRequest.prototype, "send", (body) => body instanceof Blob),
   "setRequestHeader headers": () => patch(XMLHttpRequest.prototype, "setRequestHeader", (call, args) => call(...args.map((each, at) => (at && isText(each) ? `${each}x` : each)))),
