@@ -27,9 +27,9 @@ check_titles:
   global-members*: a global
   native-constructor:*: a constructor
   other-constructors*: a constructor
-  class-*: extending or inspecting one of the browser's classes
+  class-*: extending one of the browser's classes, or instanceof with it,
   globals-writable*: a global
-  "*-wrapped-again*": wrapping a request's API once more
+  "*-wrapped-again*": another library's wrapper of fetch or XMLHttpRequest
   for-in*: a for-in loop over an object
   built-ins*: a built-in object
   polyfills*: a built-in object

@@ -13,6 +13,7 @@ from typing import Protocol, TypeVar
 
 from compatctl.engine.messages import MOST_LANES, Assignment, Job
 from compatctl.errors import CutShort, OutOfTime
+from compatctl.machine import MOST_STRETCH
 from compatctl.masking.run import Masking
 from compatctl.plan.spec import Order, TrialSpec
 from compatctl.records.trial import TrialRecord
@@ -226,4 +227,4 @@ class Scheduler:
 
 def _deadline(running: _Running) -> float:
     longest_s = max(batch.orders[0].spec.timeout_s for batch in running.lanes.values())
-    return time.monotonic() + 3 * longest_s + SILENCE_MARGIN_S
+    return time.monotonic() + (2 + MOST_STRETCH) * longest_s + SILENCE_MARGIN_S

@@ -16,6 +16,7 @@ from compatctl.browser.installed import BrowserMissing
 from compatctl.browser.tab import BrowserGone, PageCrashed, Tab
 from compatctl.definitions.axes import Conditions
 from compatctl.errors import UsageError
+from compatctl.machine import stretched
 from compatctl.plan.spec import Order, TrialSpec
 from compatctl.records.trial import Ending, TrialRecord
 from compatctl.trial.instruments import INSTRUMENTS
@@ -42,7 +43,7 @@ def _is_stuck_in_virtual_time(visit: Visit) -> bool:
     if not (isinstance(tab, DevtoolsTab) and visit.spec.clock == "virtual" and visit.backend.document is not None):
         return False
     is_waiting = site and site.source.is_busy
-    return not is_waiting and min(visit.seconds_running, time.monotonic() - tab.heard_at) > LONGEST_SILENCE_S
+    return not is_waiting and min(visit.seconds_running, time.monotonic() - tab.heard_at) > stretched(LONGEST_SILENCE_S)
 
 
 class TrialRunner:
@@ -162,7 +163,7 @@ class TrialRunner:
         task, timeout_s = asyncio.create_task(stages.run()), visit.spec.timeout_s
         try:
             # Time spent waiting for its turn to load is not the page's.
-            while not task.done() and (left_s := timeout_s - visit.seconds_running) > 0:
+            while not task.done() and (left_s := stretched(timeout_s) - visit.seconds_running) > 0:
                 await asyncio.wait([task], timeout=min(left_s, 1))
                 if not task.done() and _is_stuck_in_virtual_time(visit):
                     return outcome.fields() | {

@@ -10,6 +10,7 @@ from compatctl.backend.transports import Transports
 from compatctl.browser.clock import TrialClock, holds
 from compatctl.browser.tab import Tab, ask
 from compatctl.definitions.step import Step, Where, as_data
+from compatctl.machine import stretched
 from compatctl.masking.record import TYPING
 from compatctl.records.trial import CheckResult
 from compatctl.trial.page_code import run_checks
@@ -166,7 +167,8 @@ class User:
             return answers[-1]
 
         # A real app may wait for a worker or a database, which keep to real time.
-        if not await self._clock.poll(answered, ELEMENT_TIMEOUT_MS, patient=self._takes_its_time):
+        timeout_ms = stretched(ELEMENT_TIMEOUT_MS) if self._takes_its_time else ELEMENT_TIMEOUT_MS
+        if not await self._clock.poll(answered, timeout_ms, patient=self._takes_its_time):
             obstacle = await ask(self._tab, "obstacle", as_data(where))
             raise MissedStep(f"after {ELEMENT_TIMEOUT_MS} ms, {where} {obstacle}")
         if len(answers) > 1:

@@ -10,6 +10,7 @@ from compatctl.backend.site import matching
 from compatctl.backend.site.matching import OTHER_WORDS, Request, distance, place_of
 from compatctl.backend.site.messages import Asked, NoAnswer, Reply
 from compatctl.backend.site.writes import is_write
+from compatctl.machine import stretched
 from compatctl.records.recording import Exchange, Part, Recording
 
 LONGEST_PAUSE_MS = 20
@@ -118,7 +119,7 @@ class Player:
                 await self._progress.wait()
             # A page that is a step behind would lose a reply that came before its question.
             try:
-                async with asyncio.timeout(PATIENCE_FOR_A_MESSAGE_S):
+                async with asyncio.timeout(stretched(PATIENCE_FOR_A_MESSAGE_S)):
                     while is_asked_for and part.after_messages > given_up_on and not is_asked_for(part):
                         await self._progress.wait()
             except TimeoutError:
