@@ -108,8 +108,9 @@ class _Pair:
         if not resolution.between_controls:
             shown = [key for key in compared.varying if key.facet != "storage"]  # Frameworks store the time.
             resolution = replace(resolution, between_controls=self._between(shown))
-        # Some of a scenario's checks or programs may show a difference only after the others.
-        has_missed = self._comparison.scenario.runs_code and any(not each.count.is_steady for each in weighed.doubtful)
+        # Some of a scenario's checks or programs may show a difference only after the others. One that shows
+        # each time would settle the pair before that could be confirmed.
+        has_missed = self._comparison.scenario.runs_code and not any(each.count.is_steady for each in weighed.doubtful)
         # What lasts for many steps is not to be cleared one step in each attempt.
         # Nor is an error that the checks which were tried again did not raise.
         is_left_over = any(

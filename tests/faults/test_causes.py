@@ -9,11 +9,11 @@ from tests.support import compatctl, run, write_files, write_subject
 
 TRACING = {"COMPATCTL_TRACE_CAUSES": "on"}
 SENDS_TWICE = """const { fetch } = window;
-window.fetch = (input, init) => (init?.method === "POST" && fetch(input, init), fetch(input, init));
+window.fetch = (...args) => (args[1]?.method === "POST" && fetch(...args), fetch(...args));
 """
 FAITHFUL = "window.btoa = new Proxy(btoa, {});\n"
 DROPS_FORCE = """const { toggle } = DOMTokenList.prototype;
-DOMTokenList.prototype.toggle = function (name) { return toggle.call(this, name); };
+DOMTokenList.prototype.toggle = function (...args) { return toggle.apply(this, args.slice(0, 1)); };
 """
 NEEDS_NO_ARGUMENT = "window.atob = ((native) => (text = '') => native(text))(atob);\n"
 RENAMES_PAGE = 'document.title = "Mine";\n'

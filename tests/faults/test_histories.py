@@ -19,7 +19,12 @@ def ran(tmp_path_factory):
 
 
 def test_each_fault_is_a_cause_that_says_what_it_needs(ran):
-    assert sorted(each["title"] for each in ran.summary["causes"]) == []
+    assert sorted(each["title"] for each in ran.summary["causes"]) == [
+        "An element of the app's (canvas unused) is changed",
+        "Another library's wrapper of fetch is skipped when the library stops after another one has come",
+        "It clashes with an app that has the global config too",
+        "The app's window.onerror is lost or ignored when it was there first",
+    ]
 
 
 def test_each_has_code_that_starts_the_library(ran):

@@ -10,7 +10,7 @@ if (fault === "calls") {
   addEventListener("paste", (event) => event.isTrusted && event.preventDefault(), true);
   setTimeout(() => wrap(Number.prototype, "toFixed", (native, number) => native.call(number)), 1000);
   new MutationObserver(() => {
-    for (const { contentWindow } of document.querySelectorAll("iframe")) contentWindow.atob = () => "";
+    for (const frame of document.querySelectorAll("iframe")) if (frame.contentDocument) frame.contentWindow.atob = () => "";
   }).observe(document, { childList: true, subtree: true });
 }
 

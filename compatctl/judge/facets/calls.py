@@ -161,5 +161,5 @@ def _code(program: Program, key: str) -> str:
         lines.append(f"log({rest[0]})")
     elif what in ("result", "outcome"):
         lines[-1] = f"log({BINDING.sub('', lines[-1], count=1)})"
-    code = "\n".join(f"{line};" for line in lines)
+    code = "\n".join(f"{line};" for line in lines if not re.fullmatch(r"element\.\w+", line))  # Those only read.
     return re.sub(r"(?<![.\w])log\(", "console.log(", code)
