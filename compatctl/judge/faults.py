@@ -171,8 +171,11 @@ def _of_the_rest(
             quoting = (of_calls[one] for one in of_calls if found.facet == "error" and _quotes(one, found))
             fault = _own_fault(found, members, of_calls)
             if each.impact != "app":
-                is_the_checks = len(checks) == 1 and not members and found.name != "error:console"
-                fault = next(quoting, None) or (min(checks) if is_the_checks else fault)
+                if found.name == "error:console" and not members:
+                    fault = Fault((), "logs")  # No check tells of it, and a library often logs one trouble twice.
+                elif len(checks) == 1 and not members:
+                    fault = min(checks)
+                fault = next(quoting, fault)
             elif lead and not _is_a_write(found) and found.name != "look:added":
                 fault = lead
             by_name.setdefault(found.sought_as, fault)

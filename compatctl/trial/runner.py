@@ -27,7 +27,7 @@ from compatctl.trial.visit import Instrument, Visit
 from compatctl.values import ClockName, hash_value, storable
 
 TRIALS_PER_TAB = 150
-LONGEST_SILENCE_S = 6
+LONGEST_SILENCE_S, LONGEST_IDLE_S = 6, 3
 _HARNESS_FAULTS = (BrowserGone, PageCrashed, CommandFailed, AppServerError, OSError, UsageError)
 """A visit answers for its own page's crash. One that gets here came before any page."""
 
@@ -55,7 +55,7 @@ class TrialRunner:
         self._tab: Tab | None = None
         self._browser: SharedBrowser | None = None
         self._tab_use: tuple[Driver, ClockName] | None = None
-        self._tab_trials = 0
+        self._tab_trials, self._idle_since = 0, 0.0
 
     async def __aenter__(self) -> Self:
         await self._server.start()
@@ -114,12 +114,15 @@ class TrialRunner:
             fields = {"ending": "harness-error", "detail": str(error)}
         if fields["ending"] != "completed" or not is_reusable or (fields["page"] or {}).get("popups"):
             await self._close_tab()
+        self._idle_since = time.monotonic()
         return fields
 
     async def _ready_tab(self, spec: TrialSpec, *, fresh: bool) -> Tab:
         use = Driver(spec.browser, spec.driver, spec.headed, spec.visit == "second"), spec.clock
         is_spent = self._tab_trials >= TRIALS_PER_TAB or (self._browser is not None and self._browser.is_spent)
-        if fresh or is_spent or use != self._tab_use:
+        # Virtual time stands still meanwhile, and a page whose clock is behind the real one waits for its frames.
+        is_behind = spec.clock == "virtual" and time.monotonic() - self._idle_since > LONGEST_IDLE_S
+        if fresh or is_spent or is_behind or use != self._tab_use:
             await self._close_tab()
         if self._tab is None or self._browser is None:
             self._browser = await self._resources.borrow_browser(use[0])
