@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import JsonValue
 
@@ -41,6 +41,9 @@ Change = Literal[
 Verdict = Literal["pass", "fail", "inconclusive"]
 
 LONGEST_VALUE = 300
+Fault = Literal["failing", "lost-commit", "offline"]
+Network = Literal["slow", "reordered", Fault]
+NETWORKS: tuple[Network, ...] = get_args(Network)
 _HEARTBEAT = re.compile(r'^"?\d{1,2}"?$|^.{0,60}(\b(ping|pong)\b|heartbeat|keep.?alive).{0,60}$', re.IGNORECASE)
 _APP_HOST = re.compile(r"b[0-9a-f]{8}\.app\.localhost")
 _LOOPBACK_PORT = re.compile(r"((?:\.localhost|127\.0\.0\.1)(?::|%3A))\d+")

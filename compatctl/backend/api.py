@@ -12,10 +12,12 @@ from compatctl.definitions.base import LONGEST_WAIT_MS
 from compatctl.definitions.scenario import Scenario
 from compatctl.plan.latencies import MOST_LABEL_CHARACTERS, Latencies, call_key, call_label
 from compatctl.records.trial import ApiCall, Event, EventKind
-from compatctl.values import JsonObject
+from compatctl.values import Fault, JsonObject
 
 UNROUTED_LATENCY_MS = 40
 MOST_CALLS = 2000
+TWINS_MS = 100
+"""The two calls of a double click fail together, or the second would mend the first by luck."""
 
 Operation = tuple[str, JsonObject]
 
@@ -29,6 +31,8 @@ class Call:
     index: int = 0
     answers: list[Answer] = field(default_factory=list)
     """As they were sent: one, or each message of a stream."""
+    fault: Fault | None = None
+    """The network's."""
     label: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -59,6 +63,12 @@ class Api:
         """From then on calls are only noted."""
         self._loaded_after = 0
         self._never_answers = False
+        self.fault: Fault | None = None
+        """Once the steps have begun, it befalls the first try of each call."""
+        self._failed_calls: dict[str, tuple[float, Call]] = {}
+        self._answering: Call | None = None
+        self.is_disturbed = self.was_offline = self.was_pressed_again = False
+        """By a bad network."""
 
     def begin(self) -> None:
         self.origin_ms = self.last_activity_ms = self.clock.now()
@@ -100,6 +110,7 @@ class Api:
         def admit(sent_ms: float) -> None:
             call.index, call.received = len(self.calls), call.received.model_copy(update={"step": self.step})
             self.calls.append(call)
+            call.fault = self._fault_for(call, sent_ms)
             self.log("request", call.label, call, sent_ms)
             self.hold(self._due(call, sent_ms), call, send)
 
@@ -113,6 +124,7 @@ class Api:
             self.open_calls -= 1
             if not self._is_poll(call):
                 self.last_activity_ms = self.clock.now()
+            self._answering, self.world.staged = call, None
             return send()
 
         self.open_calls += 1
@@ -123,13 +135,15 @@ class Api:
         if operation is None:
             return NOT_FOUND
         before = repr(self.world.state)
-        answer = self.world.answer(*operation)
+        answer = self.world.answer(*operation, self._answering.fault if self._answering else None)
         if repr(self.world.state) != before:
             self.last_activity_ms = self.clock.now()
         return answer
 
     def answered(self, call: Call, answer: Answer) -> None:
         call.answers.append(answer)
+        if self.world.staged:
+            call.received = call.received.model_copy(update={"staged": self.world.staged})
         self.log("answer", f"{answer.status} {call.label}", call)
 
     def withhold(self, part: Literal["answer", "body"]) -> None:
@@ -148,6 +162,15 @@ class Api:
         origin = self.clock.now() if self.origin_ms is None else self.origin_ms
         timed = [event.model_copy(update={"at_ms": round(at - origin) + 0.0}) for at, event in self._events]
         return tuple(sorted(timed, key=lambda event: event.at_ms))
+
+    def _fault_for(self, call: Call, sent_ms: float) -> Fault | None:
+        routes = [self.scenario.routes[name] for name, _ in call.operations]
+        is_open_to_it = any(each.writes if self.fault == "lost-commit" else each.is_asked_once for each in routes)
+        if not (self.fault and is_open_to_it) or self.origin_ms is None:
+            return None
+        self.is_disturbed = True
+        first_ms, first = self._failed_calls.setdefault(call.label, (sent_ms, call))
+        return self.fault if sent_ms - first_ms <= TWINS_MS and not first.answers else None
 
     def _due(self, call: Call, sent_ms: float) -> float:
         dues = []

@@ -20,7 +20,7 @@ from compatctl.values import JsonObject, storable
 _NEVER_CACHED = {"Cache-Control": "no-store"}
 _WITHOUT_BODY = (204, 205, 304)
 # When a kept-alive connection closes without a word, browsers silently send the request again.
-_BROKEN_ANSWER = b"HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n"
+BROKEN_ANSWER = b"HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n"
 
 
 def is_api_call(scenario: Scenario, method: str, target: str) -> bool:
@@ -38,7 +38,7 @@ class Transports:
         """Going offline in the browser cuts nothing that is open, so the server must."""
         for connection in self._connections:
             if connection in self._unanswered and not connection.is_closing():
-                connection.write(_BROKEN_ANSWER)
+                connection.write(BROKEN_ANSWER)
             connection.close()
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
@@ -57,7 +57,7 @@ class Transports:
     async def _http(self, request: web.Request, connection: asyncio.Transport) -> web.StreamResponse:
         api, raw = self.api, await request.read()
         received = received_call(request, raw)
-        wire = Wire(request.method, request.raw_path, _comparable(raw))
+        wire = Wire(request.method, request.raw_path, comparable(raw))
         respond: Callable[[], Answer]
         if self._schema and request.method == "POST" and request.path == self._endpoint("graphql"):
             operations = [op for op in graph.operations_of(self._schema, received.body) if op[0] in api.scenario.routes]
@@ -189,7 +189,7 @@ class Transports:
         return self.api.perform(operation if operation[0] in self.api.scenario.routes else None)
 
 
-def _comparable(raw: bytes) -> str | None:
+def comparable(raw: bytes) -> str | None:
     """The body as the browser's protocol reports it, which is exact for plain text only."""
     return raw.decode() if raw.isascii() and not raw.startswith(b"--") else None
 

@@ -2,6 +2,7 @@
 
 import copy
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
@@ -10,7 +11,8 @@ from pydantic import JsonValue
 
 from compatctl.definitions.scenario import Route, Scenario
 from compatctl.plan.latencies import as_text, case_of
-from compatctl.values import JsonObject
+from compatctl.plan.network import STATUSES
+from compatctl.values import Fault, JsonObject
 
 
 @dataclass(frozen=True)
@@ -38,16 +40,24 @@ class World:
     def __init__(self, scenario: Scenario) -> None:
         self.state: dict[str, Any] = copy.deepcopy(scenario.state)
         self._routes = scenario.routes
+        self._faults: Counter[tuple[str, int]] = Counter()
+        self.staged: Fault | None = None
+        """What has befallen the call that is being answered."""
 
-    def answer(self, name: str, args: JsonObject) -> Answer:
-        route = self._routes[name]
-        case = case_of(route, args)
-        if case and case.fault:
-            return Answer(case.fault, {"error": "injected fault"})
+    def answer(self, name: str, args: JsonObject, fault: Fault | None = None) -> Answer:
+        """`fault` is the network's. A case's own comes first."""
+        route, status = self._routes[name], STATUSES.get(fault) if fault else None
+        if (case := case_of(route, args)) and (case.fault or case.lost_commit):
+            self._faults[key := (name, route.cases.index(case))] += 1
+            if case.times is None or self._faults[key] <= case.times:
+                fault, status = "lost-commit" if case.lost_commit else None, case.fault or STATUSES["lost-commit"]
         try:
-            data = copy.deepcopy(self._apply(route, args))
+            data = copy.deepcopy(self._apply(route, args)) if not status or fault == "lost-commit" else None
         except LookupError:
             return NOT_FOUND
+        if status:
+            self.staged = fault
+            return Answer(status, {"error": "injected fault"})
         reply = case.reply if case and case.reply is not None else route.reply
         return Answer(route.status, data if reply is None else _filled(reply, args))
 

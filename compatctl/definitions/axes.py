@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pydantic import Field
 
 from compatctl.definitions.base import Definition, Milliseconds, merged
-from compatctl.values import BrowserName, JsonObject
+from compatctl.values import NETWORKS, BrowserName, JsonObject, Network
 
 
 class Conditions(Definition):
@@ -17,6 +17,8 @@ class Conditions(Definition):
     """How many times slower, up to 20."""
     slow_bodies_ms: Milliseconds = 0
     """An answer's body ends this long after its headers."""
+    network: Network | None = None
+    """A bad network, drawn from the seed and the same for every side."""
 
     @property
     def need_real_clock(self) -> bool:
@@ -68,6 +70,7 @@ READY_MADE_AXES: Axes = {
         "cpu-4x": Overlay(conditions=Conditions(cpu_slowdown=4)),
         "slow-bodies": Overlay(conditions=Conditions(slow_bodies_ms=200)),
     },
+    "network": {name: Overlay(conditions=Conditions(network=name)) for name in NETWORKS},
     "browser": {"firefox": Overlay(browser="firefox"), "webkit": Overlay(browser="webkit")},
 }
 

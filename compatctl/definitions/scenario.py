@@ -26,7 +26,7 @@ def _check_latency(latency: tuple[int, int] | None) -> tuple[int, int] | None:
 
 
 class Case(Definition):
-    """What differs for calls with certain arguments, on every such call."""
+    """What differs for calls with certain arguments."""
 
     args: JsonObject
     """The arguments that it is for."""
@@ -34,10 +34,20 @@ class Case(Definition):
     """In place of the route's."""
     fault: Annotated[int, Field(ge=400, le=599)] | None = None
     """Answer with this status and change nothing."""
+    lost_commit: bool = False
+    """The write is stored, and then answered with `fault`, by default 502."""
+    times: int | None = Field(default=None, ge=1)
+    """Only so many of these calls fail, and the later ones succeed. By default all fail."""
     reply: JsonValue = None
     """In place of the route's."""
 
     _latency = field_validator("latency")(_check_latency)
+
+    @model_validator(mode="after")
+    def _counts_a_fault(self) -> Self:
+        if self.times and not (self.fault or self.lost_commit):
+            raise ValueError("`times` goes with `fault` or `lost_commit`")
+        return self
 
 
 class Race(Definition):
@@ -98,6 +108,8 @@ class Route(Definition):
         names = re.findall(r"\{([^}]*)\}", self.path)
         if "?" in self.path or len(set(names)) != len(names) or not all(name.isidentifier() for name in names):
             raise ValueError("write the path without a query, and give each {argument} in it a plain name of its own")
+        if not self.writes and any(case.lost_commit for case in self.cases):
+            raise ValueError("`lost_commit` is for a route that writes; give a read a `fault`")
         return self
 
     @property
@@ -109,8 +121,12 @@ class Route(Definition):
         return self.request.split(" ")[1]
 
     @property
+    def is_asked_once(self) -> bool:
+        return not (self.poll or self.stream)
+
+    @property
     def writes(self) -> bool:
-        if self.poll or self.stream:
+        if not self.is_asked_once:
             return False
         return self.do in WRITING_EFFECTS if self.do else self.method not in ("GET", "HEAD")
 

@@ -137,6 +137,8 @@ class _Preparation:
 
     def _store(self, recorder: Recorder) -> None:
         recorder.save()
+        if recorder.plan.selection.networks:
+            recorder.note_networks()
         self._journal.plan = plan = recorder.plan
         self._folder.write_plan(plan)
         found = (name for each in recorder.recorded.explorations.values() for name in each.flows)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from compatctl.backend.site.victims import networks_among, recorded_calls
 from compatctl.browser.devtools.coverage import Functions
 from compatctl.builders.materials import SiteFiles
 from compatctl.crawl.screen import page_of
@@ -58,6 +59,11 @@ class Recorder:
 
     def note_flow(self, flow: str, **changes: object) -> None:
         self.note(flows=self.recorded.flows | {flow: self.recorded.flows[flow].model_copy(update=changes)})
+
+    def note_networks(self) -> None:
+        for flow in self.recorded.flows.keys() & self.plan.scenarios.keys():
+            if (site := self.spec(flow).site) and (calls := recorded_calls(self.recording, site)) is not None:
+                self.note_flow(flow, networks=networks_among(calls, site))
 
     def load(self) -> TrialRecord:
         # What the first visit's gestures ask for must be in the recording, if no server will be left to answer it.

@@ -19,6 +19,7 @@ from compatctl.genclass.records import (
     Share,
     Totals,
 )
+from compatctl.judge.network import CLEAN
 from compatctl.judge.results import PairResult
 from compatctl.records.base import Stored
 from compatctl.records.summary import Cell, Summary
@@ -51,7 +52,8 @@ class Probed:
 
     @property
     def is_correct_app(self) -> bool:
-        return not self.pair.control_wrong and not self.staging.stages_trouble
+        is_on_a_bad_network = self.pair.network is not None and self.pair.network.network != CLEAN
+        return not (self.pair.control_wrong or self.staging.stages_trouble or is_on_a_bad_network)
 
     @property
     def bug_went(self) -> Literal["fixed", "shifted"] | None:

@@ -25,8 +25,9 @@ def _needs_real_clock(comparison: Comparison, record: TrialRecord) -> bool:
     """A wait on the clock within one task never ends in virtual time, and a step may wait on real frames."""
     is_real_app = comparison.candidate.site is not None
     if record.ending in ("hung", "needs-real-clock") or (record.ending == "crashed" and is_real_app):
-        return record.id in (spec.name.id for spec in comparison.specs)
-    is_a_controls = record.id in (spec.name.id for spec in comparison.baselines)
+        return record.id in (spec.name.id for spec in (*comparison.specs, *comparison.clean))
+    # On a bad network an app asks for what was never recorded, on either clock.
+    is_a_controls = record.id in (spec.name.id for spec in comparison.clean or comparison.baselines)
     # It was recorded on the real clock, where its timers may have come between other steps.
     has_missed = record.ending in ("missed-step", "boot-failed") or any(NOT_RECORDED in e for e in record.unanswered)
     return is_a_controls and is_real_app and has_missed
@@ -123,14 +124,20 @@ class GroupJudge:
         )
         return sorted(own, key=lambda each: (each.attempt, names.index(each.id)))
 
+    def whole_records_of(self, specs: Sequence[TrialSpec], before: float = math.inf) -> list[TrialRecord]:
+        """The first sound one of each."""
+        whole = ([r for r in self.records_of([each], before) if is_sound(r) and not r.is_partial] for each in specs)
+        return [own[0] for own in whole if own]
+
     def _judge(self, comparison: Comparison, before: float = math.inf) -> Judged:
         controls, subjects = (
             self.records_of(comparison.baselines, before),
             self.records_of([comparison.candidate], before),
         )
         known = Circumstances(self._boots(before), self._server_import, self._gap_by_survey(comparison))
-        if (key := (comparison, len(controls), len(subjects), known)) not in self._judged:
-            self._judged[key] = judge_pair(comparison, controls, subjects, known)
+        clean = self.whole_records_of(comparison.clean, before)
+        if (key := (comparison, len(controls), len(subjects), len(clean), known)) not in self._judged:
+            self._judged[key] = judge_pair(comparison, controls, subjects, known, clean)
         return self._judged[key]
 
     def _wanted(self, attempt: int) -> list[TrialSpec]:
@@ -143,7 +150,8 @@ class GroupJudge:
             if not judged.resolution.is_settled and made < judged.weighed.attempts:
                 undecided.append(judged)
                 wanted = comparison.specs if judged.weighed.needs_controls else [comparison.candidate]
-                specs |= {spec.name.id: spec for spec in wanted}
+                lacking = [each for each in comparison.clean if not self.whole_records_of([each], attempt)]
+                specs |= {spec.name.id: spec for spec in (*lacking, *wanted)}
         doubtful = [finding for each in undecided for finding in each.weighed.doubtful]
         is_whole = any(each.needs_a_whole_trial for each in undecided)
         ordered = sorted(specs.values(), key=lambda spec: not spec.name.is_control)

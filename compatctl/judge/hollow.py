@@ -43,7 +43,7 @@ def why_failing(comparison: Comparison, control: TrialRecord) -> str | None:
     if comparison.scenario.runs_code or any(step.offline for step in comparison.scenario.steps):
         return None
     made = [
-        each for each in takewhile(lambda call: call.fate != "held-back", own) if not (each.on_leave or each.is_staged)
+        each for each in takewhile(lambda call: call.fate != "held-back", own) if not (each.on_leave or each.staged)
     ]
     for of_pages in (True, False):
         calls: dict[str, ApiCall] = {}

@@ -11,12 +11,14 @@ from compatctl.judge.attempts import Resolution, Weighed, weigh, why_uncomparabl
 from compatctl.judge.boot import boot_differences, why_idle
 from compatctl.judge.comparer import Compared, Finding, compare, keys_of
 from compatctl.judge.differences import distinct
+from compatctl.judge.endings import Clean
 from compatctl.judge.facets.calls import with_shortest_code
 from compatctl.judge.facets.errors import BREAKAGES, error_keys
 from compatctl.judge.facts import Gap, control_fault, harness_fault, why_incomplete
 from compatctl.judge.hollow import why_failing, why_hollow
 from compatctl.judge.keys import UNSEEN, Key, Sides
 from compatctl.judge.known import is_excused, is_listed, wrong_ending
+from compatctl.judge.mends import keys_beside_clean
 from compatctl.judge.oracle import what_is_wrong
 from compatctl.plan.spec import Comparison
 from compatctl.records.provenance import ServerImportResult
@@ -44,9 +46,13 @@ class Judged:
 
 
 def judge_pair(
-    comparison: Comparison, controls: Sequence[TrialRecord], subjects: Sequence[TrialRecord], known: Circumstances
+    comparison: Comparison,
+    controls: Sequence[TrialRecord],
+    subjects: Sequence[TrialRecord],
+    known: Circumstances,
+    clean: Sequence[TrialRecord] = (),
 ) -> Judged:
-    """The records are in the order of their attempts."""
+    """The records are in the order of their attempts. `clean` are those of a bad network's clean controls."""
     if not subjects:
         reason = comparison.doubt or "it did not run"
         return Judged(Resolution("inconclusive", reason, not_measured=reason.startswith("not measured")), Weighed())
@@ -64,9 +70,11 @@ def judge_pair(
         gap = next(filter(None, (gaps[id(each)] for each in reversed(subjects if not trials else controls))), None)
         gap = gap or Gap("its secrets were masked with another key, since secrets.json was lost")
         return Judged(_undecided(gap, whole[0] if whole else next(reversed(controls), None), last), Weighed())
+    if len(clean) < len(comparison.clean):
+        return Judged(_undecided(Gap("a control did not complete on a clean network"), whole[0], last), Weighed())
     broken = [each for each in controls if each.ending in BREAKAGES and not fault(each)]
     ordered = [*whole, *(each for each in usable if each.is_partial), *broken]
-    judged = _Pair(Sides(comparison, [*ordered, *trials], len(ordered)), whole, known).judged()
+    judged = _Pair(Sides(comparison, [*ordered, *trials], len(ordered)), whole, known, clean).judged()
     lost = {each.attempt for each in (*controls, *subjects) if gaps[id(each)]}
     faults = len(lost) if judged.resolution.verdict == "pass" else 0
     return replace(judged, resolution=replace(judged.resolution, cleared_faults=faults))
@@ -85,13 +93,18 @@ def _undecided(gap: Gap, control: TrialRecord | None, subject: TrialRecord) -> R
 
 
 class _Pair:
-    def __init__(self, sides: Sides, controls: Sequence[TrialRecord], known: Circumstances) -> None:
+    def __init__(
+        self, sides: Sides, controls: Sequence[TrialRecord], known: Circumstances, clean: Sequence[TrialRecord]
+    ) -> None:
+        self._clean = clean
         self._sides, self._comparison, self._controls, self._known = sides, sides.comparison, controls, known
         self._idle = {at: gap for at in sides.subjects if (gap := self._why_idle(sides.records[at]))}
         # A clean attempt does not clear what the subject did in one where it failed to start.
         idle = self._idle if len(self._idle) == len(sides.subjects) else ()
-        self._compared: Compared = compare(sides, self._keys(), partial(is_excused, self._comparison), idle)
-        if self._compared.excused:
+        may_mend = clean and not sides.is_transparent
+        keys, has_mended = keys_beside_clean(sides, clean) if may_mend else (self._keys(), False)
+        self._compared: Compared = compare(sides, keys, partial(is_excused, self._comparison), idle)
+        if self._compared.excused or has_mended:
             self._compared.findings += compare(sides, self._wrong_endings(), self._ends_as_the_other).findings
 
     def judged(self) -> Judged:
@@ -136,11 +149,16 @@ class _Pair:
         )
 
     def _wrong_endings(self) -> Iterator[Key]:
-        """No known entry excuses an ending that only the subject gets wrong."""
+        """Neither a known entry nor a mend excuses an ending that only the subject gets wrong."""
+        scenario = self._comparison.scenario
+        clean = Clean(scenario, self._clean, is_real_app=self._comparison.candidate.site is not None)
 
         def differ(control: TrialRecord, subject: TrialRecord) -> Iterator[tuple[str, Difference]]:
-            scenario = self._comparison.scenario
-            if not what_is_wrong(scenario, control) and (wrong := what_is_wrong(scenario, subject)):
+            if self._clean:
+                usual, found = clean.ending_of(control), clean.ending_of(subject)
+                if usual.kind in ("right", "honest") and found.kind == "wrong":
+                    yield "", wrong_ending(found.why)
+            elif not what_is_wrong(scenario, control) and (wrong := what_is_wrong(scenario, subject)):
                 yield "", wrong_ending(wrong)
 
         return self._sides.beside_the_first(differ, only_subjects=True, is_firm=True)
@@ -155,7 +173,7 @@ class _Pair:
         if (
             self._comparison.candidate.site
             and not is_cut_short
-            and (why := why_failing(self._comparison, self._controls[0]))
+            and (why := why_failing(self._comparison, (self._clean or self._controls)[0]))
         ):
             return _undecided(Gap(why, is_final=True), self._controls[0], self._sides.records[-1])
         if weighed.confirmed:
@@ -170,7 +188,7 @@ class _Pair:
         gaps = {at: self._gap_in(at) for at in sides.subjects if not sides.records[at].is_partial}
         at = next((at for at, gap in gaps.items() if not gap), max(gaps, default=sides.controls))
         subject, gap = sides.records[at], gaps.get(at, Gap("no whole trial counted")) or self._known.gap
-        if not gap and (why := comparison.doubt or why_hollow(comparison, self._controls)):
+        if not gap and (why := comparison.doubt or why_hollow(comparison, self._clean or self._controls)):
             gap = Gap(
                 why, is_final=bool(comparison.doubt or (comparison.candidate.site and control.clock == "virtual"))
             )

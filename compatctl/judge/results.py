@@ -14,6 +14,7 @@ from compatctl.judge.facets.storage import added_keys
 from compatctl.judge.facts import has_slipped, is_sound, replaced_by_subject, why_not_acting
 from compatctl.judge.group import GroupJudge
 from compatctl.judge.known import impact_in, is_listed
+from compatctl.judge.network import NetworkResult, network_result
 from compatctl.judge.oracle import what_is_wrong
 from compatctl.plan.spec import Comparison
 from compatctl.plan.trials import Group, Trial
@@ -49,6 +50,8 @@ class PairResult:
     """The differences that failed it, and those that only their impact kept from that."""
     wrong_ending: str | None = None
     """How the subject's trial ended, if it alone ended wrong."""
+    network: NetworkResult | None = None
+    """In a run with bad networks."""
 
     @property
     def counts(self) -> bool:
@@ -164,12 +167,20 @@ def _pair_result(group: Group, planned: Comparison, judge: GroupJudge, seen: set
         return result
     has_failed = resolution.verdict == "fail"
     control_wrong, subject_wrong = (what_is_wrong(scenario, record) is not None for record in (control, subject))
+    is_fair = not any(has_slipped(record) or record.conditions_unmet for record in (control, subject))
+    counts = has_failed or (is_fair and not why_not_acting(comparison, control, subject))
+    wrong_ending = what_is_wrong(scenario, subject)
+    if has_failed or (counts and resolution.verdict == "pass"):
+        result = replace(result, network=_on_its_network(comparison, judge, subject, has_failed=has_failed))
+    if comparison.clean:
+        ended = result.network
+        counts = ended is not None and "unknown" not in (ended.control.kind, ended.subject.kind)
+        control_wrong, subject_wrong = (ended.control.is_wrong, ended.subject.is_wrong) if ended else (False, False)
+        result, wrong_ending = replace(result, has_oracle=True), ended.subject.why if ended and subject_wrong else None
     if subject.ending != "completed":
         ran = subject.ending != "build-failed"
         return replace(result, introduced_bug=has_failed and ran and result.has_oracle and not control_wrong)
     seen |= _seen(trial, control, subject)
-    is_fair = not any(has_slipped(record) or record.conditions_unmet for record in (control, subject))
-    counts = has_failed or (is_fair and not why_not_acting(comparison, control, subject))
     return replace(
         result,
         control_wrong=control_wrong if counts else None,
@@ -181,9 +192,21 @@ def _pair_result(group: Group, planned: Comparison, judge: GroupJudge, seen: set
         ),
         requests=_request_counts(subject),
         both_completed=True,
-        wrong_ending=None if control_wrong else what_is_wrong(scenario, subject),
+        wrong_ending=None if control_wrong else wrong_ending,
         introduced_bug=has_failed and subject_wrong and not control_wrong,
     )
+
+
+def _on_its_network(
+    comparison: Comparison, judge: GroupJudge, subject: TrialRecord, *, has_failed: bool
+) -> NetworkResult | None:
+    if not comparison.candidate.backend.schedule or comparison.scenario.runs_code:
+        return None
+    controls = judge.whole_records_of(comparison.baselines)
+    clean = judge.whole_records_of(comparison.clean) if comparison.clean else controls
+    if len(controls) < 2 or len(clean) < 2:
+        return None
+    return network_result(comparison, clean, controls, subject, has_failed=has_failed)
 
 
 def _threw(check: CheckResult) -> bool:

@@ -9,11 +9,13 @@ from compatctl.definitions.subject import ActiveWhen, KnownDifference
 from compatctl.judge.against import compared_with
 from compatctl.judge.causes import Sighting, causes_of
 from compatctl.judge.known import covers
+from compatctl.judge.network import network_runs
 from compatctl.judge.packages import package_difference, package_results
 from compatctl.judge.reach import reach_of, real_app
 from compatctl.judge.results import GroupResult, PairResult
 from compatctl.plan.plan import Plan
 from compatctl.plan.target import Target
+from compatctl.plan.trials import idle_networks
 from compatctl.programs.generate import GESTURE
 from compatctl.records import summary as stored
 from compatctl.records.calls import Footprint
@@ -100,6 +102,7 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         subject_flags=(*plan.sources.flags, *("--fail-on", plan.fail_on) * (plan.fail_on != "edge")),
         check=_check(plan, plan.checked, matrix) if plan.checked else None,
         real_apps=real_apps,
+        network=network_runs((pair.trial, pair.network) for pair in pairs if pair.network),
         build_failures=tuple(
             stored.BuildFailure(app=b.app, with_subject=b.with_subject, log=b.log) for b in builds if b.failure
         ),
@@ -214,6 +217,16 @@ def _boot_result(modes: Sequence[PairResult]) -> stored.BootResult:
     )
 
 
+def _idle_networks(plan: Plan, pairs: Sequence[PairResult]) -> Iterator[str]:
+    rows = dict.fromkeys(pair.trial.row for pair in pairs if not pair.trial.boot) if plan.selection.networks else ()
+    by_networks: dict[str, dict[str, None]] = defaultdict(dict)
+    for row in rows:
+        if idle := idle_networks(plan, row):
+            names = "a bad network" if idle == plan.selection.networks else " or ".join(sorted(idle))
+            by_networks[names][row.scenario] = None
+    yield from (f"{names} in {', '.join(own)}, with no call to disturb" for names, own in by_networks.items())
+
+
 def _not_measured(plan: Plan) -> Iterator[str]:
     if plan.selection.clock == "real":
         yield "time, on the real clock"
@@ -266,7 +279,7 @@ def _coverage(plan: Plan, pairs: Sequence[PairResult]) -> stored.Coverage:
         real_clock_scenarios=kept_real if selection.clock == "virtual" else (),
         moved_to_real_clock=sum(pair.moved_to_real_clock for pair in pairs),
         requests=stored.RequestCounts(**requests) if counts else None,
-        not_measured=tuple(_not_measured(plan)),
+        not_measured=(*_not_measured(plan), *_idle_networks(plan, pairs)),
     )
 
 

@@ -12,7 +12,7 @@ from compatctl.plan.target import CHECK_PRESET, CHECKED_APP, Recorded, Target
 from compatctl.records.base import Stored
 from compatctl.records.plan import PlanFile, Shard, Sources
 from compatctl.records.provenance import AppInfo, ModelInfo, SubjectInfo
-from compatctl.values import BrowserName, ClockName, Impact, ModelHost, hash_value
+from compatctl.values import BrowserName, ClockName, Impact, ModelHost, Network, hash_value
 
 RULES = 3
 """The number of today's judge. A run of an earlier one keeps the summary that it stored."""
@@ -46,6 +46,10 @@ class Selection(Stored):
     @property
     def browsers(self) -> set[BrowserName]:
         return {self.browser, *(o.browser for values in self.axes.values() for o in values.values() if o.browser)}
+
+    @property
+    def networks(self) -> set[Network]:
+        return {o.conditions.network for values in self.axes.values() for o in values.values() if o.conditions.network}
 
     @property
     def seed_range(self) -> range:

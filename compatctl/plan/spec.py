@@ -12,6 +12,7 @@ from compatctl.definitions.scenario import Scenario
 from compatctl.definitions.step import Step
 from compatctl.definitions.subject import KnownDifference, Subject
 from compatctl.plan.latencies import Delays
+from compatctl.plan.network import Schedule
 from compatctl.plan.target import Side, SuiteTest, Target
 from compatctl.plan.trials import BootCheck, Trial
 from compatctl.records.calls import Program
@@ -58,6 +59,8 @@ class _Backend(Spec, frozen=True):
     scenario: Scenario
     files: dict[str, str] = {}
     delays: Delays = Delays()
+    schedule: Schedule | None = None
+    """In a run with bad networks."""
 
 
 class ScriptedBackend(_Backend, frozen=True):
@@ -202,10 +205,15 @@ class Comparison:
     """The app has a latent bug here, so a baseline may miss the oracle."""
     delay_ms: int = DELAYS_MS["transparent"]
     """How much later than in the control a screen may come."""
+    clean: tuple[TrialSpec, ...] = ()
+    """On a bad network: the same controls on a clean one."""
 
     def on_real_clock(self) -> "Comparison":
-        *baselines, candidate = (s.but(clock="real", name=replace(s.name, on_real_clock=True)) for s in self.specs)
-        return replace(self, baselines=tuple(baselines), candidate=candidate)
+        def moved(*specs: TrialSpec) -> tuple[TrialSpec, ...]:
+            return tuple(each.but(clock="real", name=replace(each.name, on_real_clock=True)) for each in specs)
+
+        [candidate] = moved(self.candidate)
+        return replace(self, baselines=moved(*self.baselines), candidate=candidate, clean=moved(*self.clean))
 
     @property
     def specs(self) -> tuple[TrialSpec, ...]:

@@ -10,10 +10,11 @@ from compatctl.definitions.base import merged
 from compatctl.definitions.flows import LOGIN
 from compatctl.definitions.step import Step
 from compatctl.definitions.subject import CONTROL_REPEAT
+from compatctl.plan.network import Schedule, with_latencies
 from compatctl.plan.plan import Neighbour, Plan, Selection
 from compatctl.plan.spec import DELAYS_MS, BuildSpec, Comparison, LoadedSubject, ScriptedBackend, SiteBackend, TrialSpec
 from compatctl.plan.target import Recorded, RecordedFlow, Target
-from compatctl.plan.trials import CSP_CHECKS, BootCheck, Group, Trial, is_for_the_crawl
+from compatctl.plan.trials import CSP_CHECKS, BootCheck, Group, Trial, is_for_the_crawl, network_of
 from compatctl.values import ClockName, Promise
 
 LINK_QUERY = "utm_source=mail&gclid=abc&from=a%20b%26c"
@@ -34,6 +35,9 @@ def spec_of(plan: Plan, trial: Trial) -> TrialSpec:
     app, overlay = plan.apps[trial.row.app], _overlay(selection, trial)
     site = _site(plan, app.target, trial) if app.target else None
     backend = site or ScriptedBackend(name=trial.row.scenario, scenario=planned.definition, files=planned.files)
+    if selection.networks and not trial.boot:
+        schedule = Schedule(overlay.conditions.network, trial.seed)
+        backend = backend.but(schedule=schedule, scenario=with_latencies(backend.scenario, schedule))
     scenario = backend.scenario
     browser = overlay.browser or selection.browser
     url = (scenario.url or app.definition.url).replace("{layer}", trial.row.layer)
@@ -165,14 +169,25 @@ def comparisons_of(plan: Plan, group: Group) -> list[Comparison]:
             earlier=plan.against.differences if plan.against else (),
             fail_on=plan.fail_on,
             doubt=doubt_about(plan, group),
-            may_be_wrong=group.row.scenario in app.layers[group.row.layer].latent_bugs,
+            may_be_wrong=group.row.scenario in app.layers[group.row.layer].latent_bugs
+            or bool(network_of(plan.selection, pair.subject.axes)),
             delay_ms=_delay_ms(plan, pair.subject),
+            clean=tuple(specs[each] for each in _on_a_clean_network(plan.selection, pair.controls)),
         )
         for pair in group.pairs
     ]
     if group.kind == "boot" and app.definition.server_rendered:
         comparisons.append(replace(comparisons[0], check="ssr"))
     return comparisons
+
+
+def _on_a_clean_network(selection: Selection, controls: Iterable[Trial]) -> list[Trial]:
+    """The group has them, since each axis may also be left out."""
+    return [
+        replace(each, axes=tuple(both for both in each.axes if not network_of(selection, (both,))))
+        for each in controls
+        if network_of(selection, each.axes)
+    ]
 
 
 def doubt_about(plan: Plan, group: Group) -> str:

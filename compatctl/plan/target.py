@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from compatctl.definitions.app import AS_IT_IS, App
 from compatctl.records.base import Stored
 from compatctl.records.summary import Exploration, Writes
+from compatctl.values import Network
 
 CHECKED_APP = "app"
 CHECK_PRESET = "check"
@@ -76,6 +77,8 @@ class RecordedFlow(Stored):
     needs_real_clock: bool = False
     opens_a_page: bool = True
     """A suite's test may only call the backend."""
+    networks: tuple[Network, ...] | None = None
+    """The bad ones that have a call of it to disturb. None where its calls are not known."""
 
 
 class Recorded(Stored):

@@ -10,8 +10,10 @@ from typing import Literal
 from compatctl.definitions.axes import IN_PAGE_MODEL
 from compatctl.definitions.flows import CRAWL
 from compatctl.definitions.subject import CONTROLS
+from compatctl.plan.network import networks_for
 from compatctl.plan.plan import Plan, Row, Selection
 from compatctl.plan.target import Recorded
+from compatctl.values import Network
 
 LEAST_SAMPLE = 2
 MOST_SAMPLE = 24
@@ -107,7 +109,25 @@ def with_crawled_flows(plan: Plan, groups: Iterable[Group]) -> list[Group]:
         exploration = recorded.explorations.get(group.seed) if is_for_the_crawl(plan, group) else None
         rows = [group.row.model_copy(update={"scenario": name}) for name in (exploration.flows if exploration else ())]
         found += [_matrix_group(plan.selection, row, group.seed) for row in rows] or [group]
-    return found
+    return [_where_there_are_calls(plan, each) for each in found] if plan.selection.networks else found
+
+
+def network_of(selection: Selection, axes: AxisValues) -> Network | None:
+    chosen = (selection.axes[axis][value].conditions.network for axis, value in axes if axis in selection.axes)
+    return next(filter(None, reversed([*chosen])), None)
+
+
+def idle_networks(plan: Plan, row: Row) -> set[Network]:
+    """Those of the run that have no call of this scenario or flow to disturb."""
+    if not plan.apps[row.app].target:
+        return plan.selection.networks - set(networks_for(plan.scenarios[row.scenario].definition))
+    flow = plan.recorded.get(row.app, Recorded()).flows.get(row.scenario)
+    return plan.selection.networks - set(flow.networks) if flow and flow.networks is not None else set()
+
+
+def _where_there_are_calls(plan: Plan, group: Group) -> Group:
+    idle = idle_networks(plan, group.row)
+    return replace(group, pairs=tuple(p for p in group.pairs if network_of(plan.selection, p.subject.axes) not in idle))
 
 
 def groups_as_asked(plan: Plan) -> list[Group]:
@@ -125,9 +145,9 @@ def groups_as_asked(plan: Plan) -> list[Group]:
 
 def _seeds(plan: Plan, row: Row) -> range:
     """Only the first where the seed changes nothing."""
-    is_drawn = (
-        plan.scenarios[row.scenario].definition.draws_by_seed or plan.subject.worker_ms or row.app in plan.targets
-    )
+    scenario = plan.scenarios[row.scenario].definition
+    has_trouble = plan.selection.networks and networks_for(scenario)
+    is_drawn = scenario.draws_by_seed or has_trouble or plan.subject.worker_ms or row.app in plan.targets
     return plan.selection.seed_range[: None if is_drawn else 1]
 
 

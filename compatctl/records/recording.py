@@ -38,6 +38,8 @@ class Exchange(BaseModel, defer_build=True):
     address: str
     """Without the origin, if that is the app's own."""
     body: str = ""
+    purpose: str | None = None
+    """Sec-Fetch-Dest, or `document` for any navigation."""
     header_names: tuple[str, ...] = ()
     """Those of a request to another origin, which the server evidently allows."""
     step: int = 0

@@ -323,6 +323,34 @@ class Coverage(Reach):
     varying: tuple[Varying, ...] = ()
 
 
+class NetworkRuns(Stored):
+    """One app in one mode on one network, or on the `clean` one. Each figure counts runs."""
+
+    app: str
+    mode: str
+    network: str
+    runs: int
+    changed: int
+    """They ended otherwise than their control."""
+    control_changed: int
+    """The second control ended otherwise than the first."""
+    endings: int
+    """Those in which both sides' endings could be told right or wrong."""
+    wrong: int
+    control_wrong: int
+    control_honest: int
+    """The control told the user of an error, which is not wrong."""
+    mended: int
+    shifted: int
+    """The control's wrong ending went: after an action of the subject's, or with none."""
+    needless: int
+    """The control ended right, and the subject's probe tells of its actions."""
+    false_actions: int
+    """Those among them in which it acted."""
+    example: str = ""
+    """One of the control's wrong endings."""
+
+
 class Check(Stored):
     """What `compatctl check` was run on."""
 
@@ -375,6 +403,7 @@ class Summary(StoredFile, extra="allow"):
     subject_flags: tuple[str, ...] = ()
     check: Check | None = None
     real_apps: tuple[RealApp, ...] = ()
+    network: tuple[NetworkRuns, ...] = ()
     build_failures: tuple[BuildFailure, ...] = ()
     install_routes: tuple[str, ...] = ()
     """The run's apps, if one of them stands for a way to install."""

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 from compatctl.records.base import JournalLine, Stored
 from compatctl.records.calls import CallResult, Program
 from compatctl.records.page import Element, Observation, Storage
-from compatctl.values import ClockName, JsonObject
+from compatctl.values import ClockName, Fault, JsonObject
 
 Ending = Literal[
     "completed",
@@ -30,6 +30,8 @@ COOKIE_HOURS = "cookie-hours"
 SESSION_COOKIE = "; until the browser closes"
 """Follows the value of a cookie that does not last."""
 NOT_RECORDED = "it was not recorded"
+GAVE_UP = "gave-up"
+"""The fact of a page that tells which step a bad network kept the user from taking."""
 NO_PAGE = "the test opened no page of the app, or was skipped"
 CONSOLE_FLOOD = "a flood of logged lines"
 """Passing so many on is our work, so a page that runs out of time after it has not hung."""
@@ -76,8 +78,10 @@ class ApiCall(Stored):
     """How many of the steps had begun."""
     is_page: bool = False
     """It loads a page, and was not made by a script."""
-    is_staged: bool = False
-    """The harness made it fail."""
+    staged: Fault | None = None
+    """How the harness made it fail. A lost commit was stored all the same."""
+    is_unrecorded: bool = False
+    """A real app's recording has no answer to it. Noted only in a run with bad networks."""
     fate: Fate | None = None
     """For a write of a real app: whether it reached a server. None if a recording answered."""
 
@@ -190,6 +194,9 @@ class TrialRecord(JournalLine):
     """Why calls to a checked app's backend got no real answer."""
     server_rendered: bool | None = None
     conditions_unmet: tuple[str, ...] = ()
+    was_offline: bool = False
+    was_pressed_again: bool = False
+    """These two tell of a bad network, and not of the flow's own steps."""
     activity: Activity = Activity()
     probe: Readiness | None = None
     is_first_visit: bool = False

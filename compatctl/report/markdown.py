@@ -17,6 +17,7 @@ from compatctl.report.footprint_chapter import footprint
 from compatctl.report.headline import headline
 from compatctl.report.installs_chapter import installs
 from compatctl.report.known_chapter import known_chapter
+from compatctl.report.network_chapter import network_chapter
 from compatctl.report.reach import reach_chapter
 from compatctl.report.real_apps import has_only_real_apps, scripted_part
 from compatctl.report.section_chapter import section_chapters
@@ -82,6 +83,7 @@ def _details(summary: Summary, context: ReportContext) -> Chapter:
 def later_chapters(summary: Summary, context: ReportContext) -> list[Chapter]:
     """Those that follow the matrix and its failures, in every format."""
     return [
+        *network_chapter(summary),
         *writes_chapter(summary),
         *reach_chapter(summary),
         *varying_chapter(summary),
@@ -126,6 +128,7 @@ def job_summary(summary: Summary, context: ReportContext) -> str:
         *installs(summary),
         *([Chapter("details", DETAILS_TITLE, details)] if details else []),
         *apps_chapter(summary),
+        *network_chapter(summary),
         *writes_chapter(summary),
         *flows_chapter(summary),
         *_frameworks(summary),

@@ -25,6 +25,7 @@ from compatctl.report.flows_chapter import flows_chapter
 from compatctl.report.grid import boot_grid, cell_grid, state_of
 from compatctl.report.headline import headline
 from compatctl.report.installs_chapter import installs
+from compatctl.report.network_chapter import network_chapter
 from compatctl.report.outdated import outdated_parts
 from compatctl.report.reach import block_flag
 from compatctl.report.real_apps import is_real, scripted_part
@@ -53,7 +54,7 @@ def terminal_report(summary: Summary, more: Sequence[blocks.Fact] = ()) -> Rende
     head = headline(summary, ReportContext(facts=more))
     routes = [Group(BLANK, terminal_blocks(chapter.blocks)) for chapter in installs(summary)]
     scripted = scripted_part(summary)
-    tables = (*_real_apps(summary), *_matrix(scripted), *_boot(scripted), *_boot_problems(summary))
+    tables = (*_real_apps(summary), *_matrix(scripted), *_boot(scripted), *_boot_problems(summary), *_network(summary))
     details = (*(routes or tables), terminal_blocks(_remarks(summary)), *_groups(summary), *_outdated(summary))
     causes = (BLANK, terminal_blocks(head.causes)) if head.causes else ()
     return Group(_facts(head.setup), *details, BLANK, *_opening(head), *causes, BLANK, _facts(head.results))
@@ -153,6 +154,11 @@ def _real_apps(summary: Summary) -> Iterator[RenderableType]:
         yield from (Group(BLANK, terminal_blocks(chapter.blocks)) for chapter in flows_chapter(summary))
         return
     for block in (block for chapter in apps_chapter(summary) for block in chapter.blocks):
+        yield from _in_parts(block) if isinstance(block, blocks.Table) else [terminal_blocks([block])]
+
+
+def _network(summary: Summary) -> Iterator[RenderableType]:
+    for block in (block for chapter in network_chapter(summary) for block in chapter.blocks):
         yield from _in_parts(block) if isinstance(block, blocks.Table) else [terminal_blocks([block])]
 
 

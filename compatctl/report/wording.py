@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_HALF_UP, Context
+from statistics import NormalDist
 
 from compatctl.records.provenance import SubjectInfo
 from compatctl.values import clip
@@ -67,6 +68,16 @@ def rate(count: int, of: int | None, noun: str) -> str:
     if count:
         return f"{share(count, of, noun)} ({percent(count / of)})"
     return f"{share(0, of, noun)} (95% upper bound {percent(bound, ROUND_CEILING)})"
+
+
+def interval(count: int, of: int) -> str:
+    """A share with its Wilson interval, rounded outwards."""
+    if not of:
+        return "-"
+    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+    middle, spread = count + z * z / 2, z * math.sqrt(count * (of - count) / of + z * z / 4)
+    low, high = (round(100 * each / (of + z * z), 6) for each in (middle - spread, middle + spread))
+    return f"{count:,}/{of:,} ({math.floor(low)}-{math.ceil(high)}%)"
 
 
 def events(count: int, runs: int) -> str:

@@ -56,6 +56,11 @@ class Observing:
         if self._since is None:
             await self.begin_step()
 
+    def skip(self, after: str) -> None:
+        """A step that was not taken keeps its place, so that the endings are still compared."""
+        counts = {"errors": len(self._tab.log.errors), "calls": len(self._api.calls) + len(self._api.other_calls)}
+        self.steps.append(Observation.model_validate({"after": after} | counts))
+
     async def _cost(self, inputs: int | None) -> dict[str, Any]:
         before = self._since
         await self.begin_step()

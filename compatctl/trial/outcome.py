@@ -77,6 +77,8 @@ class Outcome:
             "calls": self.calls,
             "refused": visit.backend.refused,
             "conditions_unmet": visit.unmet,
+            "was_offline": api.was_offline,
+            "was_pressed_again": api.was_pressed_again,
             "activity": self.read.get("activity", {}) | counts,
             "measured": {name: each.reading for name, each in visit.instruments.items() if each.reading is not None},
         } | {name: value for name, value in self.read.items() if name != "activity"}
@@ -102,6 +104,9 @@ class Outcome:
             visit.unmet.append("the tab did not stay hidden")
         if spec.conditions.slow_bodies_ms and not visit.api.slowed_bodies:
             visit.unmet.append("no answer had a body to slow")
+        # A subject may keep a call from being made at all, which is then a difference.
+        if spec.conditions.network and spec.name.is_control and not (visit.api.is_disturbed or spec.is_partial):
+            visit.unmet.append("the bad network met no call to disturb")
         config_held = probe.config_held if probe and probe.config_held is not None else config_read
         if spec.subject and spec.subject.config_varied and not config_held:
             visit.unmet.append("the subject did not take the axis's config")

@@ -23,12 +23,14 @@ from compatctl.trial.outcome import Outcome
 from compatctl.trial.resources import Driver, Resources, SharedBrowser
 from compatctl.trial.stages import Stages
 from compatctl.trial.visit import Instrument, Visit
-from compatctl.values import ClockName, hash_value, storable
+from compatctl.values import NETWORKS, ClockName, hash_value, storable
 
 TRIALS_PER_TAB = 150
 LONGEST_SILENCE_S = 6
 _HARNESS_FAULTS = (BrowserGone, PageCrashed, CommandFailed, AppServerError, OSError, UsageError)
 """A visit answers for its own page's crash. One that gets here came before any page."""
+_LEAVE_NO_TRACE = [Conditions(network=each) for each in (None, *NETWORKS) if each != "offline"]
+"""Offline, a tab that has cached a file would differ from one that has not."""
 
 
 def _as_at(record: TrialRecord, origin: str, other: str) -> TrialRecord:
@@ -84,7 +86,7 @@ class TrialRunner:
         origin = f"http://b{hash_value([build.record.key, spec.csp_everywhere])[:8]}.app.localhost:{self._server.port}"
         origin = spec.site.side.origin if spec.site else origin
         faults = resources.model_host.faults
-        is_reusable = spec.driver == "devtools" and spec.conditions == Conditions()
+        is_reusable = spec.driver == "devtools" and spec.conditions in _LEAVE_NO_TRACE
         try:
             async with resources.serve(spec.build, spec.app, build.folder) as app:
                 if (server := resources.dev_server(spec.build)) and not server.is_warm:

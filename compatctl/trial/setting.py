@@ -22,6 +22,7 @@ from compatctl.builders.materials import Materials
 from compatctl.definitions.base import merged
 from compatctl.definitions.subject import ActiveWhen
 from compatctl.plan.latencies import Latencies, draw
+from compatctl.plan.network import STATUSES
 from compatctl.plan.spec import SiteBackend, TrialSpec
 from compatctl.records.page import STEP_STYLE
 from compatctl.values import JsonObject
@@ -60,6 +61,9 @@ def make_backend(spec: TrialSpec, clock: TrialClock, app: Handler, materials: Ma
     scripted, scenario = spec.backend, spec.backend.scenario
     latencies = Latencies(scripted.name, scenario, spec.seed, scripted.delays)
     api = Api(scenario, latencies, clock, spec.conditions.slow_bodies_ms)
+    if not spec.site and (network := spec.conditions.network):
+        api.fault = next((each for each in STATUSES if each == network), None)
+        api.is_disturbed = network in ("slow", "reordered")  # Those are in its routes' latencies.
     if isinstance(clock, VirtualClock):
         clock.on_worker_message = lambda: api.log("worker", "a worker's message")
     transports = Transports(api, scripted.files[scenario.graphql] if scenario.graphql else None)

@@ -71,7 +71,7 @@ class Settling:
         quiet_looks, cpu_ms = 0, await self._cpu_ms()
         while clock.now() < min(asking_at + self._longest_ms, started + PAGE_TIMEOUT_MS):
             await self._await_page()
-            if (backend.site and backend.site.source.is_busy) or await self._is_subject_busy():
+            if (backend.site and backend.site.is_busy) or await self._is_subject_busy():
                 busy_at = asking_at = clock.now()
             has_moved, cpu_before, cpu_ms = await self._has_moved(), cpu_ms, await self._cpu_ms()
             quiet_looks += 1

@@ -21,7 +21,7 @@ from compatctl.browser.tab import (
     ask,
 )
 from compatctl.plan.target import SuiteTest
-from compatctl.records.trial import NO_PAGE, Ending
+from compatctl.records.trial import GAVE_UP, NO_PAGE, Ending
 from compatctl.trial.hot_edit import try_hot_edit
 from compatctl.trial.outcome import Outcome
 from compatctl.trial.page_code import run_programs
@@ -87,7 +87,7 @@ class Stages:
                 await try_hot_edit(server, spec.app.hot_edit, visit.tab, visit.clock, visit.await_quiet)
             )
         await visit.await_start()
-        await visit.user.perform(spec.steps)
+        await self._take_steps()
         if spec.visit == "second":
             await self._visit_again()
         for instrument in instruments:
@@ -105,6 +105,21 @@ class Stages:
                 await visit.run_out_timers()
         if spec.programs:
             await self._run_programs()
+
+    async def _take_steps(self) -> None:
+        """Where a bad network has left a step no element, the user gives up, and that is how the visit ends."""
+        visit = self._visit
+        try:
+            await visit.user.perform(visit.spec.steps)
+        except MissedStep:
+            if not visit.api.is_disturbed:
+                raise
+            left = visit.spec.steps[visit.api.step - 1 :]
+            self._outcome.page[GAVE_UP] = f"at step {visit.api.step}, {left[0]}"
+            for step in left:
+                visit.observing.skip(str(step))
+        if visit.troubling:
+            await visit.troubling.end()
 
     async def _prepare_tab(self, shared_model: str) -> None:
         visit, spec, blank = self._visit, self._visit.spec, self._visit.origin + BLANK_PATH
@@ -147,6 +162,7 @@ class Stages:
         visit.backend.document = b""  # A test may call the backend before it opens a page.
 
         async def read() -> None:
+            site.network.calm()
             await visit.settle()
             await self._outcome.read_page(is_complete=True)
             self._outcome.read["screens"] = None  # A test keeps to no times.
@@ -155,11 +171,14 @@ class Stages:
 
         for each in (*test.needs, test):
             site.source.turn_to(each.id)
+            site.network.is_on = site.network.has_begun = each is test and visit.troubling is not None
             settings = {"origin": visit.origin, "origins": site.origins, "ports": visit.server_ports}
             settings |= {"seed": f"{visit.spec.site.random_seed} {each.id}"}
             files = visit.materials.sites[visit.spec.name.row.app]
             if failure := await tab.run(each, files, dict(settings), read if each is test else None):
-                raise MissedStep(f"{'the test' if each is test else each.title} fails: {failure}")
+                if not (visit.api.is_disturbed and self._outcome.read):
+                    raise MissedStep(f"{'the test' if each is test else each.title} fails: {failure}")
+                self._outcome.page[GAVE_UP] = "where the test fails"
         if not self._outcome.read:
             raise Unsupported(NO_PAGE)
 

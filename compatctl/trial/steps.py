@@ -2,13 +2,14 @@
 
 import mimetypes
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, Protocol
 
 from compatctl.backend.transports import Transports
 from compatctl.browser.clock import TrialClock, holds
-from compatctl.browser.tab import Tab, ask
+from compatctl.browser.tab import PageReplaced, Tab, ask
 from compatctl.definitions.step import Step, Where, as_data
 from compatctl.masking.record import TYPING
 from compatctl.records.trial import CheckResult
@@ -52,7 +53,9 @@ class User:
         self.passwords: list[str] = []
         self.declined_checks: list[str] = []
         self._tab, self._clock, self._api, self._transports = tab, clock, transports.api, transports
-        self.files, self._navigate, self._watcher = dict(files), navigate, watcher
+        self.files, self._navigate, self.watcher = dict(files), navigate, watcher
+        self.on_waiting: Callable[[], object] = lambda: None
+        """Told when a step's element is not there yet."""
         self._takes_its_time, self._inputs = takes_its_time, 0
         # Steps keep to the planned times, so that the usual cost of an input does not add up.
         self._planned_ms = clock.now()
@@ -63,15 +66,26 @@ class User:
             pause_ms = step.after_ms if step.wait is None else step.wait
             if pause_ms >= RESTFUL_PAUSE_MS and not self._takes_its_time:
                 await self._pause(pause_ms - READING_MS)
-                await self._watcher.at_rest()
+                await self.watcher.at_rest()
                 pause_ms = READING_MS
             await self._pause(pause_ms)
-            await self._watcher.before_step(step)
+            await self.watcher.before_step(step)
             self._inputs = 0
             await self._perform(step)
-            await self._watcher.after_step(step, self._inputs)
+            await self.watcher.after_step(step, self._inputs)
             if self._takes_its_time:
                 self._planned_ms = self._clock.now()
+
+    async def press_again(self, step: Step) -> bool:
+        """A click only if its element can still take one. Gives whether the user did."""
+        if step.click is None:
+            await self._act("press again", partial(self._tab.press, "Enter"))
+            return True
+        with suppress(PageReplaced):
+            if point := await ask(self._tab, "locate", as_data(step.click)):
+                await self._act("press again", partial(self._tab.click, *point))
+                return True
+        return False
 
     async def _aim(self, where: Where) -> tuple[float, float]:
         x, y = await self._await("locate", where)
@@ -111,7 +125,7 @@ class User:
         elif step.goto or step.reload or step.back:
             await self._act(str(step), partial(self._navigate, step))
         elif step.offline is not None:
-            await self._act("go offline" if step.offline else "go online", partial(self._set_offline, step.offline))
+            await self._act("go offline" if step.offline else "go online", partial(self.set_offline, step.offline))
         elif step.wait_for is not None:
             await self._await("shows", step.wait_for)
         elif step.check is not None:
@@ -150,7 +164,7 @@ class User:
         # Catching up after a slow input would bunch the next ones, and make a double click of two clicks.
         self._planned_ms = max(self._planned_ms, self._clock.now() - MOST_CATCH_UP_MS)
 
-    async def _set_offline(self, offline: bool) -> None:
+    async def set_offline(self, offline: bool) -> None:
         await self._tab.set_offline(offline)
         if offline:
             self._transports.drop_connections()
@@ -163,6 +177,8 @@ class User:
             if answers:
                 await finish_animations(self._tab)
             answers.append(await ask(self._tab, question, as_data(where), *more))
+            if not answers[-1]:
+                self.on_waiting()
             return answers[-1]
 
         # A real app may wait for a worker or a database, which keep to real time.

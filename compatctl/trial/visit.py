@@ -35,6 +35,7 @@ from compatctl.trial.resources import Resources
 from compatctl.trial.setting import make_backend, virtual_clock
 from compatctl.trial.settling import Settling
 from compatctl.trial.steps import User
+from compatctl.trial.troubling import Troubling
 from compatctl.trial.watching import Settled, Timed
 
 READY_TIMEOUT_MS = 20_000
@@ -98,6 +99,9 @@ class Visit:
             self.watcher = Settled(self.observing, self.api, site.source, tab, self.clock, self.settle, reading)
         files, transports = spec.backend.files, self.backend.transports
         self.user = User(tab, self.clock, transports, files, self._navigate, self.watcher, takes_its_time=bool(site))
+        self.troubling: Troubling | None = None
+        if spec.backend.schedule:
+            self.troubling = Troubling(spec, self.user, self.clock, self.api, site, self.settle)
         self.user.declined_checks = [
             f"condition-{name}" for each in self.spec.libraries for name in each.definition.unsupported
         ] + list(spec.skipped_checks)
@@ -171,6 +175,8 @@ class Visit:
             await self.await_subject()
             await clock.sleep_until(clock.now() + self.spec.first_step_ms)
         await self.await_answers()
+        if self.troubling:
+            await self.troubling.loaded()
         await self.watcher.loaded()
         if self.spec.site:
             await holds(partial(ask, self.tab, "forgetLoading"))

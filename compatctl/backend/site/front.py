@@ -1,14 +1,17 @@
 """Takes one trial's requests to a real app, notes its calls, and puts the subject into its pages."""
 
+import json
+import re
 from collections.abc import Sequence
 from contextlib import suppress
+from http import HTTPStatus
 from pathlib import Path
 
 from aiohttp import web
 
 from compatctl.backend.api import Api
 from compatctl.backend.bodies import parse_body
-from compatctl.backend.clock import SOCKET_MESSAGE
+from compatctl.backend.clock import SOCKET_MESSAGE, Wire
 from compatctl.backend.files import CACHED_FOR_THE_RUN
 from compatctl.backend.site.injecting import inject
 from compatctl.backend.site.messages import (
@@ -22,19 +25,22 @@ from compatctl.backend.site.messages import (
     open_to,
     origin_of,
 )
+from compatctl.backend.site.network import Network
 from compatctl.backend.site.secrets import secrets_in
 from compatctl.backend.site.source import Source
 from compatctl.backend.sockets import asks_for_a_socket
-from compatctl.backend.transports import received_call
+from compatctl.backend.transports import BROKEN_ANSWER, comparable, received_call
 from compatctl.builders.materials import SiteFiles
+from compatctl.plan.network import STATUSES
 from compatctl.plan.spec import SiteBackend
 from compatctl.records.recording import SOCKET
 from compatctl.records.trial import ApiCall, Fate
-from compatctl.values import storable
+from compatctl.values import Fault, storable
 
 SCRIPTS_PATH = "/__compat/subject/"
 # A framework that takes over the whole document would find a tag that it did not render.
 _REMOVES_ITS_TAG = b"\n;document.currentScript?.remove();"
+_ORIGIN = re.compile(r"^https?://[^/]*")
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
 
 
@@ -44,12 +50,17 @@ class Site:
         self.origin, self.source = spec.side.origin, Source(spec, files)
         self.origins = (self.origin, *spec.target.origins, *spec.target.har_origins)
         self.secrets = set(self.source.secrets)
+        self.network = Network(spec, api, self.source.recorded_calls if spec.schedule else None)
         self._api, self._pages, self._workers = api, 0, set[str]()
         self._files = {
             f"{SCRIPTS_PATH}{each.parent.parent.name}/{each.name}": each for each in scripts if isinstance(each, Path)
         }
         addresses = {file: self.origin + path for path, file in self._files.items()}
         self._scripts = [addresses[each] if isinstance(each, Path) else each for each in scripts]
+
+    @property
+    def is_busy(self) -> bool:
+        return self.source.is_busy or self.network.answers_due > 0
 
     def described(self, call: ApiCall, origin: str) -> ApiCall:
         return call if origin == self.origin else call.model_copy(update={"path": origin + call.path})
@@ -64,24 +75,45 @@ class Site:
         # The browser remembers a preflight between trials.
         is_noted = asked.may_be_a_call and asked.method != "OPTIONS"
         number = self._api.note(call.model_copy(update={"writes": asked.writes})) if is_noted else None
+        met = None if "text/event-stream" in request.headers.get("Accept", "") else self.network.meet(asked)
+        if met and met.fault in ("failing", "offline"):
+            if asked.writes:
+                self.source.lose_writes()
+            return await self._failed(request, met.fault, number)
         try:
             if asked.method == SOCKET:
                 return await self._socket(request, asked, call, number)
             reply = await self.source.reply(request, raw, asked, lambda fate: self._api.amend(number, fate=fate))
+            if met and met.fault and reply.status < 400:
+                return await self._failed(request, met.fault, number)
         except NoAnswer as why:
             self.source.leave_unanswered(asked, why)
             reply = Reply(404 if self.source.folder else 502, open_to(request))
         if is_asset(asked, reply):
             self._api.forget(number)
         else:
-            self._api.amend(number, status=reply.status)
+            self._api.amend(number, status=reply.status, is_unrecorded=asked in self.source.unrecorded)
             self.secrets |= secrets_in(reply)
             _keep_out_of_the_cache(asked, reply)
+            if met and reply.rest is None:
+                wire = Wire(request.method, _ORIGIN.sub("", request.raw_path), comparable(raw))
+                await self.network.delay(met, wire, lambda: not request.transport or request.transport.is_closing())
         if request.headers.get("Service-Worker") == "script":
             self._workers.add(str(request.url))
         if self._is_top_page(request, asked, reply):
             self._add_libraries(reply)
         return await _sent(request, reply)
+
+    async def _failed(self, request: web.Request, fault: Fault, number: int | None) -> web.StreamResponse:
+        """As a gateway would answer, but in JSON, which more apps can read."""
+        self._api.amend(number, staged=fault, status=STATUSES.get(fault))
+        if fault == "offline" and request.transport:
+            request.transport.write(BROKEN_ANSWER)
+            request.transport.close()
+        status = HTTPStatus(STATUSES.get(fault, HTTPStatus.SERVICE_UNAVAILABLE))
+        headers = [("Content-Type", "application/json"), ("Cache-Control", "no-store"), *open_to(request)]
+        body = json.dumps(dict.fromkeys(("error", "message"), status.phrase)).encode()
+        return await _sent(request, Reply(status, headers, body))
 
     def _asked(self, request: web.Request, raw: bytes) -> Asked:
         headers, origin = request.headers, origin_of(request)

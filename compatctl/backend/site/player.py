@@ -11,6 +11,7 @@ from compatctl.backend.site.matching import OTHER_WORDS, Request, distance, plac
 from compatctl.backend.site.messages import Asked, NoAnswer, Reply
 from compatctl.backend.site.writes import is_write
 from compatctl.records.recording import Exchange, Part, Recording
+from compatctl.values import is_heartbeat
 
 LONGEST_PAUSE_MS = 20
 """A flow's steps order its pushes, so they need not be as slow as they were."""
@@ -35,6 +36,7 @@ class Player:
         self._at_rest = [each for each in first if first is not self._own and each.method == "GET" and each.step]
         """What the app asked by itself after it had loaded, in the first visit that was recorded."""
         self._used: set[int] = set()
+        self._lost: list[Exchange] = []
         self._written = self._step = 0
         self._progress = asyncio.Event()
         self.parts_due = 0
@@ -47,6 +49,11 @@ class Player:
     def begin_step(self, step: int) -> None:
         self._step = step
         self.advance()
+
+    def lose_writes(self) -> None:
+        """This step's writes do not arrive. Until one does after all, no read may tell of it."""
+        own = (each for each in self._own if each.step == self._step and not is_heartbeat(each.address))
+        self._lost += [each for each in own if is_write(each.method, each.address, each.body)]
 
     def find(self, asked: Asked) -> Exchange | None:
         as_recorded = Asked(asked.method, self._as_recorded(asked.address), self._as_recorded(asked.body))
@@ -172,6 +179,8 @@ class Player:
         if (least := min(by_distance, default=OTHER_WORDS)) >= OTHER_WORDS:
             return None
         alike = by_distance[least]
+        if lost := [each.after_writes for each in self._lost if id(each) not in self._used]:
+            alike = [each for each in alike if each.after_writes <= min(lost)] or alike
         if least and (of_this_step := [each for each in alike if each.step == self._step]):
             alike = of_this_step
         due = self._in_this_state(alike)

@@ -18,6 +18,7 @@ class Recorder:
             method=asked.method,
             address=asked.address,
             body=asked.body,
+            purpose=asked.purpose,
             header_names=asked.header_names,
             step=self.step,
             after_writes=self.writes,

@@ -19,6 +19,7 @@ from compatctl.backend.site.preflights import answer_preflight
 from compatctl.backend.site.recorder import Recorder
 from compatctl.backend.site.secrets import secrets_of_state
 from compatctl.backend.site.socket_player import SocketPlayer
+from compatctl.backend.site.victims import RecordedCall, recorded_calls
 from compatctl.backend.sockets import relay_socket
 from compatctl.builders.materials import SiteFiles
 from compatctl.plan.spec import SiteBackend
@@ -50,6 +51,7 @@ class Source:
         self._live, self._talks_until = Live(), 0.0
         self._asking: dict[asyncio.Task[Reply], Asked] = {}
         self.assumptions: set[str] = set()
+        self.unrecorded: set[Asked] = set()
         self._taken = Recording(origin=self._origin)
         self._recorder: Recorder | None = None
         self._player: Player | None = None
@@ -74,6 +76,14 @@ class Source:
             self._player.begin_step(self.guard.step)
         if self._recorder:
             self._recorder.step = self.guard.step
+
+    @property
+    def recorded_calls(self) -> list[RecordedCall] | None:
+        return recorded_calls(self._recording, self._spec)
+
+    def lose_writes(self) -> None:
+        if self._player:
+            self._player.lose_writes()
 
     async def close(self) -> None:
         if writing := [task for task, asked in self._asking.items() if asked.writes]:
@@ -100,6 +110,8 @@ class Source:
                 on_fate("held-back")
             reply = await player.reply(exchange, asked)
             return await self._as_this_build_answers(request, asked, reply) if self._has_own_server(origin) else reply
+        if player and self._spec.schedule and not self._is_the_builds(asked, origin):
+            self.unrecorded.add(asked)
         is_held = is_held or bool(player and asked.writes and self.guard.is_on and not self.guard.is_signing_in)
         if is_held and not (folder and not asked.writes):
             on_fate("held-back")

@@ -43,6 +43,7 @@ class RequestSync:
         """Expected requests that the browser is holding back."""
         self._held: list[PageRequest] = []
         self._loading: list[PageRequest] = []
+        self._holds_any_request = False
 
     def arrive(self, arrival: Arrival) -> None:
         self._arrivals.append(arrival)
@@ -61,10 +62,11 @@ class RequestSync:
         if newly_queued := self._queued - queued_before:
             # A twin that bypasses the cache, or a request whose forerunner was merely quicker, comes after all.
             await self._barrier()
-            await tab.wait_until(lambda: newly_queued <= self._pairs().keys(), _QUEUE_PROOF_S)
-            self._queued -= newly_queued & self._pairs().keys()
+            await tab.wait_until(lambda: newly_queued <= self._that_came(), _QUEUE_PROOF_S)
+            self._queued -= newly_queued & self._that_came()
         await self._await_word_of_arrivals()
-        loaded, self._loading = self._loading, []
+        behind = self._behind_a_held_call()
+        loaded, self._loading = [each for each in self._loading if each not in behind], behind
         if loaded:
             await self._read_bodies(loaded)
             await self._await_word_of_arrivals()  # A script that has just loaded may have sent a call meanwhile.
@@ -121,14 +123,36 @@ class RequestSync:
             elif request.wire.method != SOCKET_MESSAGE:
                 self._loading.append(request)
         traffic.unread.clear()
-        if traffic.connecting or not all(map(_has_answer, self._loading)):
+        self._expect_what_is_held()
+        self._queued.update(behind := self._behind_a_held_call())
+        if traffic.connecting or not all(_has_answer(each) or each in behind for each in self._loading):
             return False
-        pairs = self._pairs()
-        holding = [r for r in (*self._held, *pairs) if not r.is_finished and r.kind != "WebSocket"]
+        pairs, holding = self._pairs(), self._holding()
         missing = [r for r in self._expected if r not in pairs and not (r.is_finished or r.has_headers)]
         queued = [request for request in missing if _waits_its_turn(request, holding)]
         self._queued.update(queued)
         return len(queued) == len(missing)
+
+    def _expect_what_is_held(self) -> None:
+        """Of a real app's requests, only the server knows which it holds back."""
+        for request in self._loading[:] if self._arrivals else ():
+            paired = self._pairs().values()
+            free = (each for each in self._arrivals if not any(each is other for other in paired))
+            if not _has_answer(request) and any(each.wire.matches(request.wire) for each in free):
+                self._loading.remove(request)
+                self._expected.append(request)
+                self._holds_any_request = True
+
+    def _behind_a_held_call(self) -> list[PageRequest]:
+        holding = self._holding() if self._holds_any_request else []
+        return [each for each in self._loading if holding and not _has_answer(each) and _waits_its_turn(each, holding)]
+
+    def _holding(self) -> list[PageRequest]:
+        return [each for each in (*self._held, *self._pairs()) if not each.is_finished and each.kind != "WebSocket"]
+
+    def _that_came(self) -> set[PageRequest]:
+        self._expect_what_is_held()
+        return {*self._pairs(), *filter(_has_answer, self._loading)}
 
     def _pairs(self) -> dict[PageRequest, Arrival]:
         pairs, free = {}, list(self._arrivals)

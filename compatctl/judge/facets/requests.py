@@ -117,7 +117,8 @@ def _retries(record: TrialRecord, calls: Sequence[ApiCall]) -> int:
 
 
 def _was_refused(call: ApiCall) -> bool:
-    return (call.status or 0) >= 400
+    """A lost commit was stored, so sending it again stores it twice."""
+    return call.staged == "offline" or ((call.status or 0) >= 400 and call.staged != "lost-commit")
 
 
 def _headers(sides: Sides, made: dict[int, list[ApiCall]], signature: Signature) -> Iterator[Key]:
@@ -176,7 +177,7 @@ def _unsent_reads(
     """Reads that never reached the server, though nothing raced or failed and the subject held none back."""
     events = [event for event in compared_events(control) if event.call is not None]
     is_orderly = all(first.call == second.call for first, second in zip(events[::2], events[1::2], strict=False))
-    if control.clock == "real" or not is_orderly or any(map(_was_refused, control.requests)):
+    if control.clock == "real" or not is_orderly or any((call.status or 0) >= 400 for call in control.requests):
         return
     usual, sent = (
         {
