@@ -9,7 +9,7 @@ from compatctl.definitions.flows import flows_of
 from compatctl.definitions.matrix_file import Preset
 from compatctl.engine.exploring import SHARE_OF_THE_LIMIT
 from compatctl.engine.planning import Definitions, load_definitions, with_suites
-from compatctl.engine.running import run_matrix
+from compatctl.engine.running import Choose, run_matrix
 from compatctl.engine.session import Session
 from compatctl.errors import UsageError
 from compatctl.plan.plan import Selection
@@ -24,6 +24,11 @@ TIME_LIMIT_OF_A_CRAWL_S = 600
 
 def check(session: Session, own: Mapping[str, Any]) -> tuple[Summary, BaseException | None]:
     """Also gives what cut it short."""
+    return run_matrix(session, chooser(session, own))
+
+
+def chooser(session: Session, own: Mapping[str, Any], *, needs_subject: bool = True) -> Choose:
+    """What to plan for an app with these flags. Other commands that take a TARGET begin the same way."""
     options, app = session.options, checked_app(own)
     settings = app.definition.check
     assert settings
@@ -38,7 +43,7 @@ def check(session: Session, own: Mapping[str, Any]) -> tuple[Summary, BaseExcept
 
     def choose(sources: Sources, fail_on: Impact | None) -> tuple[Definitions, Selection]:
         definitions = load_definitions(sources, fail_on)
-        if settings.base and not sources.subject:
+        if not needs_subject or (settings.base and not sources.subject):
             definitions = replace(definitions, subject=None, known=definitions.known if sources.known else ())
         elif not definitions.names_subject:
             raise UsageError("Name the library to test with --subject, or another build of the app with --base.")
@@ -55,4 +60,4 @@ def check(session: Session, own: Mapping[str, Any]) -> tuple[Summary, BaseExcept
         definitions = with_suites(replace(definitions, catalog=catalog, real_apps={CHECKED_APP: naming}))
         return definitions, options.but(preset=CHECK_PRESET).select(definitions.catalog, definitions.definition)
 
-    return run_matrix(session, choose)
+    return choose

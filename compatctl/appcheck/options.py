@@ -27,6 +27,7 @@ SHARED_FLAGS = (
 )
 _REPEATED_AS_GIVEN = ("against", "modes", "clock", "browser", "trial_timeout", "seeds", "axis", "time_limit")
 _PATHS = ("base", "har", "login", "flow", "playwright", "keep")
+_OF_THE_MATRIX = ("preset", "apps", "layers", "scenarios", "boot_only")
 _ONLY_IN_A_FILE = ("install", "fill")
 
 
@@ -38,6 +39,16 @@ def split_flags(flags: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any
     given = {name: _plain(value) for name, value in flags.items() if value not in (None, False, [], ())}
     shared = {name: flags[name] for name in SHARED_FLAGS if name in flags} | {"seed_start": flags.get("seed")}
     return {name: given[name] for name in own_names if name in given}, shared
+
+
+def take_app_flags(flags: dict[str, Any], target: str | None) -> dict[str, Any]:
+    """For a command whose TARGET may be left out: removes the flags that describe the app, and gives those."""
+    own, _ = split_flags({name: flags.pop(name) for name in Check.model_fields if name in flags} | {"target": target})
+    if own and not target:
+        raise UsageError(f"--{next(iter(own)).replace('_', '-')} is for a TARGET. Give the app's address or folder.")
+    if target and (chosen := next((name for name in _OF_THE_MATRIX if flags.get(name)), None)):
+        raise UsageError(f"--{chosen.replace('_', '-')} chooses from the matrix. Leave out either that or TARGET.")
+    return own
 
 
 def _plain(value: object) -> object:

@@ -24,6 +24,13 @@ from compatctl.cli.output import say, show
 from compatctl.cli.verdicts import announce
 from compatctl.errors import Stopped
 
+OptionalTarget = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[TARGET]", help="A built folder, a running app's address, or an app.yaml.", show_default=False
+    ),
+]
+
 
 @dataclass(frozen=True)
 class AppFlags:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from compatctl.cli.check_command import AppFlags, OptionalTarget
 from compatctl.cli.options import BuildFlags, Flags, OutFlag, SubjectFlags, WorkersFlag, flag, session_for, with_flags
 from compatctl.cli.verdicts import announce_measurement
 from compatctl.errors import Stopped
@@ -30,13 +31,19 @@ MEASURING = (SubjectFlags, MeasureFlags, BuildFlags, OutFlag)
 
 
 @app.command()
-@with_flags(*MEASURING)
+@with_flags(*MEASURING, AppFlags)
 def cost(
     flags: Flags,
+    target: OptionalTarget = None,
+    flow: Annotated[list[str] | None, flag("App", "FILE", "Also measure over this flow's steps.")] = None,
     repeats: Annotated[int, flag("Selection", "N", "Loads at each CPU speed. Default: 5.", min=3, max=50)] = 5,
 ) -> None:
-    """What the subject adds to a page's bytes, time and memory, by default on react-vite. Fails over a budget."""
-    _measure("cost", **flags, seeds=repeats, clock="real")
+    """What the subject adds to an app's bytes, time and memory, by default on react-vite. Fails over a budget."""
+    from compatctl.appcheck.options import take_app_flags
+
+    flags["flow"] = flow
+    own = take_app_flags(flags, target)
+    _measure("cost", **flags, own=own and own | {"crawl": False}, seeds=repeats, clock="real")
 
 
 @app.command()
@@ -61,11 +68,13 @@ def flows(flags: Flags, clock: Clock = None) -> None:
     _measure("flows", **flags, seeds=1, clock=clock, scenarios=SCENARIOS)
 
 
-def _measure(name: str, mode: str | None, into: Path | None, **flags: Any) -> None:
+def _measure(name: str, mode: str | None, into: Path | None, own: Flags | None = None, **flags: Any) -> None:
+    from compatctl.appcheck.command import chooser
     from compatctl.assembly import find_measurement
     from compatctl.measure.command import measure
 
     with session_for(flags, modes=mode) as session:
-        folder, measured, cut_short = measure(session, find_measurement(name, "measure"), into)
+        checking = chooser(session, own) if own else None
+        folder, measured, cut_short = measure(session, find_measurement(name, "measure"), into, checking)
     code = announce_measurement(folder, measured, folder.path)
     raise typer.Exit(cut_short.exit_code if isinstance(cut_short, Stopped) else code)

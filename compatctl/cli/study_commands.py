@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
+from compatctl.cli.check_command import AppFlags, FlowFlags, OptionalTarget
 from compatctl.cli.options import PLANNING, BuildFlags, Flags, OutFlag, WorkersFlag, flag, session_for, with_flags
 from compatctl.cli.output import say, show
+from compatctl.errors import UsageError
 from compatctl.report.wording import counted
 
 RunArgument = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.", show_default=False)]
@@ -52,21 +54,39 @@ def replay(
     raise typer.Exit(code)
 
 
-@with_flags(*PLANNING, WorkersFlag, OutFlag)
+@with_flags(AppFlags, FlowFlags, *PLANNING, WorkersFlag, OutFlag)
 def explore(
     flags: Flags,
-    delay: Annotated[str, flag("Orders", "LEAST-MOST", "An answer's delay in ms. Default: 100-1000.")] = "100-1000",
+    target: OptionalTarget = None,
+    keep: Annotated[Path | None, flag("Flows", "DIR", "Keep the flows and the recording for later.")] = None,
+    time_limit: Annotated[
+        float | None, flag("Running", "SECONDS", "Then stop, and tell what was found. Default: as for check.", min=1)
+    ] = None,
+    crawl_time: Annotated[float | None, flag("Running", "SECONDS", "The longest crawl. Default: 180.", min=1)] = None,
+    delay: Annotated[str | None, flag("Orders", "LEAST-MOST", "A scripted answer's ms. Default: 100-1000.")] = None,
     reorder: Annotated[
         bool, flag("Orders", None, "Let answers overtake each other (the default).", "--reorder/--no-reorder")
     ] = True,
     routes: Annotated[list[str] | None, flag("Orders", "A,B", "Delay only these routes.")] = None,
 ) -> None:
-    """Look for races in an app under seeded answer orders, 30 by default. No subject is loaded unless named."""
+    """Look for an app's own races, by making its answers late. It takes any app as check does, or the matrix's."""
+    from compatctl.appcheck.command import chooser
+    from compatctl.appcheck.options import take_app_flags
     from compatctl.engine.options import split_names
-    from compatctl.explore import findings, trials
+    from compatctl.explore import findings, races, targets, trials
 
+    flags |= {"keep": keep, "time_limit": time_limit, "crawl_time": crawl_time}
+    own = take_app_flags(flags, target)
     with session_for(flags) as session:
-        exploration, file = trials.explore(session, delay, split_names(routes or ()), reorder=reorder)
+        sources = session.options.sources
+        chosen = chooser(session, own, needs_subject=False)(sources, None) if own else targets.real_apps_chosen(session)
+        if chosen and (delay or routes or not reorder):
+            raise UsageError("--delay, --routes and --no-reorder are for scripted scenarios. Leave the flag out.")
+        if chosen:
+            found, folder = targets.explore_targets(session, *chosen)
+            show(f"{races.describe(found)}\nIn {folder}: {races.contents(found)}")
+            raise typer.Exit(found.exit)
+        exploration, file = trials.explore(session, delay or "100-1000", split_names(routes or ()), reorder=reorder)
     show(f"{findings.describe(exploration)}\n\nEach seed's order: {file}")
     raise typer.Exit(exploration.exit)
 

@@ -1,1 +1,1 @@
-"""Runs scenarios under seeded answer orders, and looks for signs of a race."""
+"""Looks for an app's own races: in scenarios under seeded answer orders, and in real apps' flows with late answers."""

@@ -34,7 +34,9 @@ def explore(session: Session, delay: str, routes: Sequence[str], *, reorder: boo
     options, delay_ms = session.options, _parse_delay(delay)
     with_subject = bool(options.subject or options.package)
     if not options.scenarios and not options.preset:
-        raise UsageError("Say what to explore, such as: --apps plain-html --layers fetch --scenarios a.")
+        raise UsageError(
+            "Say what to explore: an app's address, or such as --apps plain-html --layers fetch --scenarios a."
+        )
     if options.axis or options.boot_only or options.known:
         raise UsageError("explore takes no --axis, --boot-only or --known. Leave the flag out.")
     if (options.modes or options.model) and not with_subject:

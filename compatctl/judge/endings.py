@@ -91,6 +91,10 @@ class Clean:
         odd = {*(ours - theirs), *(theirs - ours)} or {was for was, now in zip(clean, found, strict=True) if was != now}
         return Departure(*(tuple(each for each in side if each in odd) for side in (clean, found)))
 
+    def all_shown(self, record: TrialRecord) -> list[str]:
+        """At its end, with what varies."""
+        return [each.words for each in self._texts(record)[-1] or ()]
+
     def doubled(self, record: TrialRecord) -> ApiCall | None:
         usual = self._stored(self._records[0])
         for endpoint, calls in self._stored(record).items():

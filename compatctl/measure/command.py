@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from compatctl.engine.planning import load_definitions
+from compatctl.engine.running import Choose
 from compatctl.engine.scheduler import Task
 from compatctl.engine.session import Session
 from compatctl.errors import UsageError
@@ -14,10 +15,10 @@ from compatctl.measure.cost.judge import COST
 from compatctl.measure.cost.metrics import check_budgets
 from compatctl.measure.measurement import Batch, Measured, Measurement
 from compatctl.measure.reporting import write_measurement
-from compatctl.measure.selecting import select_pages
-from compatctl.plan.plan import Plan
+from compatctl.measure.selecting import select_pages, with_flows
 from compatctl.plan.spec import Order
 from compatctl.plan.specs import builds_of
+from compatctl.plan.target import CHECK_PRESET
 from compatctl.records.trial import TrialRecord
 from compatctl.report.wording import counted
 from compatctl.store.folder import RunFolder, default_folder
@@ -28,9 +29,12 @@ SECONDS_PER_TRIAL = 1.0
 
 
 def measure(
-    session: Session, measurement: Measurement, into: Path | None
+    session: Session, measurement: Measurement, into: Path | None, checking: Choose | None = None
 ) -> tuple[RunFolder, Measured, BaseException | None]:
-    """Also gives what cut it short. `into` is a run whose reports are to have the sections too."""
+    """Also gives what cut it short. `into` is a run whose reports are to have the sections too.
+
+    `checking` gives the one app of a command with a TARGET.
+    """
     options, out = session.options, session.options.out
     if out:
         if RunFolder(out).plan_file.exists():
@@ -38,10 +42,13 @@ def measure(
         RunFolder(out).require_unused()
     if into and not into.is_dir():
         raise UsageError(f"--into {into}: not a folder. Give the folder that `compatctl run` wrote.")
-    release, definitions = session.reports.load(into) if into else None, load_definitions(options.sources)
+    release = session.reports.load(into) if into else None
+    definitions = checking(options.sources, None)[0] if checking else load_definitions(options.sources)
+    options = options.but(preset=CHECK_PRESET) if checking else options
     if is_cost := measurement is COST:
         check_budgets(definitions.definition)
     selection = select_pages(options, definitions, only_one_app=is_cost and not options.apps)
+    selection = with_flows(selection, definitions) if is_cost else selection
     plan = session.plan(definitions, selection).model_copy(update={"measurement": measurement.name})
     if release and release.subject.hash != plan.subject_info.hash:
         raise UsageError(f"--into {into}: that run tested another subject. Give the subject's flags that it had.")
@@ -50,7 +57,7 @@ def measure(
         folder.create(plan, session.prepared.subject.folder)
         journal = Journal(folder, plan)
         work, report = (
-            partial(_run, session, measurement, plan, journal),
+            partial(_run, session, measurement, folder, journal),
             partial(write_measurement, measurement, folder, folder),
         )
         measured, cut_short = session.record_into(folder, journal, work, report)
@@ -62,7 +69,13 @@ def measure(
     return folder, measured, cut_short
 
 
-def _run(session: Session, measurement: Measurement, plan: Plan, journal: Journal) -> None:
+def _run(session: Session, measurement: Measurement, folder: RunFolder, journal: Journal) -> None:
+    if journal.plan.targets:
+        from compatctl.engine.real_apps import prepare_real_apps  # slow to import
+
+        prepare_real_apps(session, folder, journal)
+    plan = journal.plan
+
     def task(batches: Sequence[Batch]) -> Task[None]:
         for batch in batches:
             records: dict[str, list[TrialRecord]] = defaultdict(list)

@@ -33,3 +33,14 @@ def select_pages(options: Options, definitions: Definitions, *, only_one_app: bo
             )
     narrowed = {"rows": tuple(rows), "boot_rows": (), "modes": chosen.modes[-1:], "axes": {}, "seed_start": 1}
     return chosen.model_copy(update=narrowed | {"covers_reference": False})
+
+
+def with_flows(selection: Selection, definitions: Definitions) -> Selection:
+    """After each real app's load, its written flows. A suite drives a page that cannot be weighed."""
+    catalog, rows = definitions.catalog, []
+    for row in selection.rows:
+        flows = (name for name, each in catalog.scenarios.items() if each.definition.steps)
+        others = (row.model_copy(update={"scenario": name}) for name in flows)
+        is_real = catalog.apps[row.app].definition.check is not None
+        rows += [row, *(each for each in others if is_real and applies(catalog, each))]
+    return selection.model_copy(update={"rows": tuple(rows)})

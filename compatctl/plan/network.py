@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
 from compatctl.definitions.scenario import Route, Scenario
-from compatctl.definitions.step import INPUTS
+from compatctl.definitions.step import INPUTS, Step
 from compatctl.plan.latencies import draw
 from compatctl.values import NETWORKS, Fault, Network
 
@@ -55,6 +55,11 @@ class Schedule:
 
     def outlasts_its_step(self, turn: Turn) -> bool:
         return self.network == "reordered" and draw((0, 2), self.seed, "outlasts", turn) == 0
+
+
+def is_a_press(step: Step) -> bool:
+    """One that a user repeats when nothing seems to happen."""
+    return step.times == 1 and (step.click is not None or step.press == "Enter")
 
 
 def with_latencies(scenario: Scenario, schedule: Schedule) -> Scenario:

@@ -6,7 +6,7 @@ from compatctl.backend.api import Api
 from compatctl.backend.site.front import Site
 from compatctl.browser.clock import TrialClock
 from compatctl.definitions.step import INPUTS, Step
-from compatctl.plan.network import SPELL_MS
+from compatctl.plan.network import SPELL_MS, is_a_press
 from compatctl.plan.spec import TrialSpec
 from compatctl.trial.steps import User, Watcher
 
@@ -27,7 +27,8 @@ class Troubling:
     ) -> None:
         self._spec, self._user, self._clock, self._api, self._site, self._settle = spec, user, clock, api, site, settle
         self._watcher: Watcher = user.watcher
-        self._is_offline, self._offline_step = False, site.network.offline_step if site else None
+        self._is_offline = self._was_typing = False
+        self._offline_step = site.network.offline_step if site else None
         if not site and spec.conditions.network == "offline":
             self._offline_step = max((at for at, s in enumerate(spec.steps, 1) if s.action in INPUTS), default=None)
         user.watcher = self
@@ -40,9 +41,9 @@ class Troubling:
 
     async def before_step(self, step: Step) -> None:
         site = self._site
-        # Leaving a page with calls open loses them, which is no fault of the app's.
-        if site and (step.goto or step.reload or step.back) and site.network.catch_up():
+        if site and self._waits_for_answers(step) and site.network.catch_up():
             await self._settle()
+        self._was_typing = step.type is not None
         await self._watcher.before_step(step)
         if site and self._spec.site:
             site.network.has_begun = self._api.step > self._spec.site.login_steps
@@ -56,7 +57,7 @@ class Troubling:
     async def after_step(self, step: Step, inputs: int) -> None:
         if site := self._site:
             calm_at_ms = site.network.begin_spell()
-            if self._is_a_press(step) and (self._spec.conditions.network == "slow" or site.network.schedule.late):
+            if is_a_press(step) and (self._spec.conditions.network == "slow" or site.network.schedule.late):
                 await self._clock.sleep_until(self._clock.now() + PRESSES_AGAIN_MS)
                 if site.network.is_pressed_again(self._api.step) and await self._user.press_again(step):
                     self._api.was_pressed_again = True
@@ -76,9 +77,10 @@ class Troubling:
         if self._site:
             self._site.network.calm()
 
-    @staticmethod
-    def _is_a_press(step: Step) -> bool:
-        return step.times == 1 and (step.click is not None or step.press == "Enter")
+    def _waits_for_answers(self, step: Step) -> bool:
+        """Leaving a page loses its open calls, and a key goes to whatever an answer has yet to bring or to focus."""
+        is_blind = step.press is not None or (step.type is not None and step.into is None)
+        return bool(step.goto or step.reload or step.back or step.offline) or (is_blind and not self._was_typing)
 
     async def _wait_out(self, calm_at_ms: float) -> None:
         """In virtual time every step takes as long on any network, so that what goes by the clock stays alike."""

@@ -59,6 +59,10 @@ class Site:
         self._scripts = [addresses[each] if isinstance(each, Path) else each for each in scripts]
 
     @property
+    def library_files(self) -> list[Path]:
+        return list(self._files.values())
+
+    @property
     def is_busy(self) -> bool:
         return self.source.is_busy or self.network.answers_due > 0
 

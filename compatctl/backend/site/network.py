@@ -30,6 +30,7 @@ class Met:
 
 @dataclass
 class _Waiting:
+    turn: Turn
     steps: int
     send: Callable[[], Sent | None]
 
@@ -42,6 +43,9 @@ class Network:
         self._victim = victim_among(recorded or (), site, self.schedule)
         self._late = dict(self.schedule.late)
         self.met: list[Met] = []
+        """But for those that came when a step's answers were no longer late."""
+        self.came: dict[Turn, float] = {}
+        """For each answer that waited: the step at whose end it came, or half a step less if the user waited for it."""
         self.is_on = site.schedule is not None and site.test is None
         """A suite's test turns it on once those that it depends on have run."""
         self.has_begun = False
@@ -78,7 +82,9 @@ class Network:
         if fault := self._fault_for(asked, turn):
             self._failed.add(name)
             self._api.is_disturbed = True
-        self.met.append(met := Met(turn, asked, self._api.step, fault))
+        met = Met(turn, asked, self._api.step, fault)
+        if self._api.clock.now() < self._calm_at_ms:
+            self.met.append(met)
         return met
 
     def _fault_for(self, asked: Asked, turn: Turn) -> Fault | None:
@@ -109,11 +115,15 @@ class Network:
         def admit(sent_ms: float) -> None:
             self._api.is_disturbed = True
             self.open_posts += is_post
-            if steps is None or (not steps and self._calm_at_ms < math.inf):
-                self._send_at(min(sent_ms + delay_ms, self._calm_at_ms) if steps is None else self._calm_at_ms, send)
+            is_in_its_input = self._calm_at_ms == math.inf
+            if steps is None:
+                self._send_at(min(sent_ms + delay_ms, self._calm_at_ms), send)
+            elif steps or is_in_its_input:
+                # The end of this step's own input is not one of the further ones.
+                self._waiting.append(_Waiting(met.turn, steps + (is_in_its_input and self._is_an_input), send))
             else:
-                # The end of this step's own input is still to come, and is not one of the further ones.
-                self._waiting.append(_Waiting(steps + (self._is_an_input and self._calm_at_ms == math.inf), send))
+                self.came[met.turn] = met.step
+                self._send_at(self._calm_at_ms, send)
 
         self._api.clock.arrive(wire, admit)
         await is_due.wait()
@@ -126,29 +136,26 @@ class Network:
         self._calm_at_ms = self._api.clock.now() + SPELL_MS
         for each in self._waiting:
             each.steps -= self._is_an_input
-        self._release(self._calm_at_ms, [each for each in self._waiting if each.steps <= 0])
+        self._release(self._calm_at_ms, [each for each in self._waiting if each.steps <= 0], self._api.step)
         return self._calm_at_ms
 
     def catch_up(self) -> bool:
         """All that waits for the user comes now, and no more is late in this step. Gives whether anything waited."""
         if waiting := list(self._waiting):
-            self._calm_at_ms = self._api.clock.now()
-            self._release(self._calm_at_ms, waiting)
+            is_between_steps, self._calm_at_ms = self._calm_at_ms < math.inf, self._api.clock.now()
+            self._release(self._calm_at_ms, waiting, self._api.step + (0.5 if is_between_steps else -0.5))
         return bool(waiting)
 
     def calm(self) -> None:
         self.catch_up()
         self._calm_at_ms = -math.inf
 
-    @property
-    def is_waiting(self) -> bool:
-        return bool(self._waiting)
-
-    def _release(self, at_ms: float, due: list[_Waiting]) -> None:
+    def _release(self, at_ms: float, due: list[_Waiting], step: float) -> None:
         """The newest first. On the real clock, far enough apart to come in that order."""
         gap_ms = min(LEAST_GAP_MS, self._api.clock.absorbs_jitter_ms)
         for nth, each in enumerate(reversed(due)):
             self._waiting.remove(each)
+            self.came[each.turn] = step
             self._send_at(at_ms + nth * gap_ms, each.send)
 
     def _send_at(self, due_ms: float, send: Callable[[], Sent | None]) -> None:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from compatctl.builders.injection import is_html
 from compatctl.measure.cost import design
-from compatctl.measure.cost.metrics import METRICS, SLOWDOWNS, Metric
+from compatctl.measure.cost.metrics import Metric, is_a_flow, metrics_of, slowdowns_of
 from compatctl.measure.cost.shift import LEAST_RUNS, Shift, shift
 from compatctl.measure.measurement import (
     Batch,
@@ -32,6 +32,8 @@ _METHOD = (
     "interval holds zero is uncertain.",
     "Bytes are response bodies after gzip, and 1 KB is 1,000 bytes. Times are since the navigation began, over "
     "loopback: they hold the work of a load and none of a real network's delay.",
+    "Uploads are the addresses and bodies that reach the subject's collector, as sent, until the page has been left. "
+    "The build counts each file after gzip, source maps apart. On a real app it is the script that is added.",
 )
 
 
@@ -41,6 +43,11 @@ class Figure:
     metric: Metric
     shift: Shift | None
     budget: float | None
+    is_of_a_flow: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.metric.label} in {self.row.scenario}" if self.is_of_a_flow else self.metric.label
 
     @property
     def verdict(self) -> Verdict | None:
@@ -63,7 +70,7 @@ class Figure:
 
 def budgets_of(plan: Plan, row: Row) -> dict[str, float]:
     subject = plan.subject
-    by_script_tag = subject.script_tag and is_html(plan.apps[row.app].definition.entry)
+    by_script_tag = subject.script_tag and (row.app in plan.targets or is_html(plan.apps[row.app].definition.entry))
     return subject.script_tag_budgets if by_script_tag and subject.script_tag_budgets is not None else subject.budgets
 
 
@@ -71,23 +78,25 @@ def figures(plan: Plan, records: Records) -> tuple[list[Figure], list[str]]:
     """Also why each load that was left out could not be used."""
     found, gaps = [], []
     for row in plan.selection.rows:
-        for slowdown in SLOWDOWNS:
+        for slowdown in slowdowns_of(plan, row):
             usable: dict[bool, list[TrialRecord]] = {False: [], True: []}
             for trial in design.series(plan, row, slowdown):
                 record = last_record(records, trial)
-                if reason := why_unusable(plan, trial, record, next(iter(usable[False]), None)):
+                first = next(iter(usable[False]), None)
+                if reason := design.why_not_ready(plan, row) or why_unusable(plan, trial, record, first):
                     gaps.append(f"{row.app}: {reason}")
                 elif record:
                     usable[not trial.is_control].append(record)
-            for metric in (metric for metric in METRICS if metric.slowdown == slowdown):
+            for metric in (metric for metric in metrics_of(plan, row) if metric.slowdown == slowdown):
                 controls = _values(usable[False], metric) if metric.has_control else [0.0] * len(usable[False])
                 moved = shift(controls, _values(usable[True], metric), metric.resolution)
-                found.append(Figure(row, metric, moved, budgets_of(plan, row).get(metric.name)))
+                found.append(Figure(row, metric, moved, budgets_of(plan, row).get(metric.name), is_a_flow(plan, row)))
     return found, gaps
 
 
 def _values(records: list[TrialRecord], metric: Metric) -> list[float]:
-    return [value for record in records if isinstance(value := record.measured["cost"].get(metric.key), int | float)]
+    readings = (record.measured.get("cost") or record.measured["flow-cost"] for record in records)
+    return [value for reading in readings if isinstance(value := reading.get(metric.key), int | float)]
 
 
 def judge(plan: Plan, records: Records) -> Measured:
@@ -107,9 +116,11 @@ def judge(plan: Plan, records: Records) -> Measured:
         title="Cost",
         verdict=verdict,
         lead=" ".join(_lead(found)),
-        tables=tuple(_table(row, [figure for figure in found if figure.row == row]) for row in plan.selection.rows),
+        tables=tuple(
+            _table(plan, row, [figure for figure in found if figure.row == row]) for row in plan.selection.rows
+        ),
         notes=(*gap_notes(gaps, "load"), loads, *_METHOD),
-        plot=_plot(found, name_apps=len(plan.selection.rows) > 1),
+        plot=_plot(found, name_apps=len(plan.apps) > 1),
     )
     return Measured({"cost": section}, exit_code_of(failed=failed, has_gaps=has_gaps))
 
@@ -119,18 +130,18 @@ def _lead(found: list[Figure]) -> Iterator[str]:
         if figure.verdict in ("fail", "inconclusive"):
             relation = "is over" if figure.verdict == "fail" else "cannot be told from"
             budget = f"its budget of {figure.budget:g} {figure.metric.unit}"
-            yield f"On {figure.row.app}, {figure.metric.label} ({figure.added}) {relation} {budget}."
-    first = [figure for figure in found if figure.row == found[0].row]
+            yield f"On {figure.row.app}, {figure.label} ({figure.added}) {relation} {budget}."
+    first = [figure for figure in found if figure.row.app == found[0].row.app]
     changed = [f for f in first if f.metric.has_control and f.shift and f.shift.is_measurable]
     if changed:
-        yield f"On {first[0].row.app}: {'; '.join(f'{f.metric.label} {f.added}' for f in changed)}."
+        yield f"On {first[0].row.app}: {'; '.join(f'{f.label} {f.added}' for f in changed)}."
     elif any(figure.shift for figure in first):
         yield f"On {first[0].row.app}: {NO_CHANGE}."
     if missing := sum(figure.shift is None for figure in found):
         yield f"{counted(missing, 'figure')} of {len(found)} could not be measured."
 
 
-def _table(row: Row, found: list[Figure]) -> SectionTable:
+def _table(plan: Plan, row: Row, found: list[Figure]) -> SectionTable:
     has_budgets = any(figure.budget is not None for figure in found)
 
     def cells(figure: Figure) -> tuple[str, ...]:
@@ -143,13 +154,18 @@ def _table(row: Row, found: list[Figure]) -> SectionTable:
         return f"{metric.label} ({metric.unit})", *values, *([budget] if has_budgets else [])
 
     columns = ("figure", "control", "subject", "added", "interval", "noise", *(["budget"] if has_budgets else []))
-    return SectionTable(title=f"{row.app}/{row.layer}", columns=columns, rows=tuple(map(cells, found)))
+    title = f"{row.app}/{row.layer}"
+    if row.app in plan.targets:
+        title = (
+            f"The steps of {row.scenario}" if is_a_flow(plan, row) else f"Loading {plan.apps[row.app].definition.title}"
+        )
+    return SectionTable(title=title, columns=columns, rows=tuple(map(cells, found)))
 
 
 def _plot(found: list[Figure], *, name_apps: bool) -> IntervalPlot:
     rows = [
         PlotRow(
-            label=f"{figure.row.app}: " * name_apps + figure.metric.label,
+            label=f"{figure.row.app}: " * name_apps + figure.label,
             estimate=moved.added,
             low=moved.low,
             high=moved.high,
@@ -157,6 +173,7 @@ def _plot(found: list[Figure], *, name_apps: bool) -> IntervalPlot:
         )
         for figure in found
         if (moved := figure.shift) and figure.metric.unit == "ms" and figure.metric.has_control
+        if not figure.is_of_a_flow
     ]
     return IntervalPlot(title="Time added to a first load", unit="ms", rows=tuple(rows))
 

@@ -1,10 +1,11 @@
-"""The figures that one load of a page gives."""
+"""The figures that one load of a page gives, and one pass through a flow."""
 
 import math
 from dataclasses import dataclass
 
 from compatctl.definitions.subject import Subject
 from compatctl.errors import UsageError, require_known
+from compatctl.plan.plan import Plan, Row
 
 SLOWDOWNS = (1, 4)
 
@@ -47,12 +48,38 @@ def _at(slowdown: int) -> tuple[Metric, ...]:
     )
 
 
-METRICS = (
+_UPLOADED = Metric("uploaded_kb", "bytes uploaded", "KB", 0.1)
+_BUILD = Metric("build_kb", "bytes in the build", "KB", 0.5)
+_OF_A_FLOW = (
+    Metric("steps_cpu_ms", "CPU over the steps", "ms", 16),
+    Metric("slowest_step_ms", "CPU of the slowest step", "ms", 16),
+    Metric("steps_heap_mb", "heap after the steps", "MB", 0.1),
+    _UPLOADED,
+)
+_OF_A_LOAD = (
     Metric("first_load_js_kb", "first-load JavaScript", "KB", 0.5),
     Metric("first_visit_kb", "bytes, first visit", "KB", 0.5),
     Metric("later_visit_kb", "bytes, later visit", "KB", 0.5),
+    _BUILD,
+    _UPLOADED,
     *(metric for slowdown in SLOWDOWNS for metric in _at(slowdown)),
 )
+METRICS = tuple(dict.fromkeys((*_OF_A_LOAD, *_OF_A_FLOW)))
+
+
+def is_a_flow(plan: Plan, row: Row) -> bool:
+    return row.app in plan.targets and bool(plan.scenarios[row.scenario].definition.steps)
+
+
+def metrics_of(plan: Plan, row: Row) -> list[Metric]:
+    """Uploads are seen only at a collector, and a build only where it is a folder of files for the browser."""
+    app = plan.apps[row.app]
+    applies = {_UPLOADED: plan.subject.collector, _BUILD: app.target or app.definition.static}
+    return [each for each in (_OF_A_FLOW if is_a_flow(plan, row) else _OF_A_LOAD) if applies.get(each, True)]
+
+
+def slowdowns_of(plan: Plan, row: Row) -> list[int]:
+    return sorted({each.slowdown for each in metrics_of(plan, row)})
 
 
 def check_budgets(subject: Subject) -> None:

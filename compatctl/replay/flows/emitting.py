@@ -26,7 +26,7 @@ from compatctl.records.trial import TrialRecord
 from compatctl.replay import bundle
 from compatctl.replay.flows.elements import elements_after
 from compatctl.replay.flows.expectations import Expectations
-from compatctl.replay.flows.har import answers_of, har_of, secrets_among
+from compatctl.replay.flows.har import Answered, answers_of, har_of, secrets_among
 from compatctl.replay.flows.hiding import Hider
 from compatctl.replay.flows.steps import UPLOADS, StepWriter
 from compatctl.report.strips import first_step
@@ -77,13 +77,18 @@ def emit_flow_test(
         session.say("The app has sockets or streams, which a HAR file cannot play. The test may fail without them.")
     title = hider.literal(site.scenario.title or site.name)
     with bundle.drafted(beside) as draft:
-        write_json(draft / HAR_FILE, har_of(answers, site.side.origin, site.date_ms, hider))
-        _write_materials(session, spec, site, folder, hider, draft)
-        write_secrets(draft / SECRETS_FILE, SecretsFile(secrets=hider.originals | _signed_in(recording, site)))
-    helpers = [name for name in _HELPERS if any(f"{name}(" in line for line in (title, *lines))]
+        library, others = _write_library(session, spec, site, hider, draft)
+        write_json(
+            draft / "recording.json", write_app(draft, spec, recording, answers, folder, hider, others) | library
+        )
+    helpers = helpers_in([title, *lines])
     values = {"title": title, "lines": lines, "helpers": helpers, "files": json.dumps(f"./{beside.name}/flow.cjs")}
     warning = f" {HAR_FILE} holds the app's data. Its secrets are in {SECRETS_FILE}, which git ignores."
     return bundle.write_test(file, session.prepared.plan, "flow-test.js.j2", values, warning)
+
+
+def helpers_in(lines: Sequence[str]) -> list[str]:
+    return [name for name in _HELPERS if any(f"{name}(" in line for line in lines)]
 
 
 def _expected(
@@ -138,29 +143,31 @@ def _signed_in(recording: Recording, site: SiteBackend) -> dict[str, str]:
     return {"storage-state": json.dumps(state | {"origins": origins})}
 
 
-def _write_materials(
-    session: Session, spec: TrialSpec, site: SiteBackend, folder: Path | None, hider: Hider, into: Path
-) -> None:
-    materials, built = session.job.materials, session.job.materials.build(spec.build).folder
-    assert spec.subject
-    assert built, "its page was read"
-    subject, origin = spec.subject.definition, site.side.origin
+def write_app(
+    into: Path,
+    spec: TrialSpec,
+    recording: Recording,
+    answers: Sequence[Answered],
+    folder: Path | None,
+    hider: Hider,
+    others: Sequence[str],
+) -> dict[str, Any]:
+    """What flow.cjs serves the app from. Gives its settings. Call it last, since it stores the hider's secrets.
+
+    `others` are parts of the addresses of a library's scripts.
+    """
+    site = spec.site
+    assert site
     copy_files({name: bundle.STANDALONE / name for name in _RUNNER}, into)
-    copy_files({} if subject.script_tag else {"library.js": built / SUBJECT_SCRIPT}, into)
+    write_json(into / HAR_FILE, har_of(answers, site.side.origin, site.date_ms, hider))
     for name in site.scenario.uploads:
         write_atomically(into / UPLOADS / name, base64.b64decode(site.files[name]))
-    # Without a site there is no seeding. The test does that itself, from the date on which it runs.
-    unseeded = spec.but(backend=ScriptedBackend(name=site.name, scenario=site.scenario))
-    write_atomically(into / "init.js", hider.text(first_scripts(unseeded, materials)[0]))
-    others = [SCRIPTS_PATH, *([origin + subject.collector.path] if subject.collector else [])]
-    others += [mount.url for mount in materials.mounts]
     seeding = "((seed, others) => (aheadMs) => seedPage(seed, aheadMs, others))"
     write_atomically(into / "seeding.js", script_call("seeded", seeding, site.random_seed, others))
+    write_secrets(into / SECRETS_FILE, SecretsFile(secrets=hider.originals | _signed_in(recording, site)))
     width, height = WINDOWS[site.scenario.window]
-    settings = {
-        "origin": origin,
-        "library": subject.script_tag or f"{origin}{SCRIPTS_PATH}library.js",
-        "collector": subject.collector and subject.collector.model_dump(),
+    return {
+        "origin": site.side.origin,
         "indexPage": folder and f"{base_path_of(folder)}/index.html",
         "dateMs": site.date_ms,
         "warmUpMs": spec.warm_up_ms,
@@ -168,4 +175,23 @@ def _write_materials(
         "dismissesConfirms": site.is_crawled,
         "promptAnswer": PROMPT_ANSWER,
     }
-    write_json(into / "recording.json", settings | bundle.copy_subject(session, spec, into))
+
+
+def _write_library(
+    session: Session, spec: TrialSpec, site: SiteBackend, hider: Hider, into: Path
+) -> tuple[dict[str, Any], list[str]]:
+    """Gives its settings, and parts of the addresses of its scripts."""
+    materials, built = session.job.materials, session.job.materials.build(spec.build).folder
+    assert spec.subject
+    assert built, "its page was read"
+    subject, origin = spec.subject.definition, site.side.origin
+    copy_files({} if subject.script_tag else {"library.js": built / SUBJECT_SCRIPT}, into)
+    # Without a site there is no seeding. The test does that itself, from the date on which it runs.
+    unseeded = spec.but(backend=ScriptedBackend(name=site.name, scenario=site.scenario))
+    write_atomically(into / "init.js", hider.text(first_scripts(unseeded, materials)[0]))
+    others = [SCRIPTS_PATH, *([origin + subject.collector.path] if subject.collector else [])]
+    settings = {
+        "library": subject.script_tag or f"{origin}{SCRIPTS_PATH}library.js",
+        "collector": subject.collector and subject.collector.model_dump(),
+    }
+    return settings | bundle.copy_subject(session, spec, into), [*others, *(mount.url for mount in materials.mounts)]

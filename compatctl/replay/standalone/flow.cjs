@@ -51,6 +51,7 @@ const isRedirect = ({ status, headers }) => status >= 300 && status < 400 && Boo
 class App {
   /** @type {string[]} */
   errors = [];
+  quietMs = QUIET_MS;
   /** @type {Call[]} */
   #calls = [];
   #har = new Har();
@@ -84,20 +85,28 @@ class App {
     );
   }
 
-  /** Ends a step: waits until the page and its requests have stopped changing. The next step's answers are then due. */
+  /** Ends a step. The next step's answers are then due. */
   async settled() {
     const isLoad = this.#step === 0;
     if (isLoad) await sleep(recording.warmUpMs);
+    await this.quiet();
+    if (isLoad && this.#withLibrary && !this.#pages) throw new Error("No page was served that the library could be added to.");
+    this.#step += 1;
+  }
+
+  /** Waits until the page and its requests have stopped changing. */
+  async quiet() {
     let [shown, changedAt] = ["", performance.now()];
     const deadline = changedAt + LONGEST_WAIT_MS;
-    while (performance.now() < Math.min(deadline, Math.max(changedAt, this.#lastCallAt) + QUIET_MS)) {
+    while (performance.now() < Math.min(deadline, Math.max(changedAt, this.#lastCallAt) + this.quietMs)) {
       const now = await this.#page.content().catch(() => `loading at ${performance.now()}`);
       if (now !== shown) [shown, changedAt] = [now, performance.now()];
       await sleep(50);
     }
-    if (isLoad && this.#withLibrary && !this.#pages) throw new Error("No page was served that the library could be added to.");
-    this.#step += 1;
   }
+
+  /** A call's answer has been chosen, and is given once this resolves. @param {import("./har.cjs").Call} _call */
+  async beforeAnswering(_call) {}
 
   /**
    * For each such call so far, the value of one field, or the whole call.
@@ -127,6 +136,7 @@ class App {
     const answer = isPage ? (this.#answer(call) ?? this.#har.pageFor(call.url)) : this.#followed(call);
     if (!answer) return route.abort("connectionrefused");
     if (!answer.status) return undefined;
+    if (!isPage) await this.beforeAnswering(call);
     const isTop = isPage && call.url.origin === recording.origin && !request.frame().parentFrame();
     return route.fulfill(isRedirect(answer) && isPage ? asRedirectingPage(answer) : isTop ? this.#asTopPage(answer) : answer);
   }
@@ -205,4 +215,4 @@ const options = {
   serviceWorkers: "block",
 };
 
-module.exports = { beside, fixtures, middleOf, options, pointIn, secret };
+module.exports = { App, beside, fixtures, middleOf, options, pointIn, secret };

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from compatctl.trial.instruments import answers, cost, coverage, example, flow, footprint, looks, restore, trace
+from compatctl.trial.instruments import answers, cost, coverage, example, flow, footprint, looks, restore, trace, turns
 from compatctl.trial.visit import Instrument
 
 INSTRUMENTS: dict[str, Callable[..., Instrument]] = {
@@ -11,9 +11,11 @@ INSTRUMENTS: dict[str, Callable[..., Instrument]] = {
     "cost": cost.Cost,
     "coverage": coverage.Coverage,
     "flow": flow.Flow,
+    "flow-cost": cost.FlowCost,
     "footprint": footprint.Footprint,
     "looks": looks.Looks,
     "restore": restore.Restore,
     "sources": example.Sources,
     "trace": trace.Trace,
+    "turns": turns.Turns,
 }

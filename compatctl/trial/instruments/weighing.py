@@ -3,8 +3,10 @@
 import gzip
 import hashlib
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 from aiohttp import web
@@ -34,12 +36,18 @@ class Served:
     @property
     def size(self) -> int:
         """As a production server would send it. Slow for a large body, so ask once the timing is over."""
-        if not self.needs_gzip:
-            return len(self.body)
-        key = hashlib.sha256(self.body).digest()
-        if key not in _gzipped_sizes:
-            _gzipped_sizes[key] = min(len(self.body), len(gzip.compress(self.body)))
-        return _gzipped_sizes[key]
+        return _gzipped(self.body) if self.needs_gzip else len(self.body)
+
+
+def _gzipped(body: bytes) -> int:
+    if (key := hashlib.sha256(body).digest()) not in _gzipped_sizes:
+        _gzipped_sizes[key] = min(len(body), len(gzip.compress(body)))
+    return _gzipped_sizes[key]
+
+
+def files_bytes(files: Iterable[Path]) -> int:
+    """No visitor loads a source map."""
+    return sum(_gzipped(each.read_bytes()) for each in files if each.is_file() and each.suffix != ".map")
 
 
 def renderer_bytes() -> int | None:
