@@ -101,3 +101,8 @@ def without_own_ports(text: str) -> str:
 def is_heartbeat(message: str) -> bool:
     """As Socket.IO and most others spell one."""
     return bool(_HEARTBEAT.match(message))
+
+
+def is_keep_alive(path: str, body: str) -> bool:
+    """Of a call. A bare number is one only where Socket.IO polls."""
+    return is_heartbeat(path) or (is_heartbeat(body) and (".io/" in path or not body.strip('"').isdigit()))

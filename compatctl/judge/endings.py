@@ -13,7 +13,7 @@ from compatctl.judge.facets.signatures import calls_of, content_of, endpoint_of
 from compatctl.judge.facets.tree import Forest, Node
 from compatctl.judge.oracle import what_is_wrong
 from compatctl.records.trial import GAVE_UP, ApiCall, TrialRecord
-from compatctl.values import clip, is_heartbeat
+from compatctl.values import clip, is_keep_alive
 
 MOST_TOLD = 3
 _ERROR_WORDS = re.compile(
@@ -212,7 +212,7 @@ def _writes(record: TrialRecord, is_real_app: bool) -> dict[str, list[ApiCall]]:
     found: dict[str, dict[object, ApiCall]] = defaultdict(dict)
     for at, call in enumerate(calls_of(record)):
         is_stored = call.staged == "lost-commit" or not (call.staged or (call.status or 0) >= 400)
-        is_a_beat = is_heartbeat(call.path) or is_heartbeat(canonical(call.body))
+        is_a_beat = is_keep_alive(call.path, canonical(call.body))
         if call.writes and is_stored and not (call.on_leave or is_a_beat or (is_real_app and call.method == "MESSAGE")):
             fields = call.headers | (call.body if isinstance(call.body, dict) else {})
             key = next((canonical(value) for name, value in fields.items() if "idempot" in name.lower()), at)

@@ -93,11 +93,11 @@ class CheckedApp:
         return self._visit("live", self.target.own, **spec)
 
     @asynccontextmanager
-    async def _visit(self, kind, side, scripts=(), reaches_server=True, **keys):
+    async def _visit(self, kind, side, scripts=(), reaches_server=True, scenario=SCENARIO, **keys):
         update_secrets(self._files.recording, recording=self.recording)
         files = self._files.model_copy(update={"reaches_server": reaches_server and not self.target.has_har})
         spec = SiteBackend(
-            name=FLOW, scenario=SCENARIO, kind=kind, target=self.target, side=side, date_ms=0, random_seed=0, **keys
+            name=FLOW, scenario=scenario, kind=kind, target=self.target, side=side, date_ms=0, random_seed=0, **keys
         )
         api = Api(SCENARIO, Latencies(FLOW, SCENARIO, 1, spec.delays), RealClock())
         server, site = TabServer((), _tls()), Site(spec, files, api, scripts)

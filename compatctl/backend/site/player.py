@@ -11,7 +11,7 @@ from compatctl.backend.site.matching import OTHER_WORDS, Request, distance, plac
 from compatctl.backend.site.messages import Asked, NoAnswer, Reply
 from compatctl.backend.site.writes import is_write
 from compatctl.records.recording import Exchange, Part, Recording
-from compatctl.values import is_heartbeat
+from compatctl.values import is_keep_alive
 
 LONGEST_PAUSE_MS = 20
 """A flow's steps order its pushes, so they need not be as slow as they were."""
@@ -52,7 +52,7 @@ class Player:
 
     def lose_writes(self) -> None:
         """This step's writes do not arrive. Until one does after all, no read may tell of it."""
-        own = (each for each in self._own if each.step == self._step and not is_heartbeat(each.address))
+        own = (each for each in self._own if each.step == self._step and not is_keep_alive(each.address, each.body))
         self._lost += [each for each in own if is_write(each.method, each.address, each.body)]
 
     def find(self, asked: Asked) -> Exchange | None:

@@ -13,7 +13,7 @@ from compatctl.plan.latencies import draw
 from compatctl.plan.network import Schedule, Turn
 from compatctl.plan.spec import SiteBackend
 from compatctl.records.recording import SOCKET, Exchange, Recording
-from compatctl.values import NETWORKS, Network, is_heartbeat
+from compatctl.values import NETWORKS, Network, is_keep_alive
 
 
 class RecordedCall(NamedTuple):
@@ -28,7 +28,7 @@ class RecordedCall(NamedTuple):
 def is_call(request: Request, purpose: str | None, site: SiteBackend) -> bool:
     """One that a script makes. What a suite asks from Node has no purpose, like all on a plain host elsewhere."""
     is_scripts = purpose == "empty" or (purpose is None and not site.test)
-    is_a_beat = is_heartbeat(request.address.partition("?")[0]) or is_heartbeat(request.body)
+    is_a_beat = is_keep_alive(request.address.partition("?")[0], request.body)
     return is_scripts and request.method not in ("OPTIONS", SOCKET) and not is_a_beat
 
 
