@@ -23,7 +23,7 @@ from compatctl.sites.target import is_an_address, near
 SHARED_FLAGS = (
     *("subject", "package", "runtime", "model", "matrix", "known", "beside", "against", "fail_on", "modes", "clock"),
     *("browser", "trial_timeout", "builder", "image", "verbose", "workers", "out", "fail_fast", "seeds", "axis"),
-    *("time_limit", "shard", "resume", "retry_inconclusive", "cluster", "fresh_controls"),
+    *("time_limit", "crawl_time", "shard", "resume", "retry_inconclusive", "cluster", "fresh_controls"),
 )
 _REPEATED_AS_GIVEN = ("against", "modes", "clock", "browser", "trial_timeout", "seeds", "axis", "time_limit")
 _PATHS = ("base", "har", "login", "flow", "playwright", "keep")

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from compatctl.builders.injection import is_html
 from compatctl.measure.cost import design
-from compatctl.measure.cost.metrics import Metric, is_a_flow, metrics_of, slowdowns_of
+from compatctl.measure.cost.metrics import Metric, budgets_of, is_a_flow, metrics_of, slowdowns_of
 from compatctl.measure.cost.shift import LEAST_RUNS, Shift, shift
 from compatctl.measure.measurement import (
     Batch,
@@ -66,12 +65,6 @@ class Figure:
             return NO_CHANGE
         doubt = "" if found.is_certain else " (uncertain)"
         return f"{shown(found.added, '+' * self.metric.has_control)} {self.metric.unit}{doubt}"
-
-
-def budgets_of(plan: Plan, row: Row) -> dict[str, float]:
-    subject = plan.subject
-    by_script_tag = subject.script_tag and (row.app in plan.targets or is_html(plan.apps[row.app].definition.entry))
-    return subject.script_tag_budgets if by_script_tag and subject.script_tag_budgets is not None else subject.budgets
 
 
 def figures(plan: Plan, records: Records) -> tuple[list[Figure], list[str]]:

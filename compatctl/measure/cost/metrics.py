@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from compatctl.builders.injection import is_html
 from compatctl.definitions.subject import Subject
 from compatctl.errors import UsageError, require_known
 from compatctl.plan.plan import Plan, Row
@@ -71,10 +72,20 @@ def is_a_flow(plan: Plan, row: Row) -> bool:
     return row.app in plan.targets and bool(plan.scenarios[row.scenario].definition.steps)
 
 
+def budgets_of(plan: Plan, row: Row) -> dict[str, float]:
+    subject = plan.subject
+    by_script_tag = subject.script_tag and (row.app in plan.targets or is_html(plan.apps[row.app].definition.entry))
+    return subject.script_tag_budgets if by_script_tag and subject.script_tag_budgets is not None else subject.budgets
+
+
 def metrics_of(plan: Plan, row: Row) -> list[Metric]:
-    """Uploads are seen only at a collector, and a build only where it is a folder of files for the browser."""
+    """Uploads are seen only at a collector, and a build only where it is a folder of files for the browser.
+
+    With a budget they stay all the same, so that it is not taken as met.
+    """
     app = plan.apps[row.app]
     applies = {_UPLOADED: plan.subject.collector, _BUILD: app.target or app.definition.static}
+    applies = {each: is_seen for each, is_seen in applies.items() if each.name not in budgets_of(plan, row)}
     return [each for each in (_OF_A_FLOW if is_a_flow(plan, row) else _OF_A_LOAD) if applies.get(each, True)]
 
 

@@ -3,8 +3,6 @@
 import asyncio
 import json
 import time
-from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from aiohttp import web
@@ -33,7 +31,7 @@ class _Uploads(Instrument):
         if is_collector_call(self._collector, request.path):
             self._uploaded += len(request.rel_url.raw_path_qs) + (request.content_length or request.content.total_bytes)
 
-    async def _uploaded_kb(self, visit: Visit) -> float:
+    async def _uploaded_kb(self, visit: Visit) -> float | None:
         """Leaves the page, since many libraries send what they have gathered only then."""
         await visit.step_away()
         left = time.monotonic()
@@ -42,7 +40,7 @@ class _Uploads(Instrument):
             return (time.monotonic() - max(left, self._last_served)) * 1000 >= QUIET_MS
 
         await visit.clock.poll(is_quiet, LONGEST_SETTLING_MS if self._collector else 0)
-        return self._uploaded / KB
+        return self._uploaded / KB if self._collector or not visit.spec.subject else None
 
 
 class FlowCost(_Uploads):
@@ -91,7 +89,7 @@ class Cost(_Uploads):
             scripts = [each for each in first_visit if each.is_script and each.url in timings["first_load"]]
             parts = {"first_load_js_kb": scripts, "first_visit_kb": first_visit, "later_visit_kb": self._served}
             reading |= {name: sum(each.size for each in served) / KB for name, served in parts.items()}
-            reading["build_kb"] = files_bytes(_built_files(visit)) / KB
+            reading["build_kb"] = _build_kb(visit)
         self.reading = reading
 
     async def _settled_timings(self, visit: Visit) -> dict[str, Any]:
@@ -105,11 +103,11 @@ class Cost(_Uploads):
                 return timings
 
 
-def _built_files(visit: Visit) -> Iterable[Path]:
+def _build_kb(visit: Visit) -> float | None:
     if visit.backend.site:
-        return visit.backend.site.library_files
+        return files_bytes(visit.backend.site.library_files) / KB
     built, static = visit.materials.build(visit.spec.build).folder, visit.spec.app.static
-    return (built / static).rglob("*") if built and static else ()
+    return files_bytes((built / static).rglob("*")) / KB if built and static else None
 
 
 async def _memory(tab: Tab) -> dict[str, float | None]:
