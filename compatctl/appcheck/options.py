@@ -25,7 +25,9 @@ SHARED_FLAGS = (
     *("browser", "trial_timeout", "builder", "image", "verbose", "workers", "out", "fail_fast", "seeds", "axis"),
     *("time_limit", "crawl_time", "shard", "resume", "retry_inconclusive", "cluster", "fresh_controls"),
 )
-_REPEATED_AS_GIVEN = ("against", "modes", "clock", "browser", "trial_timeout", "seeds", "axis", "time_limit")
+_REPEATED_AS_GIVEN = (
+    *("against", "modes", "clock", "browser", "trial_timeout", "seeds", "axis", "time_limit", "crawl_time"),
+)
 _PATHS = ("base", "har", "login", "flow", "playwright", "keep")
 _OF_THE_MATRIX = ("preset", "apps", "layers", "scenarios", "boot_only")
 _ONLY_IN_A_FILE = ("install", "fill")

@@ -54,6 +54,7 @@ _TASKS = {
 _ERRORS = {
     "build": "the app no longer builds",
     "boot": "the app no longer starts",
+    "missing-worker": "the build leaves out the script of a worker",
     "missed-step": "a step of the flow can no longer be taken",
     "never-quiet": "the page never comes to rest",
     "hang": "the page hangs",
@@ -68,6 +69,17 @@ _BOOT_CHECKS = {
     "worker": "it starts a worker although it is switched off",
     "active": "it does not start under the content security policy",
     "overlay": "its overlay does not show",
+}
+_GESTURES = {
+    "hover": "moving the mouse",
+    "wheel": "turning the wheel",
+    "type": "typing",
+    "enter": "pressing Enter",
+    "tab": "pressing Tab",
+    "compose": "typing with an input method",
+    "error": "an uncaught error",
+    "rejection": "an unhandled rejection",
+    "hash": "a change of the address's fragment",
 }
 _NAMES = {
     "id": "the id",
@@ -105,7 +117,7 @@ _FACETS = {
 def title_of(
     found: Difference, members: Sequence[str], scenario: Scenario | None = None, *, is_general: bool = False
 ) -> str:
-    """`is_general` if it showed under most conditions alike."""
+    """`is_general` if the cause is a member's, and not that of one condition or of a habit that many members have."""
     names = [member.replace(".prototype.", ".") for member in members]
     named = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
     when = f" {HISTORIES[found.key]}" if found.key in HISTORIES else ""
@@ -116,6 +128,8 @@ def title_of(
         if "handled: " in found.control:
             return f"The app's {found.locator} is lost or ignored{when.replace('another library', 'it')}"
         if (found.key, found.change) == (NO_ARGUMENTS, "accepts"):
+            if is_general:
+                return f"{named} no longer refuses invalid calls"
             return f"A call with no arguments no longer throws: {named}"
         return f"{named} {_of_call(found)}{form}" + (", in a frame" if found.locator.startswith(FRAME) else "")
     if found.facet == "call":
@@ -180,7 +194,8 @@ def _of_call(found: Difference) -> str:
 def _of_the_page(found: Difference) -> str:
     about = found.locator.partition("-")[2]
     if found.locator.startswith(GESTURE):
-        return f"a real {about} has another effect ({_words(found.key)})"
+        where = "" if found.key == "page" else f" (on a {_words(found.key)})"
+        return f"{_GESTURES.get(about, f'a {about}')} has another effect{where}"
     if found.locator.startswith(NAME):
         return f"it clashes with an app that has {_NAMES.get(found.key.partition('-')[0], 'the name')} {about} too"
     if found.key == WRITTEN:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from aiohttp.test_utils import unused_port
 
 from tests.engine.support import FAILING, shell
 from tests.support import compatctl, run, write_files
@@ -16,7 +18,7 @@ from tools.kill_and_resume import attempts, disagreements, whole_lines
 
 WORKFLOWS = [
     *sorted(Path(".github/workflows").resolve().glob("*.yml")),
-    Path("docs/examples/pull-request.yml").resolve(),
+    *sorted(Path("docs/examples").resolve().glob("*.yml")),
 ]
 REPORTS = ("summary.json", "RESULTS.md", "report.html", "junit.xml", "job-summary.md", "badge.svg")
 MATRIX = "presets: {tiny: {apps: {plain-html: [fetch]}, scenarios: [b, d]}}\n"
@@ -29,14 +31,15 @@ def steps_of(path):
 def step(workflow, name, cwd, **variables):
     [path] = (path for path in WORKFLOWS if path.stem == workflow)
     [found] = (each for each in steps_of(path) if each.get("name") == name)
-    assert variables.keys() <= found.get("env", {}).keys()
+    assert variables.keys() <= {*found.get("env", ()), *yaml.safe_load(path.read_text()).get("env", ())}
     runner = {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "GITHUB_OUTPUT": str(cwd / "outputs"),
         "GITHUB_STEP_SUMMARY": str(cwd / "step-summary"),
         "COLUMNS": "200",
     }
-    return shell(found["run"], cwd, **dict.fromkeys(found.get("env", ()), "") | runner | variables)
+    script = shlex.join(["python", "-c", found["run"]]) if found.get("shell") == "python" else found["run"]
+    return shell(script, cwd, **dict.fromkeys(found.get("env", ()), "") | runner | variables)
 
 
 @pytest.fixture(scope="module")
@@ -67,9 +70,9 @@ def test_scripts_have_pipefail_and_take_inputs_from_the_environment(path):
 @pytest.mark.parametrize("path", WORKFLOWS, ids=lambda path: path.name)
 def test_no_runs_folder_is_uploaded_with_its_secrets(path):
     uploads = [each["with"]["path"].split() for each in steps_of(path) if "upload-artifact" in each.get("uses", "")]
-    assert all(
-        paths in (["plan.tar"], ["baseline/summary.json"]) or paths[-1].endswith("/secrets.json") for paths in uploads
-    )
+    without_any = ["plan.tar"], ["baseline/summary.json", "baseline/sections", "baseline/included"]
+    # Each real app's recording has a file of its own, further down.
+    assert all(paths in without_any or paths[1:] == [f"!{paths[0]}/**/secrets.json"] for paths in uploads)
 
 
 def test_merged_shards_give_the_cells_of_one_run(workspace, undisturbed):
@@ -147,6 +150,37 @@ def test_a_baseline_and_notes_are_added_and_kept(workspace, healthy, tmp_path):
     assert (report / "RESULTS.md").read_text() == noted
     shutil.rmtree(tmp_path / "baseline")
     assert step("release", "Add what changed since the last release", tmp_path).returncode != 0
+
+
+@pytest.mark.slow
+def test_an_apps_own_gate_fails_a_harm_on_what_an_earlier_job_kept(tmp_path):
+    port = unused_port()
+    notes = shutil.copytree("examples/notes", tmp_path / "notes") / "server.py"
+    notes.write_text(notes.read_text().replace("8123", str(port)))
+    app = {"TARGET": f"http://localhost:{port}", "START": f"python3 {notes}"}
+
+    def gate(subject):
+        shutil.rmtree(tmp_path / "compat-report", ignore_errors=True)
+        return step("check-app", "Check the app", tmp_path, **app, SUBJECT=subject)
+
+    write_files(tmp_path, {"harmless.js": "const own = fetch; globalThis.fetch = (...given) => own(...given);"})
+    first, second = gate("./harmless.js"), gate(str(Path("examples/double-send").resolve()))
+    assert (first.returncode, second.returncode) == (0, 1), first.stdout + first.stderr + second.stderr
+    assert ("Exploring" in first.stderr, "Exploring" in second.stderr) == (True, False)
+    assert "POST /notes" in (tmp_path / "compat-report/job-summary.md").read_text()
+
+
+def test_flows_are_not_measured_for_a_subject_that_reports_on_none(workspace, tmp_path):
+    shutil.copytree(workspace / "plan", tmp_path / "plan")
+    assert step("sharded-run", "Choose the measurements", tmp_path, NAMES="cost,vizual").returncode == 2
+    assert step("sharded-run", "Choose the measurements", tmp_path, NAMES="cost, visual,flows").returncode == 0
+    assert (tmp_path / "outputs").read_text() == 'names=["cost", "visual"]\n'
+
+
+def test_a_measurement_that_left_nothing_fails_the_job(healthy, tmp_path):
+    shutil.copytree(healthy, tmp_path / "report")
+    added = step("sharded-run", "Add the measurements", tmp_path, NAMES="cost")
+    assert (added.returncode, "holds no measurement" in added.stderr) == (2, True)
 
 
 def test_the_release_check_names_what_is_unfit(workspace, undisturbed):
