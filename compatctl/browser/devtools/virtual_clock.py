@@ -101,8 +101,10 @@ class VirtualClock:
     async def run_ahead(self, seconds: float) -> None:
         """On a blank page. Frames are stamped in real time, and a page whose clock is behind one may wait for it."""
         await self._pause()
+        self._zero_us = await self._tab.time_us()
         await self._spend(round(seconds * 1e6))
-        self._page_us = 0
+        await self._await_landing()  # The page's date is set from where this ends.
+        self._page_us, self._now_ms, self._zero_us, self.slip_ms = 0, 0, None, 0
 
     async def take_over(self, now_ms: float) -> None:
         """From the real clock, in a page that is quiet. Chromium cannot go back."""
