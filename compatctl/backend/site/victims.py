@@ -53,8 +53,10 @@ def recorded_calls(recording: Recording, site: SiteBackend) -> list[RecordedCall
 
 
 def _is_page(exchange: Exchange) -> bool:
-    is_html = "html" in Reply(0, exchange.headers).header("content-type")
-    return exchange.purpose == "document" or (exchange.purpose is None and is_html)
+    """Where the browser did not tell, by its answer: a page, or the redirect that follows a form."""
+    reply = Reply(0, exchange.headers)
+    looks_like_one = "html" in reply.header("content-type") or bool(reply.header("location"))
+    return exchange.purpose == "document" or (exchange.purpose is None and looks_like_one)
 
 
 def _candidates(calls: Sequence[RecordedCall], site: SiteBackend, network: Network | None) -> list[RecordedCall]:
