@@ -43,7 +43,7 @@ class RequestSync:
         """Expected requests that the browser is holding back."""
         self._held: list[PageRequest] = []
         self._loading: list[PageRequest] = []
-        self._holds_any_request = False
+        self._holds_any_request, self._traffic = False, tab.traffic
 
     def arrive(self, arrival: Arrival) -> None:
         self._arrivals.append(arrival)
@@ -56,7 +56,9 @@ class RequestSync:
         as sent now; and the other requests, which have been answered.
         """
         tab = self._tab
-        queued_before = set(self._queued)
+        if tab.traffic is not self._traffic and self._holds_any_request:
+            self._held, self._loading, self._expected = [], [], []  # No word comes of a page that has been left.
+        queued_before, self._traffic = set(self._queued), tab.traffic
         if not await self._wait(self._all_accounted_for):
             tab.traffic.connecting.clear()
         if newly_queued := self._queued - queued_before:
@@ -84,6 +86,7 @@ class RequestSync:
         self._held = [request for request in self._held if not request.is_finished]
         frames, events = traffic.frames_received, {request: request.events for request in self._held}
         awaiting_headers = [request for request in self._held if not request.has_headers]
+        self._queued -= set(self._loading)  # Whether they still wait must be seen anew.
         sent = send()
         if sent is None:
             return None
@@ -135,6 +138,10 @@ class RequestSync:
 
     def _expect_what_is_held(self) -> None:
         """Of a real app's requests, only the server knows which it holds back."""
+        # Of two identical ones the first was taken for the held one. Its answer shows that it was not.
+        for request in [each for each in self._pairs() if each.has_headers] if self._holds_any_request else ():
+            self._expected.remove(request)
+            self._loading.append(request)
         for request in self._loading[:] if self._arrivals else ():
             paired = self._pairs().values()
             free = (each for each in self._arrivals if not any(each is other for other in paired))
