@@ -17,6 +17,7 @@ _PROMPT_S = 0.004
 _FIRST_PAUSE_S = 0.03
 _LONGEST_PAUSE_S = 0.25
 _QUEUE_PROOF_S = 0.1
+_USE_THE_CACHE = ("GET", "PUT", "PATCH", "DELETE")
 _READ_BY_SCRIPT = ("Fetch", "XHR", "Ping", "EventSource", "Media", "Other")
 
 
@@ -204,10 +205,11 @@ def _has_answer(request: PageRequest) -> bool:
 
 
 def _waits_its_turn(request: PageRequest, holding: list[PageRequest]) -> bool:
-    """Chromium keeps back a seventh request to a host, and a GET whose twin holds the HTTP cache's lock."""
+    """Chromium keeps back a seventh request to a host, and any but a POST while a GET holds its address's cache lock."""
     if request.kind == "WebSocket":
         return False
-    twin_is_held = request.wire.method == "GET" and any(
-        other.wire == request.wire and not other.has_headers for other in holding
+    lock = Wire("GET", request.wire.target, "")
+    twin_is_held = request.wire.method in _USE_THE_CACHE and any(
+        other.wire == lock and not other.has_headers for other in holding
     )
     return twin_is_held or len(holding) >= CONNECTIONS_PER_HOST
