@@ -11,7 +11,7 @@ from compatctl.definitions.scenario import Scenario
 from compatctl.judge.differences import canonical, lasting
 from compatctl.judge.facets.signatures import calls_of, content_of, endpoint_of
 from compatctl.judge.facets.tree import Forest, Node
-from compatctl.judge.oracle import what_is_wrong
+from compatctl.judge.oracle import shows_its_own_bug, what_is_wrong
 from compatctl.records.trial import GAVE_UP, ApiCall, TrialRecord
 from compatctl.values import clip, is_keep_alive
 
@@ -69,7 +69,7 @@ class Clean:
         if not (why := self._what_is_wrong(record)):
             return Ending("right")
         has_failed = record.was_offline or any(call.staged for call in calls_of(record))
-        if has_failed and self._tells_of_an_error(record) and not self._what_is_wrong(self._records[0]):
+        if has_failed and self._tells_of_an_error(record) and not shows_its_own_bug(self._scenario, record):
             return Ending("honest", why)
         # A second press that sent nothing twice did something else, such as closing what the first had opened.
         if doubt := self.why_unknown(record) or (record.was_pressed_again and "the user pressed twice"):

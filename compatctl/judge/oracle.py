@@ -17,6 +17,18 @@ def listed_ending(scenario: Scenario, record: TrialRecord) -> EndState | None:
     return next((ending for ending in endings if _mismatch(ending, record) is None), None)
 
 
+def shows_its_own_bug(scenario: Scenario, record: TrialRecord) -> bool:
+    """Whether the screen or the server is as in one of the listed wrong endings, and not as in the right one."""
+    if not (oracle := _oracle(scenario, record)):
+        return False
+
+    def has(ending: EndState, part: str) -> bool:
+        return bool(own := getattr(ending, part)) and not _mismatch(EndState.model_validate({part: own}), record)
+
+    parts = (part for part in ("screen", "server") if not has(oracle.right, part))
+    return any(has(ending, part) for part in parts for ending in oracle.wrong)
+
+
 def other_ending(comparison: Comparison, control: TrialRecord, subject: TrialRecord) -> EndState | None:
     """The listed ending that `never-worse` allows the subject, where the control ends wrong."""
     is_allowed = comparison.promise == "never-worse" and what_is_wrong(comparison.scenario, control)

@@ -6,7 +6,7 @@ from compatctl.definitions.axes import READY_MADE_AXES
 from compatctl.judge.endings import Clean
 from compatctl.records.trial import Readiness
 from compatctl.report.wording import interval
-from tests.judge.made import called, changed, node, real_plan, summary_of, visit
+from tests.judge.made import called, changed, ended, ended_wrong, node, real_plan, scenario, summary_of, visit, with_child, write
 
 EMPTY, ORDERED = node("main", node("ul")), node("main", node("ul", node("li", "Cup")))
 SORRY = node("main", node("ul"), node("p", "That could not be saved."))
@@ -52,10 +52,19 @@ def test_what_varies_on_a_clean_network_hides_no_neighbour():
     def page(time, *rows):
         return ends(node("main", node("time", time), node("ul", *(node("li", each) for each in rows))), ORDER)
 
-    scenario = real_plan(1).scenarios["flow"].definition
-    clean = Clean(scenario, [page("1:00", "Cup"), page("1:01", "Cup")], is_real_app=True)
+    clean = Clean(real_plan(1).scenarios["flow"].definition, [page("1:00", "Cup"), page("1:01", "Cup")], is_real_app=True)
     assert clean.ending_of(page("1:05", "Cup")).kind == "right"
     assert clean.ending_of(page("1:05", "Pan")).why == 'the page shows "Pan" and lacks "Cup"'
+
+
+def test_an_error_is_honest_beside_a_latent_bug_unless_the_bug_shows():
+    clean = Clean(scenario("b"), [ended_wrong("b")] * 2, is_real_app=False)
+
+    def sorry(server):
+        record = ended("b", {"items": ["Anvil", "Broom"]}, server, requests=(write(status=503, staged="failing"),))
+        return clean.ending_of(with_child(record, node("p", "Something went wrong."))).kind
+
+    assert (sorry(scenario("b").state), sorry(scenario("b").oracle.wrong[0].server)) == ("honest", "wrong")
 
 
 def judged(network, control, subject, promise="never-worse"):
