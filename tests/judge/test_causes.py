@@ -3,8 +3,9 @@ from random import Random
 import pytest
 
 from compatctl.judge.cause_titles import CONDITIONS
-from compatctl.judge.causes import Sighting, causes_of
+from compatctl.judge.causes import causes_of
 from compatctl.judge.facets.errors import NO_ERROR
+from compatctl.judge.faults import Sighting
 from compatctl.judge.impact import impact_of
 from compatctl.judge.tracing import MOST_TRIES, trace
 from compatctl.records.summary import Difference
@@ -182,7 +183,7 @@ def test_two_writes_that_one_member_harms_in_two_ways_are_two_causes():
 def test_a_cause_has_only_code_that_was_seen_to_show_it():
     sightings = [call("atob", code="atob();")]
     assert causes_of(sightings, [], "edge")[0].code == ""
-    assert causes_of(sightings, searched({}, code={"call:atob.ordinary": "seen"}), "edge")[0].code == "seen"
+    assert causes_of(sightings, searched({}, code={"call:atob.ordinary result": "seen"}), "edge")[0].code == "seen"
 
 
 def test_an_error_for_want_of_a_body_is_explained_on_a_real_app_alone():
@@ -257,3 +258,28 @@ def test_a_change_under_most_conditions_is_blamed_on_none_of_them():
 def test_conditions_that_each_change_a_field_in_their_own_way_stay_apart():
     sightings = [found for each in CONDITIONS for found in under([each], "uncaught", change=each)]
     assert len(causes_of(sightings, [], "edge")) == len(CONDITIONS)
+
+
+def of_calls(*calls):
+    """Each call is a member, a form, a kind of change and perhaps a fingerprint. Gives the forms of each cause."""
+    found = [
+        Difference(facet="call", locator=member, key=form, change=change, fingerprint="".join(print_) or str(nth))
+        for nth, (member, form, change, *print_) in enumerate(calls)
+    ]
+    sightings = [Sighting(each, impact_of(each, scenario("generated")), "cell", "trial") for each in found]
+    return sorted(cause.differences for cause in causes_of(sightings, [], "edge"))
+
+
+def test_options_that_are_ignored_are_one_cause_whatever_they_held():
+    calls = (("fetch", "inherited", change) for change in ("method", "body", "headers", "throws"))
+    assert of_calls(*calls) == [("call:fetch.inherited",)]
+
+
+def test_a_history_has_a_cause_of_its_own_only_for_what_needs_it():
+    calls = ("fetch", "ordinary", "method"), ("fetch", "started-late", "method"), ("fetch", "stopped", "result")
+    assert of_calls(*calls) == [("call:fetch.ordinary", "call:fetch.started-late"), ("call:fetch.stopped",)]
+
+
+@pytest.mark.parametrize(("members", "causes"), [(3, 3), (4, 1)])
+def test_many_members_that_change_alike_are_one_cause(members, causes):
+    assert len(of_calls(*((f"member{nth}", "ordinary", "result", "same") for nth in range(members)))) == causes

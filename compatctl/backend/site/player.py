@@ -10,6 +10,7 @@ from compatctl.backend.site import matching
 from compatctl.backend.site.matching import OTHER_WORDS, Request, distance, place_of
 from compatctl.backend.site.messages import Asked, NoAnswer, Reply
 from compatctl.backend.site.writes import is_write
+from compatctl.machine import stretched
 from compatctl.records.recording import Exchange, Part, Recording
 from compatctl.values import is_keep_alive
 
@@ -29,12 +30,13 @@ class Player:
         self._has_steps = any(part.step for each in self._own for part in each.parts or ())
         self._by_place: dict[str, list[Exchange]] = defaultdict(list)
         # An asset that the tab had cached was recorded with an earlier flow.
-        others = (each for other in recording.flows.values() if other is not self._own for each in other)
+        others = [each for other in recording.flows.values() if other is not self._own for each in other]
         for each in (*self._own, *(each for each in (*others, *recording.assets) if each.is_asset)):
             self._by_place[place_of(each)].append(each)
         first = next(iter(recording.flows.values()), [])
         self._at_rest = [each for each in first if first is not self._own and each.method == "GET" and each.step]
         """What the app asked by itself after it had loaded, in the first visit that was recorded."""
+        self._before_writing = [each for each in others if each.method == "GET" and not each.after_writes]
         self._used: set[int] = set()
         self._lost: list[Exchange] = []
         self._written = self._step = 0
@@ -66,6 +68,10 @@ class Player:
             # A poll that comes sooner than it did must not tell of a write that is still to come.
             polls = (each for each in self._at_rest if not asked.writes and not distance(each, as_recorded))
             found = next(polls, found)
+        if not (found or asked.writes or self._written):
+            # A key or a double click may land on another item than when it was recorded.
+            alike = [each for each in self._before_writing if place_of(each) == place_of(as_recorded)]
+            found = next((each for each in alike if not distance(each, as_recorded)), None)
         if found:
             self._used.add(id(found))
             if not found.is_asset:
@@ -120,7 +126,7 @@ class Player:
                 await self._progress.wait()
             # A page that is a step behind would lose a reply that came before its question.
             try:
-                async with asyncio.timeout(PATIENCE_FOR_A_MESSAGE_S):
+                async with asyncio.timeout(stretched(PATIENCE_FOR_A_MESSAGE_S)):
                     while is_asked_for and part.after_messages > given_up_on and not is_asked_for(part):
                         await self._progress.wait()
             except TimeoutError:
