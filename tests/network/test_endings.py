@@ -6,7 +6,19 @@ from compatctl.definitions.axes import READY_MADE_AXES
 from compatctl.judge.endings import Clean
 from compatctl.records.trial import Readiness
 from compatctl.report.wording import interval
-from tests.judge.made import called, changed, ended, ended_wrong, node, real_plan, scenario, summary_of, visit, with_child, write
+from tests.judge.made import (
+    called,
+    changed,
+    ended,
+    ended_wrong,
+    node,
+    real_plan,
+    scenario,
+    summary_of,
+    visit,
+    with_child,
+    write,
+)
 
 EMPTY, ORDERED = node("main", node("ul")), node("main", node("ul", node("li", "Cup")))
 SORRY = node("main", node("ul"), node("p", "That could not be saved."))
@@ -52,7 +64,9 @@ def test_what_varies_on_a_clean_network_hides_no_neighbour():
     def page(time, *rows):
         return ends(node("main", node("time", time), node("ul", *(node("li", each) for each in rows))), ORDER)
 
-    clean = Clean(real_plan(1).scenarios["flow"].definition, [page("1:00", "Cup"), page("1:01", "Cup")], is_real_app=True)
+    clean = Clean(
+        real_plan(1).scenarios["flow"].definition, [page("1:00", "Cup"), page("1:01", "Cup")], is_real_app=True
+    )
     assert clean.ending_of(page("1:05", "Cup")).kind == "right"
     assert clean.ending_of(page("1:05", "Pan")).why == 'the page shows "Pan" and lacks "Cup"'
 
