@@ -205,7 +205,7 @@ def _has_answer(request: PageRequest) -> bool:
 
 
 def _waits_its_turn(request: PageRequest, holding: list[PageRequest]) -> bool:
-    """Chromium keeps back a seventh request to a host, and any but a POST while a GET holds its address's cache lock."""
+    """Chromium keeps back a seventh request to a host, and all but a POST while a GET has their cache lock."""
     if request.kind == "WebSocket":
         return False
     lock = Wire("GET", request.wire.target, "")
