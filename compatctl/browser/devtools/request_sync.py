@@ -17,6 +17,7 @@ _PROMPT_S = 0.004
 _FIRST_PAUSE_S = 0.03
 _LONGEST_PAUSE_S = 0.25
 _QUEUE_PROOF_S = 0.1
+_USE_THE_CACHE = ("GET", "PUT", "PATCH", "DELETE")
 _READ_BY_SCRIPT = ("Fetch", "XHR", "Ping", "EventSource", "Media", "Other")
 
 
@@ -43,6 +44,7 @@ class RequestSync:
         """Expected requests that the browser is holding back."""
         self._held: list[PageRequest] = []
         self._loading: list[PageRequest] = []
+        self._holds_any_request, self._traffic = False, tab.traffic
 
     def arrive(self, arrival: Arrival) -> None:
         self._arrivals.append(arrival)
@@ -55,16 +57,19 @@ class RequestSync:
         as sent now; and the other requests, which have been answered.
         """
         tab = self._tab
-        queued_before = set(self._queued)
+        if tab.traffic is not self._traffic and self._holds_any_request:
+            self._held, self._loading, self._expected = [], [], []  # No word comes of a page that has been left.
+        queued_before, self._traffic = set(self._queued), tab.traffic
         if not await self._wait(self._all_accounted_for):
             tab.traffic.connecting.clear()
         if newly_queued := self._queued - queued_before:
             # A twin that bypasses the cache, or a request whose forerunner was merely quicker, comes after all.
             await self._barrier()
-            await tab.wait_until(lambda: newly_queued <= self._pairs().keys(), _QUEUE_PROOF_S)
-            self._queued -= newly_queued & self._pairs().keys()
+            await tab.wait_until(lambda: newly_queued <= self._that_came(), _QUEUE_PROOF_S)
+            self._queued -= newly_queued & self._that_came()
         await self._await_word_of_arrivals()
-        loaded, self._loading = self._loading, []
+        behind = self._behind_a_held_call()
+        loaded, self._loading = [each for each in self._loading if each not in behind], behind
         if loaded:
             await self._read_bodies(loaded)
             await self._await_word_of_arrivals()  # A script that has just loaded may have sent a call meanwhile.
@@ -82,6 +87,7 @@ class RequestSync:
         self._held = [request for request in self._held if not request.is_finished]
         frames, events = traffic.frames_received, {request: request.events for request in self._held}
         awaiting_headers = [request for request in self._held if not request.has_headers]
+        self._queued -= set(self._loading)  # Whether they still wait must be seen anew.
         sent = send()
         if sent is None:
             return None
@@ -121,14 +127,40 @@ class RequestSync:
             elif request.wire.method != SOCKET_MESSAGE:
                 self._loading.append(request)
         traffic.unread.clear()
-        if traffic.connecting or not all(map(_has_answer, self._loading)):
+        self._expect_what_is_held()
+        self._queued.update(behind := self._behind_a_held_call())
+        if traffic.connecting or not all(_has_answer(each) or each in behind for each in self._loading):
             return False
-        pairs = self._pairs()
-        holding = [r for r in (*self._held, *pairs) if not r.is_finished and r.kind != "WebSocket"]
+        pairs, holding = self._pairs(), self._holding()
         missing = [r for r in self._expected if r not in pairs and not (r.is_finished or r.has_headers)]
         queued = [request for request in missing if _waits_its_turn(request, holding)]
         self._queued.update(queued)
         return len(queued) == len(missing)
+
+    def _expect_what_is_held(self) -> None:
+        """Of a real app's requests, only the server knows which it holds back."""
+        # Of two identical ones the first was taken for the held one. Its answer shows that it was not.
+        for request in [each for each in self._pairs() if each.has_headers] if self._holds_any_request else ():
+            self._expected.remove(request)
+            self._loading.append(request)
+        for request in self._loading[:] if self._arrivals else ():
+            paired = self._pairs().values()
+            free = (each for each in self._arrivals if not any(each is other for other in paired))
+            if not _has_answer(request) and any(each.wire.matches(request.wire) for each in free):
+                self._loading.remove(request)
+                self._expected.append(request)
+                self._holds_any_request = True
+
+    def _behind_a_held_call(self) -> list[PageRequest]:
+        holding = self._holding() if self._holds_any_request else []
+        return [each for each in self._loading if holding and not _has_answer(each) and _waits_its_turn(each, holding)]
+
+    def _holding(self) -> list[PageRequest]:
+        return [each for each in (*self._held, *self._pairs()) if not each.is_finished and each.kind != "WebSocket"]
+
+    def _that_came(self) -> set[PageRequest]:
+        self._expect_what_is_held()
+        return {*self._pairs(), *filter(_has_answer, self._loading)}
 
     def _pairs(self) -> dict[PageRequest, Arrival]:
         pairs, free = {}, list(self._arrivals)
@@ -173,10 +205,11 @@ def _has_answer(request: PageRequest) -> bool:
 
 
 def _waits_its_turn(request: PageRequest, holding: list[PageRequest]) -> bool:
-    """Chromium keeps back a seventh request to a host, and a GET whose twin holds the HTTP cache's lock."""
+    """Chromium keeps back a seventh request to a host, and all but a POST while a GET has their cache lock."""
     if request.kind == "WebSocket":
         return False
-    twin_is_held = request.wire.method == "GET" and any(
-        other.wire == request.wire and not other.has_headers for other in holding
+    lock = Wire("GET", request.wire.target, "")
+    twin_is_held = request.wire.method in _USE_THE_CACHE and any(
+        other.wire == lock and not other.has_headers for other in holding
     )
     return twin_is_held or len(holding) >= CONNECTIONS_PER_HOST
