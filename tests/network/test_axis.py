@@ -39,6 +39,7 @@ def table(ran, *keys):
     return {row["network"]: tuple(row[key] for key in keys) for row in ran.summary["network"]}
 
 
+@pytest.mark.slow
 def test_a_retry_mends_a_refusal_and_doubles_a_lost_commit(tmp_path, retries):
     ran = run_plain(tmp_path / "run", "--subject", retries, "--scenarios", "h", "--axis", "network=failing,lost-commit")
     assert by_network(ran, "verdict") == {"clean": "pass", "failing": "pass", "lost-commit": "fail"}, ran.output
