@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from compatctl.definitions.app import App, Layer
 from compatctl.definitions.catalog import ONLY_LAYER, AppSource, LayerSource
-from compatctl.definitions.check import Check
+from compatctl.definitions.check import CheckSettings
 from compatctl.definitions.sources import YAML_SUFFIXES
 from compatctl.definitions.yaml_file import read_definition
 from compatctl.engine.options import Options
@@ -35,7 +35,7 @@ _ONLY_IN_A_FILE = ("install", "fill")
 
 def split_flags(flags: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """Those that describe the app, and those that it shares with `run`."""
-    own_names = [name for name in Check.model_fields if name not in _ONLY_IN_A_FILE]
+    own_names = [name for name in CheckSettings.model_fields if name not in _ONLY_IN_A_FILE]
     for name in flags:
         require_known(name, [*own_names, *SHARED_FLAGS, "seed"], "option", "compatctl check")
     given = {name: _plain(value) for name, value in flags.items() if value not in (None, False, [], ())}
@@ -45,7 +45,9 @@ def split_flags(flags: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any
 
 def take_app_flags(flags: dict[str, Any], target: str | None) -> dict[str, Any]:
     """For a command whose TARGET may be left out: removes the flags that describe the app, and gives those."""
-    own, _ = split_flags({name: flags.pop(name) for name in Check.model_fields if name in flags} | {"target": target})
+    own, _ = split_flags(
+        {name: flags.pop(name) for name in CheckSettings.model_fields if name in flags} | {"target": target}
+    )
     if own and not target:
         raise UsageError(f"--{next(iter(own)).replace('_', '-')} is for a TARGET. Give the app's address or folder.")
     if target and (chosen := next((name for name in _OF_THE_MATRIX if flags.get(name)), None)):
@@ -69,7 +71,7 @@ def checked_app(own: Mapping[str, Any]) -> AppSource:
         flags = {name: _absolute(value) if name in _PATHS else value for name, value in own.items() if name != "target"}
         keys = app.check.model_dump(exclude_unset=True) | flags
     try:
-        check = Check.model_validate(keys)
+        check = CheckSettings.model_validate(keys)
     except ValidationError as error:
         place, _, cause = first_problem(error).partition(": ")
         flag = f"--{place.partition('.')[0].replace('_', '-')}: " if error.errors()[0]["loc"] else f"{place}"

@@ -56,4 +56,4 @@ def _doubt(comparison: Comparison, resolution: Resolution) -> str | None:
         return resolution.reason if resolution.verdict == "inconclusive" else None
     if subject.ending != "completed":
         return f"{subject.ending}: {subject.detail}"
-    return None if comparison.check == "kill-switch" else why_inactive(comparison.candidate, control, subject)
+    return None if comparison.boot_check == "kill-switch" else why_inactive(comparison.candidate, control, subject)

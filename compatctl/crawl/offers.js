@@ -1,6 +1,6 @@
 // What a person could do next on the page, for the crawl to choose from. It defines `__compatOffers`.
 import { FIELDS, allElements, isOutOfUse, isUsable, nameOf, roleOf, search, shownText, tidy, withCachedRoles } from "../browser/js/locators.js";
-import { masking, pointInView, reachablePoint, styleOf } from "../browser/js/tree.js";
+import { leftOut, pointInView, reachablePoint, styleOf } from "../browser/js/tree.js";
 import { delegated, eventsOf, watchCalls, watchListeners } from "./listeners.js";
 
 const MOST_OFFERS = 400;
@@ -103,7 +103,7 @@ function found() {
 
 /** @param {string[]} masks @param {string[]} members Those that the subject patches. */
 export function watchOffers(masks, members) {
-  masking.selector = masks.join(",");
+  leftOut.selector = masks.join(",");
   watchListeners();
   const takeCalled = watchCalls(members);
   /** @type {Element[]} */

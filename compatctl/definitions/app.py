@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from compatctl.definitions.base import Definition, InnerPath, Name, UrlPath
-from compatctl.definitions.check import Check
+from compatctl.definitions.check import CheckSettings
 from compatctl.definitions.selectors import Selector
 
 HOT_EDITED_TAG = "<h1"
@@ -65,7 +65,7 @@ class App(Definition):
     """The app stands for a way to install the subject. A built-in one runs only where it is named."""
     hot_edit: InnerPath | None = None
     """On a dev server: the source file whose <h1> is edited while the page is open."""
-    check: Check | None = None
+    check: CheckSettings | None = None
     """Makes it a real app, with its own backend and flows. It then needs no other key but `title`."""
 
     @model_validator(mode="before")

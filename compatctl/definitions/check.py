@@ -11,7 +11,7 @@ _ONE_OR_MORE = BeforeValidator(lambda given: [given] if isinstance(given, str) e
 Texts = Annotated[tuple[str, ...], _ONE_OR_MORE]
 
 
-class Check(Definition):
+class CheckSettings(Definition):
     """An app that is checked as it is, on its own backend. Paths start at this file, and commands run there."""
 
     target: str

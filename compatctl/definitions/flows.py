@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from compatctl.definitions.check import Check
+from compatctl.definitions.check import CheckSettings
 from compatctl.definitions.flow import Flow
 from compatctl.definitions.scenario import Scenario
 from compatctl.definitions.sources import YAML_SUFFIXES, ScenarioSource, read_uploads
@@ -30,7 +30,7 @@ def flow_name(words: str, taken: Container[str]) -> str:
     return next(each for nth in count(1) if (each := name if nth == 1 else f"{name}-{nth}") not in taken)
 
 
-def flows_of(app: str, check: Check, folder: Path) -> dict[str, ScenarioSource]:
+def flows_of(app: str, check: CheckSettings, folder: Path) -> dict[str, ScenarioSource]:
     """Without the tests of a suite, which only Playwright can list."""
     flows = {
         name: ScenarioSource(as_scenario(Flow(title=title, steps=()), app), {}, is_crawled=True)

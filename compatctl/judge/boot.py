@@ -20,17 +20,19 @@ def why_idle(
     boots: bool,
 ) -> str | None:
     """`boots` says whether the subject was active in the plain boot, without which the other checks prove nothing."""
-    if comparison.check == "kill-switch":
+    if comparison.boot_check == "kill-switch":
         return None if boots and subject.activity.loaded else "the subject is not active without the switch either"
-    if comparison.check == "ssr" and imported is None:
+    if comparison.boot_check == "ssr" and imported is None:
         return "the subject was not imported on a server"
-    return None if comparison.check in CSP_CHECKS and boots else why_inactive(comparison.candidate, control, subject)
+    return (
+        None if comparison.boot_check in CSP_CHECKS and boots else why_inactive(comparison.candidate, control, subject)
+    )
 
 
 def boot_differences(
     comparison: Comparison, imported: ServerImportResult | None, control: TrialRecord, subject: TrialRecord
 ) -> Iterator[tuple[str, Difference]]:
-    check, found = comparison.check, []
+    check, found = comparison.boot_check, []
     if check == "kill-switch" and (replaced := replaced_by_subject(control, subject)):
         found.append(difference("check", "patched", "nothing", ", ".join(sorted(replaced))))
     if check == "kill-switch" and subject.activity.workers > control.activity.workers:

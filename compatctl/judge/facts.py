@@ -57,10 +57,10 @@ def control_fault(comparison: Comparison, control: TrialRecord) -> Gap | None:
         return Gap("not measured: the scenario's modules define no check", not_measured=True)
     if control.checks and all(check.status == "unsupported" for check in control.checks):
         return Gap("not measured: this browser can do none of the checks", not_measured=True, is_final=True)
-    is_asked = not (comparison.may_be_wrong or control.is_partial or comparison.check in ("second-visit", "ssr"))
+    is_asked = not (comparison.may_be_wrong or control.is_partial or comparison.boot_check in ("second-visit", "ssr"))
     if is_asked and (wrong := what_is_wrong(scenario, control)):
         return Gap(f"a control ended wrong, and its layer declares no latent bug: {wrong}")
-    if comparison.check == "ssr" and not control.server_rendered:
+    if comparison.boot_check == "ssr" and not control.server_rendered:
         return Gap("the control's page is not rendered on the server")
     return None
 

@@ -182,7 +182,7 @@ class GroupJudge:
             return [spec]
         loaded = spec.subject
         is_unwatched = loaded and loaded.has_packages and not (loaded.definition.probe or loaded.definition.active_when)
-        if not is_unwatched or comparison.check not in (None, "boot"):
+        if not is_unwatched or comparison.boot_check not in (None, "boot"):
             return ()
         own = self.as_run(comparison)
         pairs = zip(self.records_of(own.baselines[:1]), self.records_of([own.candidate]), strict=False)
@@ -205,4 +205,6 @@ class GroupJudge:
         pairs = zip(
             self.records_of(plain.baselines[:1], before), self.records_of([plain.candidate], before), strict=False
         )
-        return not plain.check or any(not why_inactive(plain.candidate, control, subject) for control, subject in pairs)
+        return not plain.boot_check or any(
+            not why_inactive(plain.candidate, control, subject) for control, subject in pairs
+        )

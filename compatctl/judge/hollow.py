@@ -16,12 +16,12 @@ _REFUSALS = (401, 403, 404, 405, 407, 410, 429)
 
 def why_hollow(comparison: Comparison, controls: Sequence[TrialRecord]) -> str | None:
     control, site = controls[0], comparison.candidate.site
-    if site and comparison.check == "second-visit":  # The first visit answers for whether the app works.
+    if site and comparison.boot_check == "second-visit":  # The first visit answers for whether the app works.
         return None
     if why := why_unanswered(comparison, controls) or why_failing(comparison, control):
         return why
     has_inputs = any(step.action in INPUTS for step in comparison.scenario.steps)
-    if site and not (site.test or comparison.check) and not (has_inputs and has_had_effect(control)):
+    if site and not (site.test or comparison.boot_check) and not (has_inputs and has_had_effect(control)):
         outside = control.refused and f" (it was refused {control.refused[0]}; name that with --origin)"
         raised = control.errors and f" (without the subject it raises: {control.errors[0].message[:100]})"
         return f"the page only loaded: no input had an effect{outside or raised or ''}. Give a --flow that uses the app"

@@ -31,7 +31,9 @@ def is_listed(comparison: Comparison, found: Difference) -> bool:
 
 def impact_in(comparison: Comparison, found: Difference) -> Impact:
     is_for_workers = any(each.definition.workers for each in comparison.candidate.subjects)
-    return impact_of(found, comparison.scenario, is_boot_check=bool(comparison.check), is_for_workers=is_for_workers)
+    return impact_of(
+        found, comparison.scenario, is_boot_check=bool(comparison.boot_check), is_for_workers=is_for_workers
+    )
 
 
 def wrong_ending(what: str) -> Difference:

@@ -56,7 +56,7 @@ def judge_pair(
     if not subjects:
         reason = comparison.doubt or "it did not run"
         return Judged(Resolution("inconclusive", reason, not_measured=reason.startswith("not measured")), Weighed())
-    fault = partial(harness_fault, timing_matters=comparison.check != "ssr")
+    fault = partial(harness_fault, timing_matters=comparison.boot_check != "ssr")
     last = subjects[-1]
     # Masks that were made with a key that has been lost cannot be compared with later ones.
     key = next((each.masked_with for each in (*subjects[::-1], *controls[::-1]) if each.masked_with), "")
@@ -138,11 +138,13 @@ class _Pair:
         # `ssr` shares its trials with `boot`, which answers for the rest.
         keys = (
             (key for key in error_keys(sides) if key.is_breakage and key.facet == "error")
-            if comparison.check == "ssr"
+            if comparison.boot_check == "ssr"
             else keys_of(sides)
         )
         own = partial(boot_differences, comparison, self._known.server_import)
-        return chain(keys, sides.beside_the_first(own, only_subjects=True, is_firm=True) if comparison.check else ())
+        return chain(
+            keys, sides.beside_the_first(own, only_subjects=True, is_firm=True) if comparison.boot_check else ()
+        )
 
     def _why_idle(self, subject: TrialRecord) -> Gap | None:
         known = self._known

@@ -121,9 +121,9 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
     )
 
 
-def _check(plan: Plan, target: Target, results: Sequence[GroupResult]) -> stored.Check:
+def _check(plan: Plan, target: Target, results: Sequence[GroupResult]) -> stored.CheckCommand:
     flows = {result.group.row.scenario for result in results}
-    return stored.Check(
+    return stored.CheckCommand(
         target=target.own.given,
         base=target.base.given if target.base else None,
         backend="live" if target.is_live else "from a HAR file" if target.has_har else "recorded once and replayed",

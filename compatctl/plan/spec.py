@@ -194,7 +194,7 @@ class Comparison:
     baselines: tuple[TrialSpec, ...]
     candidate: TrialSpec
     promise: Promise
-    check: BootCheck | None = None
+    boot_check: BootCheck | None = None
     known: tuple[KnownDifference, ...] = ()
     earlier: tuple[KnownDifference, ...] = ()
     """What the version that it is run against has too."""
@@ -221,7 +221,7 @@ class Comparison:
 
     @property
     def name(self) -> Trial:
-        return replace(self.candidate.name, boot=self.check)
+        return replace(self.candidate.name, boot=self.boot_check)
 
     @property
     def scenario(self) -> Scenario:

@@ -164,7 +164,7 @@ def comparisons_of(plan: Plan, group: Group) -> list[Comparison]:
             baselines=tuple(specs[control] for control in pair.controls),
             candidate=specs[pair.subject],
             promise=_promise(plan, pair.subject),
-            check=pair.subject.boot,
+            boot_check=pair.subject.boot,
             known=plan.known,
             earlier=plan.against.differences if plan.against else (),
             fail_on=plan.fail_on,
@@ -177,7 +177,7 @@ def comparisons_of(plan: Plan, group: Group) -> list[Comparison]:
         for pair in group.pairs
     ]
     if group.kind == "boot" and app.definition.server_rendered:
-        comparisons.append(replace(comparisons[0], check="ssr"))
+        comparisons.append(replace(comparisons[0], boot_check="ssr"))
     return comparisons
 
 

@@ -358,7 +358,7 @@ class NetworkRuns(Stored):
     """One of the control's wrong endings."""
 
 
-class Check(Stored):
+class CheckCommand(Stored):
     """What `compatctl check` was run on."""
 
     target: str
@@ -408,7 +408,7 @@ class Summary(StoredFile, extra="allow"):
     """By app, by `app/layer`, and by `scenario:id`."""
     promises: dict[str, str] = {}
     subject_flags: tuple[str, ...] = ()
-    check: Check | None = None
+    check: CheckCommand | None = None
     real_apps: tuple[RealApp, ...] = ()
     network: tuple[NetworkRuns, ...] = ()
     build_failures: tuple[BuildFailure, ...] = ()

@@ -37,7 +37,9 @@ def find_trial(
     judge = journal.judge(group := pairs[planned][0])
     # The other boot checks rest on the plain boot, which comes first.
     plain = judge.comparisons[0]
-    own = [each for each in judge.comparisons if each.candidate.name.id == planned or (each is plain and each.check)]
+    own = [
+        each for each in judge.comparisons if each.candidate.name.id == planned or (each is plain and each.boot_check)
+    ]
     comparisons = [judge.as_run(each) for each in own]
     if plan.is_of_earlier_judge:
         recorded = _as_stored(summary(), pairs[planned][1], journal.records(group.id))

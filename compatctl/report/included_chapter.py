@@ -9,6 +9,7 @@ from compatctl.report.context import Included, ReportContext
 from compatctl.report.grid import state_of
 from compatctl.report.headline import headline
 from compatctl.report.installs_chapter import installs
+from compatctl.report.network_chapter import network_chapter
 from compatctl.report.verdict_chapters import bounded_table
 
 MOST_ROWS = 30
@@ -29,7 +30,7 @@ def _blocks(included: Included) -> list[Block]:
     return [
         Paragraph((Mark(run.verdict), ": ", " ".join([head.answer, *head.notices]))),
         *bounded_table(CAUSE_COLUMNS, [cause_row(cause) for cause in run.causes], MOST_ROWS),
-        *(block for chapter in (*apps_chapter(run), *installs(run)) for block in chapter.blocks),
+        *(block for chapter in (*apps_chapter(run), *network_chapter(run), *installs(run)) for block in chapter.blocks),
         *bounded_table(("Did not pass", "Verdict", "Why"), problems, MOST_ROWS),
         Folded("Summary", [Table(("", ""), [*head.results, *head.setup])]),
         *(Folded(chapter.title, chapter.blocks) for chapter in folded),

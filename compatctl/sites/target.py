@@ -12,7 +12,7 @@ from compatctl.builders.hashing import hash_files
 from compatctl.builders.staging import app_files
 from compatctl.definitions.app import Layer
 from compatctl.definitions.catalog import ONLY_LAYER, AppSource
-from compatctl.definitions.check import Check
+from compatctl.definitions.check import CheckSettings
 from compatctl.errors import UsageError
 from compatctl.masking.commands import masked_address
 from compatctl.masking.scenario import Numbering
@@ -101,7 +101,7 @@ def is_an_address(given: str, start: Path) -> bool:
     return "://" in given or bool(_BARE_HOST.fullmatch(given) and not (start / given).exists())
 
 
-def _origin_for_a_folder(check: Check, origins: tuple[str, ...]) -> str:
+def _origin_for_a_folder(check: CheckSettings, origins: tuple[str, ...]) -> str:
     """On its backend's site, so that the backend's cookies are kept and sent."""
     if check.page_origin:
         return str(_address(check.page_origin, "--page-origin").origin())
@@ -115,7 +115,7 @@ def _beside(origin: str, taken: tuple[str, ...]) -> str:
     return next(each for each in others if each not in (origin, *taken))
 
 
-def _side(app: AppSource, check: Check, given: str, where: str, origin_of_a_folder: str) -> tuple[Side, str]:
+def _side(app: AppSource, check: CheckSettings, given: str, where: str, origin_of_a_folder: str) -> tuple[Side, str]:
     """Also gives the address of the first page."""
     if is_an_address(given, app.folder):
         address = _address(given, where)

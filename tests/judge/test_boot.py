@@ -26,7 +26,7 @@ def checked(subjects, control=lambda _: CONTROL, imported=HARMLESS):
         return subjects.get(trial.boot, ACTIVE) if not trial.is_control else control(attempt)
 
     judge = played(plan, all_groups(plan)[0], outcome, imported)
-    found = {each.check: judge.resolution(each) for each in judge.comparisons}
+    found = {each.boot_check: judge.resolution(each) for each in judge.comparisons}
     assert len(found) == 7
     return {check: (r.verdict, *names(r.differences)) for check, r in found.items() if r.verdict != "pass"}
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from compatctl import open_run
-from compatctl.definitions.check import Check
+from compatctl.definitions.check import CheckSettings
 from compatctl.definitions.flows import flows_of
 from compatctl.definitions.known import read_known
 from compatctl.definitions.subject import KnownDifference
@@ -218,7 +218,7 @@ def test_a_written_known_file_excuses_the_same_subject_today_or_says_how_to_rene
 
 @of_the_second
 def test_saved_flows_load(stored):
-    flows = flows_of("app", Check(target="site", flow=("crawled/flows", "secret-note.yaml")), stored)
+    flows = flows_of("app", CheckSettings(target="site", flow=("crawled/flows", "secret-note.yaml")), stored)
     assert [step.action for step in flows["secret-note"].definition.steps] == ["type", "press"]
     assert (
         flows["crawl-1"].definition.steps

@@ -7,7 +7,7 @@ from PIL import Image
 
 from compatctl.plan.plan import RULES
 from compatctl.records.page import Observation
-from compatctl.records.summary import Check, ControlCounts, Difference, KeyCounts, Reach, RealApp, Writes
+from compatctl.records.summary import CheckCommand, ControlCounts, Difference, KeyCounts, Reach, RealApp, Writes
 from compatctl.report.context import ReportContext
 from tests.report.made_up import PASS, boot, cell, failing, record, summary
 
@@ -43,7 +43,7 @@ def run_of(apps, *cells, coverage=None, **fields):
 
 
 def check_of(*cells, own=None, arguments=ARGUMENTS, backend="recorded once and replayed", **fields):
-    check = Check(target="http://localhost:3000", backend=backend, steps=3, tests=0, command=arguments)
+    check = CheckCommand(target="http://localhost:3000", backend=backend, steps=3, tests=0, command=arguments)
     return run_of([own or app()], *(cells or [cell(FLOW, {1: PASS})]), check=check, **fields)
 
 

@@ -61,7 +61,7 @@ def first_attempt(tmp_path_factory):
         patch.delenv("COMPATCTL_BOOT_CHECKS")
         plan, records = plan_from_options(session), {}
         every = {
-            (c.name.mode, c.check or c.name.row.scenario): c
+            (c.name.mode, c.boot_check or c.name.row.scenario): c
             for group in all_groups(plan)
             for c in comparisons_of(plan, group)
         }

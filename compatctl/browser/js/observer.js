@@ -6,7 +6,7 @@ import { json } from "./json.js";
 import { allElements, shownText, tidy } from "./locators.js";
 import { watchScreens } from "./screens.js";
 import { numberElements, outside, pageFacts } from "./snapshot.js";
-import { childrenOf, closedRoots, isControl, isVisible, masking, ownText, places, reachablePoint } from "./tree.js";
+import { childrenOf, closedRoots, isControl, isVisible, leftOut, ownText, places, reachablePoint } from "./tree.js";
 
 const MOST_VIOLATIONS = 1000;
 const LONGEST_STORED_VALUE = 20000;
@@ -43,15 +43,15 @@ function whileStill(read) {
   // An animation that is put at its very end would tell the page that it has finished.
   for (const { animation } of running) animation.currentTime = ends(animation) ? Number(animation.effect?.getComputedTiming().endTime) - 0.001 : 0;
   const sheets = [...document.adoptedStyleSheets];
-  if (masking.selector) {
+  if (leftOut.selector) {
     const hiding = new CSSStyleSheet();
-    hiding.replaceSync(`${masking.selector} { display: none !important }`);
+    hiding.replaceSync(`${leftOut.selector} { display: none !important }`);
     document.adoptedStyleSheets = [...sheets, hiding];
   }
   try {
     return read();
   } finally {
-    if (masking.selector) document.adoptedStyleSheets = sheets;
+    if (leftOut.selector) document.adoptedStyleSheets = sheets;
     for (const { animation, at } of running) animation.currentTime = at;
   }
 }
@@ -86,7 +86,7 @@ function boxesOfSecrets(secrets, names) {
 
 /** @param {{ root: string, style: string[], varying: string[], masks: string[], screen: Record<string, string>, scriptTag: string | null, overlay: string | null }} options */
 export function observe(options) {
-  masking.selector = options.masks.join(",");
+  leftOut.selector = options.masks.join(",");
   const now = performance.now.bind(performance);
   const nextFrame = requestAnimationFrame.bind(window);
   const later = /** @type {typeof setTimeout} */ (setTimeout.bind(window));
@@ -111,7 +111,7 @@ export function observe(options) {
   function watch() {
     if (screens) return screens;
     new NativeObserver((changes) => {
-      if (changes.every(({ target }) => masking.covers(target))) return;
+      if (changes.every(({ target }) => leftOut.covers(target))) return;
       // A page may write the same again and again, which is no change. On a large one, telling so costs too much.
       const isLarge = lastMarkup.length > MOST_COMPARED_MARKUP;
       const markup = isLarge ? lastMarkup : (root()?.outerHTML ?? "");

@@ -21,12 +21,12 @@ export const attributes = (element) => [...Reflect.get(Element.prototype, "attri
 export const closedRoots = new WeakMap();
 
 /** The regions that are left out of every reading. */
-export const masking = {
+export const leftOut = {
   selector: "",
   /** @param {Node} node */
   covers: (node) => {
     const element = isElement(node) ? node : node.parentElement;
-    return Boolean(masking.selector && element && closest(element, masking.selector));
+    return Boolean(leftOut.selector && element && closest(element, leftOut.selector));
   },
 };
 
@@ -44,7 +44,7 @@ export const masking = {
 export function childrenOf(element) {
   const framed = element.localName === "iframe" && /** @type {HTMLIFrameElement} */ (element).contentDocument?.documentElement;
   const children = framed ? [framed] : [...((element.shadowRoot ?? closedRoots.get(element))?.childNodes ?? []), ...element.childNodes];
-  return masking.selector ? children.filter((child) => !isElement(child) || !matches(child, masking.selector)) : children;
+  return leftOut.selector ? children.filter((child) => !isElement(child) || !matches(child, leftOut.selector)) : children;
 }
 
 /** A frame's nodes have classes of their own, so `instanceof` would miss them. @param {Node} node @returns {node is Element} */

@@ -88,7 +88,7 @@ class _Walk:
         self._sides, self._excused = sides, excused
         self._walked: set[tuple[tuple[int, Node], ...]] = set()
         self._properties: Collection[str] | None = None
-        self._with_look = sides.comparison.check != "devtools"  # The subject was asked for an overlay.
+        self._with_look = sides.comparison.boot_check != "devtools"  # The subject was asked for an overlay.
 
     def document(self, nodes: Nodes, step: int) -> Iterator[Key]:
         is_full = all(self._sides.records[at].steps[step].is_fully_styled for at in nodes)

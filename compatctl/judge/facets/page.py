@@ -17,7 +17,7 @@ GESTURES = ("double-click", "right-click", "wheel", "keys", "shortcuts", "tab-or
 
 
 def page_keys(sides: Sides) -> Iterator[Key]:
-    last, has_overlay = len(sides.records[0].steps) - 1, sides.comparison.check == "devtools"
+    last, has_overlay = len(sides.records[0].steps) - 1, sides.comparison.boot_check == "devtools"
     for step in range(last + 1):
         pages = {
             at: {

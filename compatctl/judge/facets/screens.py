@@ -33,7 +33,7 @@ def time_keys(sides: Sides) -> Iterator[Key]:
     comparison = sides.comparison
     yield from sides.beside_the_first(_freezes)
     # Checks change the page on purpose, for as long as they happen to take on that machine.
-    if comparison.check != "devtools" and not (comparison.scenario.runs_code and sides.records[0].clock == "real"):
+    if comparison.boot_check != "devtools" and not (comparison.scenario.runs_code and sides.records[0].clock == "real"):
         yield from sides.beside_the_first(partial(_screens, comparison))
 
 
