@@ -175,7 +175,7 @@ def title_of(
     elif found.name == "request:outside":
         effect = f"it calls another host, {found.place}"
     elif found.facet == "request":
-        effect = f"{found.place.partition(', ')[0] or 'a request'} {_CHANGES[found.change]}"
+        effect = f"{found.place.partition(', ')[0] or 'a request'} {_of_request(found)}"
     elif found.facet == "page" and found.locator in _OF_THE_PAGE:
         effect = _OF_THE_PAGE[found.locator]
     elif found.name == "look:added":
@@ -208,6 +208,14 @@ def _of_error(found: Difference) -> str:
     is_new = found.control == NO_ERROR
     start = _quoted(found.subject if is_new else found.control)
     return f"a new error is {reported}: {start}" if is_new else f"an error is no longer {reported}: {start}"
+
+
+def _of_request(found: Difference) -> str:
+    usual, now = (re.match(r"(\d+) x ", each) for each in (found.control, found.subject))
+    if found.change != "repeats" or not (usual and now) or usual[1] == "0":
+        return _CHANGES[found.change]
+    was, times = ({"1": "once", "2": "twice"}.get(each[1], f"{each[1]} times") for each in (usual, now))
+    return f"is sent {times} instead of {was}"
 
 
 def _of_call(found: Difference) -> str:
