@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from compatctl.backend.files import find_file
 from compatctl.builders.addition import Addition
 from compatctl.builders.apps import Neighbour, build_app, build_scripts
 from compatctl.builders.builder import Builder, ignore_log
@@ -94,7 +93,7 @@ def _files(packed: PackedSubject, modules: Path | None, model: Path | None = Non
         mounts.append(Mount(subject.model.url, model, inner=subject.model.folder))
     packaged = [each for each in subject.public.values() if each.startswith(IN_A_PACKAGE)]
     for name in packaged:
-        if not (modules and find_file(modules, name.removeprefix(IN_A_PACKAGE))):
+        if not (modules and ".." not in Path(name).parts and (modules / name.removeprefix(IN_A_PACKAGE)).is_file()):
             raise UsageError(f"Subject {subject.name}: `public` names {name}, which is not there. Correct it.")
     return SubjectFiles(
         snapshot=packed.folder.resolve(), mounts=tuple(mounts), model_host=host, modules=modules if packaged else None

@@ -211,7 +211,7 @@ class _Pair:
     def _gap_in(self, at: int) -> Gap | None:
         subject = self._sides.records[at]
         if subject.ending in BREAKAGES:  # It was never compared, and knowing why does not make it a pass.
-            return Gap(f"the subject's trial ended in error:{BREAKAGES[subject.ending]}, which leaves nothing to compare")
+            return Gap(f"error:{BREAKAGES[subject.ending]} in the subject's trial left nothing to compare")
         why = why_incomplete(self._comparison, self._controls[0], subject)
         return self._idle.get(at) or (Gap(why) if why else None)
 

@@ -44,7 +44,7 @@ def test_an_html_app_gets_one_classic_script_even_from_typescript(tmp_path, loca
     packed = pack(tmp_path / "subject", local, files, entry="init.ts")
     app = make_app(tmp_path / "app", {"index.html": "<p>hi"}, build="mkdir dist && cp index.html dist", static="dist")
     folder = build(app, local, packed).folder
-    assert (folder / "dist/index.html").read_text() == '<script src="/compat-subject.js"></script><p>hi'
+    assert (folder / "dist/index.html").read_text() == '<script src="/compat-subject.js" defer></script><p>hi'
     assert printed_by(folder / "dist/compat-subject.js") == ["before", "ts", "after"]
 
 

@@ -41,7 +41,7 @@ def ran(tmp_path_factory):
 
 
 def probes(ran):
-    return [trial["probe"] for trial in ran.trials if trial.get("probe")]
+    return [trial["probe"] for trial in ran.trials if trial.get("probe") and not trial.get("is_partial")]
 
 
 @pytest.mark.parametrize("bug", CAUGHT_BY)
