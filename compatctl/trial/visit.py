@@ -26,6 +26,7 @@ from compatctl.browser.tab import (
     ask_of_subject,
 )
 from compatctl.definitions.step import Step
+from compatctl.machine import stretched
 from compatctl.masking.scenario import declared_secrets
 from compatctl.plan.spec import TrialSpec
 from compatctl.plan.target import is_loopback
@@ -171,7 +172,8 @@ class Visit:
     async def load(self, go: Callable[[], Awaitable[None]] | None = None) -> None:
         await self.clock.navigate(go or partial(self.tab.open, self.origin + self.spec.url))
         ready = self.spec.app.ready
-        if not await self.clock.poll(partial(ask, self.tab, "exists", ready), READY_TIMEOUT_MS, patient=True):
+        is_ready = partial(ask, self.tab, "exists", ready)
+        if not await self.clock.poll(is_ready, stretched(READY_TIMEOUT_MS), patient=True):
             raise Unfinished("boot-failed", f"{ready} did not appear in {READY_TIMEOUT_MS // 1000} s")
         await holds(partial(ask, self.tab, "forgetLoading"))
 
