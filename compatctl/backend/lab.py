@@ -22,8 +22,6 @@ MOST_PARTS = 50
 LONGEST_SHOWN_BYTES = 256
 LONGEST_WAIT_S = 30
 CLOSING_WAIT_S = 1.5
-EMPTY_PAGE = "/lab/page/empty"
-"""It has neither the app nor the subject."""
 ALLOWED_HEADERS = "authorization, content-type, x-lab-allowed"
 SOCKET_PROTOCOLS = ("lab.v1", "lab.v2")
 

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from compatctl.backend.lab import EMPTY_PAGE
 from compatctl.definitions.step import Step
 from compatctl.engine.scheduler import Task
 from compatctl.judge.comparer import compare, keys_of
 from compatctl.judge.impact import OF_A_REQUEST
 from compatctl.judge.keys import Sides
-from compatctl.plan.spec import LATE_PATCH_MS, Comparison, Order, TrialSpec
+from compatctl.plan.spec import EMPTY_PAGE, LATE_PATCH_MS, Comparison, Order, TrialSpec
 from compatctl.programs.examples import Example
 from compatctl.records.summary import Difference
 

@@ -20,6 +20,8 @@ from compatctl.values import BrowserName, ClockName, Impact, JsonObject, Promise
 
 EMPTY_SUBJECT = "empty"
 """In place of a hash: an entry with nothing in it."""
+EMPTY_PAGE = "/lab/page/empty"
+"""It has neither the app nor the subject."""
 LATE_PATCH_MS = 1500
 """How long after its start a subject may make a patch, and have it found and exercised."""
 DELAYS_MS: dict[Promise, int] = {"transparent": 100, "never-worse": 2000}

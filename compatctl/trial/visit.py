@@ -10,7 +10,6 @@ from typing import Any
 
 from aiohttp import web
 
-from compatctl.backend.lab import EMPTY_PAGE
 from compatctl.backend.server import BLANK_PATH, Handler
 from compatctl.browser.clock import RealClock, TrialClock, holds
 from compatctl.browser.devtools.questions import CHANNEL
@@ -28,7 +27,7 @@ from compatctl.browser.tab import (
 from compatctl.definitions.step import Step
 from compatctl.machine import stretched
 from compatctl.masking.scenario import declared_secrets
-from compatctl.plan.spec import TrialSpec
+from compatctl.plan.spec import EMPTY_PAGE, TrialSpec
 from compatctl.plan.target import is_loopback
 from compatctl.records.trial import Ending
 from compatctl.trial.observing import Observing, Reading
