@@ -153,7 +153,7 @@ def title_of(
     if found.facet == "call" and is_member(found.locator):
         form = when or ("" if found.key in (ORDINARY, REFUSED) else f" ({_words(found.key)})")
         if found.code.endswith(f"({WAS_HEARD});"):
-            return f"Another library's wrapper of {named} is skipped{when}"
+            return f"Another library's wrapper of {named} is skipped{when.replace('another library', 'that one')}"
         if "handled: " in found.control:
             return f"The app's {found.locator} is lost or ignored{when.replace('another library', 'it')}"
         if (found.key, found.change) == (NO_ARGUMENTS, "accepts"):
@@ -196,7 +196,9 @@ def _words(name: str) -> str:
 
 
 def _quoted(text: str) -> str:
-    return textwrap.shorten(text.strip('["]'), 2 * MOST_QUOTED, placeholder="...", break_on_hyphens=False)
+    return textwrap.shorten(
+        text.strip('["]').partition('", "')[0], 2 * MOST_QUOTED, placeholder="...", break_on_hyphens=False
+    )
 
 
 def _of_error(found: Difference) -> str:
