@@ -9,7 +9,6 @@ import pytest
 from compatctl.backend.site import commands
 from compatctl.backend.site.commands import is_listening, run_command, started
 from compatctl.errors import UsageError
-from tests.builders.support import wait_until
 from tests.check.servers import free_port
 
 APP = """import pathlib, signal, socket, sys
@@ -34,7 +33,26 @@ def test_the_app_is_asked_to_stop_before_it_is_killed(tmp_path, monkeypatch, man
     with started(command, [address], tmp_path, os.environ):
         assert is_listening(address)
     assert (tmp_path / "asked-to-stop").exists()
-    wait_until(lambda: not is_listening(address))
+    assert not is_listening(address)
+
+
+LEAVES_A_THREAD = """import ctypes, signal, socket, sys, threading, time
+listener = socket.create_server(("127.0.0.1", int(sys.argv[1])))
+def on_stop(*_):
+    threading.Thread(target=lambda: (time.sleep(0.5), open("saved", "w"), ctypes.CDLL(None)._exit(0))).start()
+    ctypes.CDLL(None).pthread_exit(0)
+signal.signal(signal.SIGTERM, on_stop)
+while True:
+    listener.accept()[0].close()
+"""
+
+
+def test_an_app_has_stopped_only_once_its_last_thread_has(tmp_path):
+    address = f"http://127.0.0.1:{(port := free_port())}"
+    with started(shlex.join([sys.executable, "-c", LEAVES_A_THREAD, str(port)]), [address], tmp_path, os.environ):
+        pass
+    assert (tmp_path / "saved").exists()
+    assert not is_listening(address)
 
 
 def test_a_server_that_was_there_before_is_not_taken_for_the_app(tmp_path, serve):

@@ -15,7 +15,7 @@ from yarl import URL
 
 from compatctl.backend.site.live import as_resolved
 from compatctl.builders.logs import LogTail
-from compatctl.builders.processes import Processes, kill_group
+from compatctl.builders.processes import Processes
 from compatctl.errors import UsageError
 from compatctl.masking.commands import masked_command
 from compatctl.masking.masker import Masker, new_key
@@ -79,17 +79,18 @@ def _stop(group: int, watcher: int) -> None:
         with suppress(OSError):
             if os.getpgid(each.pid) == group and each.pid != watcher:
                 members.append(each)
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(group, signal.SIGTERM)
-    deadline = time.monotonic() + STOP_TIMEOUT_S
-    while any(map(_is_running, members)) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    kill_group(group)
+    for how in (signal.SIGTERM, signal.SIGKILL):
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(group, how)
+        deadline = time.monotonic() + STOP_TIMEOUT_S
+        while any(map(_is_running, members)) and time.monotonic() < deadline:
+            time.sleep(0.02)
 
 
 def _is_running(process: psutil.Process) -> bool:
+    """One whose first thread has ended is shown as a zombie, while its other threads still hold its port."""
     with suppress(psutil.Error):
-        return process.status() != psutil.STATUS_ZOMBIE
+        return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
     return False
 
 

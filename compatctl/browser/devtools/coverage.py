@@ -1,7 +1,8 @@
 """Which of a page's functions have run, by V8's own counters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import Any
 from zlib import crc32
 
 from compatctl.browser.devtools.tab import DevtoolsTab
@@ -28,8 +29,12 @@ async def stop_counting(tab: DevtoolsTab) -> None:
 
 async def take_functions(tab: DevtoolsTab, name_of: Callable[[str], str | None]) -> Functions:
     """Those that V8 has not told of as run. `name_of` gives a script's lasting name, or None to leave it out."""
+    return functions_in((await tab.send("Profiler.takePreciseCoverage"))["result"], name_of)
+
+
+def functions_in(scripts: Iterable[dict[str, Any]], name_of: Callable[[str], str | None]) -> Functions:
     found = Functions()
-    for script in (await tab.send("Profiler.takePreciseCoverage"))["result"]:
+    for script in scripts:
         if script["url"].startswith("http") and (name := name_of(script["url"])) is not None:
             start = crc32(name.encode()) << 20
             for function in script["functions"]:
