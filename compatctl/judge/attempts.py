@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from compatctl.judge.comparer import Compared, Finding
-from compatctl.judge.keys import UNSEEN, Key
+from compatctl.judge.keys import Key, Sides
+from compatctl.judge.noise import Noise
 from compatctl.records.summary import Difference, KeyCounts, Varying
 from compatctl.records.trial import TrialRecord
 from compatctl.values import Verdict
 
 ATTEMPTS, ATTEMPTS_IF_SELDOM, MOST_ATTEMPTS = 3, 7, 14
-LEAST_LEAD, LEAST_LEAD_BESIDE_STRAYS = 0.5, 0.65
 PHOTOGRAPHED = 2
 SUBJECT_BROKE = "something broke only with the subject"
 PROMISE_BROKEN = "the promise is broken"
@@ -56,11 +56,17 @@ class Weighed:
     needs_controls: bool = True
 
 
-def weigh(compared: Compared, *, is_real_app: bool) -> Weighed:
+def weigh(sides: Sides, compared: Compared) -> Weighed:
     weighed, rivals_by_kind = Weighed(), dict[tuple[str, bool], int]()
+    is_real_app, noise, findings = sides.comparison.candidate.site is not None, Noise(sides, compared), []
+    for finding in compared.findings:
+        if is_real_app and noise.explains(finding):
+            weighed.chance.append(finding.key)
+        else:
+            findings.append(finding)
     # A real app that varies in anything may also vary in a write or an error.
     trusts_firm_keys = not (is_real_app and compared.varying)
-    for finding in _one_for_each_difference(compared.findings):
+    for finding in _one_for_each_difference(findings):
         key, count = finding.key, finding.count
         is_firm = key.is_firm and trusts_firm_keys
         if (kind := (key.facet, key.is_firm)) not in rivals_by_kind:
@@ -82,20 +88,13 @@ def weigh(compared: Compared, *, is_real_app: bool) -> Weighed:
         sure = {id(each) for each in weighed.confirmed} | {
             id(e) for e in weighed.doubtful if e.count.is_steady and e.count.trials > 1
         }
-        weighed.confirmed = [each for each in compared.findings if id(each) in sure]
+        weighed.confirmed = [each for each in findings if id(each) in sure]
     return weighed
 
 
 def _is_chance(finding: Finding, *, may_stray: bool, is_real_app: bool) -> bool:
     """`may_stray` where the controls vary in other keys of its kind."""
-    key, count = finding.key, finding.count
-    if is_real_app and (count.sightings == 1 or not key.is_firm):
-        # Each re-run of a real app shows more of its noise. Held against the subject, that would call for the next.
-        seen = [at for at, value in enumerate(key.values) if value is not UNSEEN]
-        if seen[count.controls] not in finding.sightings:
-            return True
-    if is_real_app and not key.is_firm:
-        return count.lead < (LEAST_LEAD_BESIDE_STRAYS if count.strays else LEAST_LEAD)
+    count = finding.count
     if count.strays:
         return not count.is_usual
     enough = ATTEMPTS if may_stray else ATTEMPTS_IF_SELDOM

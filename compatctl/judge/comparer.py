@@ -94,33 +94,12 @@ def compare(
         if sightings:
             strays = usual.total() - times if is_settled else 0
             compared.findings.append(Finding(key, sightings, Count(len(sightings), len(trials), strays, usual.total())))
-    if sides.comparison.candidate.site:
-        _leave_out_the_familiar(compared, sides)
     last = len(sides.records[0].steps)
     # Within a step, how the page looks follows from what it holds.
     compared.findings.sort(
         key=lambda each: (last if each.key.step is None else each.key.step, each.key.facet == "look")
     )
     return compared
-
-
-def _leave_out_the_familiar(compared: Compared, sides: Sides) -> None:
-    """What controls do too, after this step or another, counts only while the subject does it every time.
-
-    Nor does what only one of the subject's trials had at all, inside an element that comes and goes.
-    """
-    familiar = {(k.facet, k.place, k.part, value) for k in compared.varying for value in k.values[: sides.controls]}
-    whole_trials = len(sides.whole.keys() & set(sides.subjects))
-
-    def is_familiar(found: Finding) -> bool:
-        key = found.key
-        is_seen = all((key.facet, key.place, key.part, key.values[at]) in familiar for at in found.sightings)
-        is_in_what_comes_and_goes = key.facet in ("dom", "look") and found.count.trials == 1 and whole_trials > 2
-        return not key.is_firm and (
-            (is_seen and found.count.sightings < found.count.trials) or is_in_what_comes_and_goes
-        )
-
-    compared.findings = [each for each in compared.findings if not is_familiar(each)]
 
 
 def _placed(found: Difference, key: Key, sides: Sides) -> Difference:

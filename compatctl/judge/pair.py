@@ -109,7 +109,7 @@ class _Pair:
 
     def judged(self) -> Judged:
         compared, site = self._compared, self._comparison.candidate.site
-        weighed = weigh(compared, is_real_app=site is not None)
+        weighed = weigh(self._sides, compared)
         left_out = [*compared.varying, *weighed.chance]
         resolution = replace(
             self._resolved(weighed),
