@@ -42,6 +42,8 @@ class Key:
     is_breakage: bool = False
     """It counts even where the subject did not get to its work."""
     selector: str = ""
+    selected_keys: int = 0
+    """How many keys a mask with that selector would leave out."""
     change: Change = "result"
 
     def told(self, control: int, other: int) -> Difference:

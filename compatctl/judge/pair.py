@@ -1,6 +1,6 @@
 """Judges one comparison from the records that it has so far."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -27,6 +27,7 @@ from compatctl.records.trial import TrialRecord
 from compatctl.values import clip, first_unequal
 
 MOST_BETWEEN_CONTROLS = 10
+MOST_KEYS_MASKED_BESIDE = 30
 
 
 @dataclass(frozen=True)
@@ -250,7 +251,10 @@ def _named(keys: Sequence[Key]) -> Iterator[Varying]:
     for what, own in by_place.items():
         found = own[0].told(*_two_that_differ(own[0]))
         example = f"{clip(found.control, 80)} / {clip(found.subject, 80)}"
-        is_content = own[0].facet == "dom"
-        yield Varying(
-            what=what, keys=sum(key.weight for key in own), example=example, mask=own[0].selector if is_content else ""
-        )
+        keys_by_step = Counter[int | None]()
+        for key in own:
+            keys_by_step[key.step] += key.weight
+        # A mask for one attribute of a table would hide all of its rows.
+        is_small = own[0].selected_keys <= max(MOST_KEYS_MASKED_BESIDE, 2 * max(keys_by_step.values()))
+        mask = own[0].selector if own[0].facet == "dom" and is_small else ""
+        yield Varying(what=what, keys=keys_by_step.total(), example=example, mask=mask)

@@ -177,7 +177,7 @@ def _trust_facts(summary: Summary) -> Iterator[Fact]:
         identical = share(summary.determinism.identical, summary.determinism.pairs, "pair")
         yield "Identical controls", identical + (" (a real app's need not be)" if summary.real_apps else "")
     if summary.trials.reused:
-        yield "Stored controls", f"{summary.trials.reused:,} reused from earlier runs; no failure rests on one"
+        yield "Trials reused", f"{summary.trials.reused:,} (earlier runs without the subject; no failure rests on one)"
     if summary.clock == "virtual" and not has_only_real_apps(summary):
         yield "Real-clock sample", clock_sample(summary)
 

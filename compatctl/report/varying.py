@@ -11,7 +11,7 @@ from compatctl.values import clip
 
 def keys_facts(summary: Summary) -> Iterator[Fact]:
     if (keys := summary.coverage.keys) and keys.compared:
-        yield "Keys", f"{keys.compared:,} values compared, {keys.varying:,} of them varying by themselves"
+        yield "Values compared", f"{keys.compared:,} ({keys.varying:,} of them vary by themselves)"
 
 
 def mask_flag(summary: Summary, varying: Varying) -> str:

@@ -26,7 +26,9 @@ def writes_of(summary: Summary) -> tuple[list[Text], list[Text]]:
 def writes_facts(summary: Summary) -> Iterator[Fact]:
     if any(app.writes and not app.problem for app in summary.real_apps):
         sent, held_back = writes_of(summary)
-        yield "Writes", f"{len(sent):,} sent, {len(held_back):,} held back"
+        is_replayed = not (sent or held_back or any(app.is_live for app in summary.real_apps))
+        recording = "; the recording answers any that the flows make" if is_replayed else ""
+        yield "Writes", f"{len(sent):,} sent, {len(held_back):,} held back{recording}"
 
 
 def held_back_notice(summary: Summary) -> str:

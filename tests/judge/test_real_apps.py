@@ -180,3 +180,14 @@ def test_a_doubled_write_and_a_lost_one_are_both_in_the_summary():
         ('1 x POST /notes "milk"', '2 x POST /notes "milk"'),
         ('1 x POST /pay "9.50"', '0 x POST /pay "9.50"'),
     }
+
+
+def test_a_mask_is_offered_only_where_it_would_hide_little_else():
+    def page(nth):
+        rows = [node("tr", f"Row {each}") for each in range(40)]
+        table = node("table", *rows, attributes={"id": "files", "data-at": str(NOW_MS + nth)})
+        clock = node("p", f"{nth} ms", attributes={"id": "clock"})
+        return visit(*SCREENS[:2], node("main", node("div", table, clock)))
+
+    offered = {each.what: each.mask for each in judged(afresh(page), afresh(page)).coverage.varying}
+    assert offered == {"dom: table#files": "", "dom: p#clock": "p#clock"}

@@ -79,7 +79,7 @@ def test_what_a_release_did_not_record_is_not_measured(stored, name):
     compatctl("report", name, cwd=stored)
     coverage = read(stored / name / "summary.json")["coverage"]
     assert {coverage[key] for key in ("keys", "pages", "controls", "app_code", "subject_code", "writes")} == {None}
-    assert "values compared" not in (stored / name / "RESULTS.md").read_text()
+    assert "Values compared" not in (stored / name / "RESULTS.md").read_text()
 
 
 @pytest.mark.parametrize("name", ["cost", "visual", "flows"])

@@ -94,7 +94,7 @@ def test_the_headline_says_what_the_pass_covered():
     assert (
         "| Pages reached | 2 |\n| Controls used | 41 of 56 seen (links, buttons and fields) |\n"
         "| App's functions run | 58% (20% by loading alone) |\n| Subject's functions run | 71% |\n"
-        "| Keys | 18,211 values compared, 14 of them varying by themselves |"
+        "| Values compared | 18,211 (14 of them vary by themselves) |"
     ) in opening
     assert all("0 of 1 pair" not in text and "Real-clock" not in text for text in everywhere(run).values())
 
@@ -103,7 +103,7 @@ def test_coverage_that_was_not_measured_is_never_zero():
     opening = results(check_of(own=RealApp(name="app"))).split("\n## ")[0]
     for label in ("Pages reached", "App's functions run", "Subject's functions run"):
         assert f"| {label} | not measured |" in opening
-    assert not any(label in opening for label in ("Controls used", "Keys", "Writes", "0%"))
+    assert not any(label in opening for label in ("Controls used", "Values compared", "Writes", "0%"))
 
 
 def test_a_share_of_code_rounds_to_neither_end():

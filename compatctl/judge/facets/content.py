@@ -1,5 +1,6 @@
 """What the page held and how it looked after each step, and what the scenario reads at its end."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 
@@ -77,7 +78,7 @@ class _Place:
     styles: Parts
     """The parent's whole style, by side."""
     locator: str = "page"
-    path: tuple[str, ...] = ()
+    path: tuple[Node, ...] = ()
     in_root: bool = False
 
 
@@ -110,7 +111,7 @@ class _Walk:
             outer.step,
             styles,
             name or outer.locator,
-            (*outer.path, first.selector),
+            (*outer.path, first),
             outer.in_root or first.element.is_root,
         )
         if place.in_root:
@@ -135,8 +136,10 @@ class _Walk:
 
     def _key(self, place: _Place, facet: str, part: str, by_side: dict[int, Value]) -> Key:
         values = self._sides.values(by_side, lambda value: value)
-        selector = next((each for each in reversed(place.path[2:]) if "#" in each or "." in each), "")
-        return Key(facet, place.locator, values, part, " > ".join(place.path[-3:]), place.step, selector=selector)
+        named = next((each for each in reversed(place.path[2:]) if re.search("[#.]", each.selector)), None)
+        where = " > ".join(each.selector for each in place.path[-3:])
+        selector, size = (named.selector, named.keys) if named else ("", 0)
+        return Key(facet, place.locator, values, part, where, place.step, selector=selector, selected_keys=size)
 
     def _parts(
         self, place: _Place, facet: str, part: str, parts: Parts, shown: Callable[[dict[str, str], set[str]], str]
@@ -199,10 +202,10 @@ class _Walk:
             return
         first, is_added = next(iter(nodes.values())), min(nodes) >= self._sides.controls
         if len(nodes) < len(parents):
-            inner = replace(place, path=(*place.path, first.selector))
+            inner = replace(place, path=(*place.path, first))
             key = replace(self._key(inner, facet, "", {at: at in nodes for at in parents}), weight=first.keys)
             is_beside_the_app = not (place.in_root or first.element.is_root) or (
-                is_added and place.path[-1].startswith("body")
+                is_added and place.path[-1].element.tag == "body"
             )
             if not is_beside_the_app:
                 locator = first.test_id if first.test_id and (first.element.readings or not is_added) else place.locator
