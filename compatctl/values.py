@@ -45,7 +45,9 @@ LONGEST_VALUE = 300
 Fault = Literal["failing", "lost-commit", "offline"]
 Network = Literal["slow", "reordered", Fault]
 NETWORKS: tuple[Network, ...] = get_args(Network)
-_HEARTBEAT = re.compile(r'^"?\d{1,2}"?$|^.{0,60}(\b(ping|pong)\b|heartbeat|keep.?alive).{0,60}$', re.IGNORECASE)
+_HEARTBEAT = re.compile(
+    r'^"?\d{1,2}"?$|^"42\[\\"ack\\"|^.{0,60}(\b(ping|pong)\b|heartbeat|keep.?alive).{0,60}$', re.IGNORECASE
+)
 _APP_HOST = re.compile(r"b[0-9a-f]{8}\.app\.localhost")
 _LOOPBACK_PORT = re.compile(r"((?:\.localhost|127\.0\.0\.1)(?::|%3A))\d+")
 
@@ -99,7 +101,7 @@ def without_own_ports(text: str) -> str:
 
 
 def is_heartbeat(message: str) -> bool:
-    """As Socket.IO and most others spell one."""
+    """As Socket.IO and most others spell one. Acknowledgements are sent by a timer too."""
     return bool(_HEARTBEAT.match(message))
 
 

@@ -121,7 +121,7 @@ class Atlas(BaseModel):
         self.fruitless = 0 if is_fruitful else self.fruitless + (not known.uses)
         known.uses += 1
 
-    def note_missed(self, action: Action) -> None:
+    def note_missed(self, action: Action, why: str = "it was covered, or had gone") -> None:
         self.actions[action.key].misses += 1
         for control in filter(None, map(self.controls.get, action.controls[-1:])):
-            control.why_not = control.why_not or "it was covered, or had gone"
+            control.why_not = control.why_not or why

@@ -91,11 +91,14 @@ class Crawler(Instrument):
             try:
                 if steps := await self._perform(action, moment.rules):
                     moment, now = await self._look(action)
-            except (MissedStep, PageReplaced, ScriptFailed, Unfinished):
+            except (MissedStep, PageReplaced):
                 atlas.note_missed(action)
                 return
+            except (ScriptFailed, Unfinished):
+                atlas.note_missed(action, "the page could not be read after it")
+                return
             if steps and self._has_gone_wrong(action, moment):
-                atlas.note_missed(action)
+                atlas.note_missed(action, "it leads out of the app, or signs out")
                 return
             walk.is_cut, atlas.actions[action.key].misses = False, atlas.actions[action.key].misses - 1
             if not steps:

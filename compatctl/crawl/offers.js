@@ -111,9 +111,11 @@ export function watchOffers(masks, members) {
 
   /** @param {Found} each @param {(Element | null)[]} forms */
   function offerOf({ element, kind, events }, forms) {
-    const { type, value, required, checked, min, max, pattern, placeholder, accept, minLength, maxLength } = /** @type {HTMLInputElement} */ (element);
-    const [form, link] = [element.closest(FORMS), kind === "link" ? /** @type {HTMLAnchorElement} */ (element) : null];
     const isNative = element.matches("input, textarea, button, select");
+    // A custom element's members are the app's code, which may throw or have effects.
+    const field = /** @type {HTMLInputElement & HTMLSelectElement} */ (isNative ? element : {});
+    const { type, value, required, checked, min, max, pattern, placeholder, accept, minLength, maxLength, options } = field;
+    const [form, link] = [element.closest(FORMS), kind === "link" ? /** @type {HTMLAnchorElement} */ (element) : null];
     if (form && !forms.includes(form)) forms.push(form);
     return {
       kind,
@@ -126,13 +128,13 @@ export function watchOffers(masks, members) {
       opens_a_tab: link?.target === "_blank",
       downloads: Boolean(link?.hasAttribute("download")),
       type: isNative ? type : kind === "field" ? "rich" : "",
-      is_empty: kind === "checkbox" ? !checked : !(isNative ? value : element.textContent?.trim()),
+      is_empty: kind === "checkbox" ? !(checked || element.matches("[aria-checked=true]")) : !(isNative ? value : element.textContent?.trim()),
       is_refused: element.matches(":user-invalid, [aria-invalid=true], .is-invalid, .ng-invalid.ng-dirty"),
       is_required: Boolean(required) || element.matches("[aria-required=true]"),
       form: form && forms.indexOf(form),
       form_action: form?.getAttribute("action") ?? "",
       limits: isNative ? { min, max, pattern, placeholder, accept, shortest: minLength, longest: maxLength } : {},
-      choices: [...(/** @type {HTMLSelectElement} */ (element).options ?? [])].filter((each) => each.value && !each.disabled && !each.selected).map(({ text }) => text).slice(0, 20),
+      choices: [...(options ?? [])].filter((each) => each.value && !each.disabled && !each.selected).map(({ text }) => text).slice(0, 20),
     };
   }
 

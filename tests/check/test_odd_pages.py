@@ -54,6 +54,15 @@ def test_the_crawl_drags(check, tmp_path):
     assert (ran.code, "drag" in ran.summary["causes"][0]["examples"][0]["after"]) == (1, True), ran.output
 
 
+@pytest.mark.slow
+def test_the_crawl_calls_no_getter_of_a_custom_element(check, tmp_path, harmless):
+    page = """<!doctype html><my-tool onclick="this.append('!')">Pen</my-tool><script>
+    customElements.define("my-tool", class extends HTMLElement { get value() { return this.value; } });</script>"""
+    write_files(tmp_path, {"dist/index.html": page})
+    ran = check("dist", "--subject", harmless)
+    assert (ran.code, ran.summary["coverage"]["controls"]["used"] > 0) == (0, True), ran.output
+
+
 def test_what_the_time_limit_leaves_undecided_is_inconclusive(check, tmp_path, harmless):
     flows = {f"flows/{number}.yaml": "steps: [{click: button, times: 50, every_ms: 500}]" for number in range(9)}
     write_files(tmp_path, {"dist/index.html": CALLS_OUT, **flows})

@@ -191,3 +191,18 @@ def test_a_mask_is_offered_only_where_it_would_hide_little_else():
 
     offered = {each.what: each.mask for each in judged(afresh(page), afresh(page)).coverage.varying}
     assert offered == {"dom: table#files": "", "dom: p#clock": "p#clock"}
+
+
+def test_an_id_in_a_socket_io_event_hides_none_of_its_other_fields():
+    def chatting(text):
+        def trial(nth):
+            said = f'42{nth}["chat:say",{json.dumps({"client": KINDS["token"](nth), "text": text})}]'
+            acks = [f'42["ack",{{"next":{nth + each}}}]' for each in range(2 + nth % 2)]
+            return sending(*(called("MESSAGE /socket.io/", body=each) for each in (said, *acks)))
+
+        return afresh(trial)
+
+    usual = chatting("hello")
+    assert outcome(usual, usual) == ("pass",)
+    [cause] = judged(usual, chatting("*****")).causes
+    assert cause.examples[0].subject == 'MESSAGE /socket.io/ chat:say with 1.text "*****"'

@@ -33,7 +33,7 @@ export function drawing(element, withPseudoElements) {
   }
   if (element.localName === "img") parts.push(/** @type {HTMLImageElement} */ (element).naturalWidth ? "loaded" : "not loaded");
   if (element.localName === "canvas") parts.push(digestOf(/** @type {HTMLCanvasElement} */ (element)));
-  const { selectionStart, selectionEnd, value, paused } = /** @type {HTMLInputElement & HTMLMediaElement} */ (element);
+  const { selectionStart, selectionEnd, value, paused } = /** @type {HTMLInputElement & HTMLMediaElement} */ (element.localName.includes("-") ? {} : element);
   if (typeof selectionStart === "number" && selectionStart !== value.length) parts.push(`caret at ${selectionStart} to ${selectionEnd}`);
   if (element.localName === "audio" || element.localName === "video") parts.push(paused ? "paused" : "playing");
   if (element.parentElement && (element.scrollTop || element.scrollLeft)) parts.push(`scrolled to ${element.scrollLeft},${element.scrollTop}`);

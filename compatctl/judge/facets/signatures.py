@@ -1,8 +1,10 @@
 """Names each call alike on every side, without the fields in which the controls differ."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
@@ -11,12 +13,13 @@ from pydantic import JsonValue
 from compatctl.judge.differences import canonical, lasting
 from compatctl.judge.keys import Key, Sides
 from compatctl.records.trial import ApiCall, TrialRecord
-from compatctl.values import Change, without_own_ports
+from compatctl.values import Change, is_heartbeat, without_own_ports
 
 VARIES = "(varies)"
 _BOUNDARY = re.compile(r"boundary=\S+")
 # The parsed body is compared instead of its length; the rest belongs to the connection.
 _TRANSPORT_HEADERS = ("content-length", "connection", "host", "sec-websocket-key")
+_SOCKET_IO_EVENT = re.compile(r'42(?P<room>/[^,]*,)?\d*(?P<event>\[".*\])', re.DOTALL)
 Rewrite = Callable[[str, JsonValue], JsonValue]
 
 
@@ -29,9 +32,14 @@ class Signature:
 
 
 def content_of(call: ApiCall) -> ApiCall:
-    """Without a socket message's id, which only pairs it with its reply."""
+    """Without a socket message's id, which only pairs it with its reply, and with a Socket.IO event as data."""
     if call.method == "MESSAGE" and isinstance(call.body, dict):
         return call.model_copy(update={"body": {key: value for key, value in call.body.items() if key != "id"}})
+    if isinstance(call.body, str) and (packet := _SOCKET_IO_EVENT.fullmatch(call.body)):
+        with suppress(ValueError, RecursionError):
+            name, *values = json.loads(packet["event"])
+            data = {} if is_heartbeat(canonical(call.body)) else {str(at): each for at, each in enumerate(values, 1)}
+            return call.model_copy(update={"body": {"type": f"{packet['room'] or ''}{name}"} | data})
     return call
 
 
@@ -56,9 +64,11 @@ def calls_of(record: TrialRecord) -> list[ApiCall]:
 
 
 def endpoint_of(call: ApiCall) -> str:
-    body = call.body if isinstance(call.body, dict) else {}
+    body = content if isinstance(content := content_of(call).body, dict) else {}
     named = (body.get(name) for name in ("operationName", "method", "type"))
-    operation = next((each for each in named if isinstance(each, str) and re.fullmatch(r"[A-Za-z_./]{1,40}", each)), "")
+    operation = next(
+        (each for each in named if isinstance(each, str) and re.fullmatch(r"[A-Za-z_./:,-]{1,40}", each)), ""
+    )
     path = re.sub(r"(?<=/)(?=[^/]*\d)[\w.~-]+(?=/|$)", "#", lasting(without_own_ports(call.path)))
     return f"{call.method} {path} {operation}".rstrip()
 
