@@ -4,6 +4,7 @@ from fnmatch import fnmatchcase
 from typing import get_args
 
 from compatctl.definitions.scenario import Scenario
+from compatctl.judge.facets.checks import UNCAUGHT
 from compatctl.programs.histories import HISTORIES
 from compatctl.programs.page import WRITTEN
 from compatctl.records.calls import ORDINARY, is_member
@@ -28,8 +29,9 @@ def impact_of(
     if found.facet == "call":
         is_usual = found.key in (ORDINARY, *HISTORIES) if is_member(found.locator) else found.key != WRITTEN
         return "api" if is_usual else "edge"
-    is_edge = any(fnmatchcase(found.name, f"check:{each}") for each in scenario.edge_checks)
-    return "edge" if is_edge or (found.locator == "condition-worker" and not is_for_workers) else "api"
+    names = [f"check:{check}.{UNCAUGHT}" for check in found.during] or [found.name]
+    edges = [*scenario.edge_checks, *(() if is_for_workers else ("condition-worker", "condition-worker.*"))]
+    return "edge" if all(any(fnmatchcase(name, f"check:{each}") for each in edges) for name in names) else "api"
 
 
 def is_at_least(impact: Impact, least: Impact) -> bool:

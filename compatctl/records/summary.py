@@ -31,6 +31,8 @@ class Difference(Stored):
     """The step after which it first showed, in words and by its number. Loading the page is step 0."""
     place: str = ""
     """The element or the call."""
+    during: tuple[str, ...] = ()
+    """The checks in which an uncaught error came."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

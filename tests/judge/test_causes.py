@@ -10,7 +10,7 @@ from compatctl.judge.impact import impact_of
 from compatctl.judge.tracing import MOST_TRIES, trace
 from compatctl.records.summary import Difference
 from compatctl.records.trial import CauseRecord, CheckResult
-from tests.judge.made import broken, record, scenario
+from tests.judge.made import BOOM, broken, plan_for, record, scenario, summary_of
 
 MEMBERS = [f"Thing.prototype.member{nth:02}" for nth in range(70)]
 
@@ -283,3 +283,19 @@ def test_a_history_has_a_cause_of_its_own_only_for_what_needs_it():
 @pytest.mark.parametrize(("members", "causes"), [(3, 3), (4, 1)])
 def test_many_members_that_change_alike_are_one_cause(members, causes):
     assert len(of_calls(*((f"member{nth}", "ordinary", "result", "same") for nth in range(members)))) == causes
+
+
+@pytest.mark.parametrize(
+    ("checks", "impact"),
+    [(["fetch-init-null"], "edge"), (["fetch-init-null", "fetch-get"], "api"), ([], "api")],
+)
+def test_an_uncaught_error_has_the_impact_of_the_checks_in_which_it_came(checks, impact):
+    def ran(raising, **fields):
+        values = {name: {"uncaught": ["in promise: TypeError: boom"]} for name in raising}
+        every = ("fetch-init-null", "fetch-get")
+        return record(
+            checks=tuple(CheckResult(name=e, status="done", value=values.get(e, {})) for e in every), **fields
+        )
+
+    causes = summary_of(plan_for("calls"), ran([]), ran(checks, errors=(BOOM,))).causes
+    assert {each.impact for each in causes} == {impact}

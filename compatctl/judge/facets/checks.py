@@ -14,7 +14,7 @@ from compatctl.judge.differences import canonical, difference, worst_change
 from compatctl.judge.keys import UNSEEN, Key, Sides, Value
 from compatctl.records.summary import Difference
 from compatctl.records.trial import CheckResult, TrialRecord
-from compatctl.values import Change
+from compatctl.values import Change, without_own_ports
 
 UNCAUGHT = "uncaught"
 _ABSENT = canonical("absent")
@@ -99,3 +99,11 @@ def _whole_and_uncaught(value: JsonValue) -> dict[str, JsonValue]:
 
 def is_uncaught(found: Difference) -> bool:
     return (found.facet, found.key) == ("check", UNCAUGHT)
+
+
+def checks_that_left(record: TrialRecord, errors: Sequence[str]) -> tuple[str, ...]:
+    """None unless each of these uncaught errors came in one."""
+    left = {each.name: each.value.get(UNCAUGHT) for each in record.checks if isinstance(each.value, dict)}
+    texts = {name: without_own_ports(" ".join(map(str, own))) for name, own in left.items() if isinstance(own, list)}
+    by_error = [[name for name, text in texts.items() if error in text] for error in errors]
+    return tuple(sorted({name for own in by_error for name in own})) if all(by_error) else ()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from compatctl.judge.differences import difference, lasting
+from compatctl.judge.facets.checks import checks_that_left
 from compatctl.judge.keys import UNSEEN, Key, Sides, Value
 from compatctl.records.summary import Difference
 from compatctl.records.trial import PageError, TrialRecord
@@ -50,8 +51,8 @@ def error_keys(sides: Sides) -> Iterator[Key]:
         shown = [UNSEEN if each is None and at not in whole else each for at, each in enumerate(seen)]
         texts = [set(each.split(_AND)) if isinstance(each, str) else set() for each in shown]
         lost = [] if sides.is_transparent else [at for at, each in enumerate(texts) if each <= texts[0]]
-        place, tell = next(each for each in shown if isinstance(each, str))[:80], partial(_raised, locator, shown)
-        is_new = sides.lacked_by_controls(shown)
+        place, is_new = next(each for each in shown if isinstance(each, str))[:80], sides.lacked_by_controls(shown)
+        tell = partial(_raised, records, locator, shown)
         yield Key("error", locator, shown, "", place, tell=tell, allowed=lost, is_firm=True, is_breakage=is_new)
     if not sides.comparison.scenario.generates_calls:
         hosts = {at: {host_of(address): True for address in records[at].refused} for at in raised}
@@ -71,8 +72,10 @@ def _by_likeness(record: TrialRecord) -> dict[tuple[str, str], str]:
     return {name: _AND.join(sorted(texts.values())) for name, texts in found.items()}
 
 
-def _raised(locator: str, values: Sequence[Value], one: int, other: int) -> Difference:
-    return difference("error", locator, str(values[one] or NO_ERROR), str(values[other] or NO_ERROR))
+def _raised(records: Sequence[TrialRecord], locator: str, values: Sequence[Value], one: int, other: int) -> Difference:
+    usual, found = str(values[one] or NO_ERROR), str(values[other] or NO_ERROR)
+    during = checks_that_left(records[other], found.split(_AND))
+    return difference("error", locator, usual, found).model_copy(update={"during": during})
 
 
 def _ended(sides: Sides, locator: str, one: int, other: int) -> Difference:
