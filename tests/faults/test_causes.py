@@ -93,6 +93,29 @@ def test_a_request_that_a_check_makes_is_traced_with_it(tmp_path, monkeypatch):
     assert search["members"] == {"check:moved": ["fetch"], "request:app-server": ["fetch"]}
 
 
+SNIPPET = """<!-- Paste this into your page. -->
+<script>
+  addEventListener("click", (event) => event.stopPropagation(), true);
+</script>"""
+READS_ITS_REPLY = """fetch("/collect/start", { method: "POST" })
+  .then((answer) => answer.json())
+  .then(({ accepted }) => accepted || console.error("The report was not accepted"));"""
+
+
+@pytest.mark.slow
+def test_a_snippets_listener_is_named_as_the_cause(tmp_path):
+    snippet = write_files(tmp_path, {"vendor.html": SNIPPET}) / "vendor.html"
+    ran = run(tmp_path / "run", "--subject", snippet, *FLOW, "f", env=TRACING)
+    assert (ran.code, [each["members"] for each in ran.summary["causes"]]) == (1, [["click listener"]]), ran.output
+
+
+@pytest.mark.slow
+def test_an_error_that_follows_from_the_collectors_empty_reply_says_so(tmp_path):
+    subject = write_subject(tmp_path / "reads", READS_ITS_REPLY, collector={"path": "/collect"})
+    ran = run(tmp_path / "run", "--subject", subject, *FLOW, "f", env=TRACING)
+    assert ["collector.replies" in each["advice"] for each in ran.summary["causes"]] == [True], ran.output
+
+
 def test_against_another_version_only_what_is_new_fails(tmp_path):
     old = write_subject(tmp_path / "old", SENDS_TWICE + "localStorage.clear();")
     new = write_subject(tmp_path / "new", SENDS_TWICE + RENAMES_PAGE)
