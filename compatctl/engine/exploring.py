@@ -12,7 +12,7 @@ from compatctl.definitions.flows import CRAWL, LOAD, flow_name
 from compatctl.definitions.scenario import Scenario
 from compatctl.engine.recording import Recorder
 from compatctl.engine.session import Session
-from compatctl.judge.hollow import has_had_effect
+from compatctl.judge.hollow import are_most_calls_answered, has_had_effect
 from compatctl.masking.commands import masked_address
 from compatctl.masking.scenario import Numbering
 from compatctl.plan.plan import PlannedScenario
@@ -159,6 +159,9 @@ class Explorer:
                     found.walk.taken = found.walk.taken[: self._actions_before_the_fault(found, record)]
                 again += [found] if found.walk.taken else []
             open_ones = again
+        backend_answers = are_most_calls_answered([record for _, record in kept])
+        for found, _ in kept:
+            recorder.note_flow(found.name, backend_answers=backend_answers)
         # A flow whose calls got no answer is kept too, so that the verdict says so.
         telling = [one for one, record in kept if has_had_effect(record) or record.refused_calls or record.unanswered]
         return [each for each in chosen if any(each is one for one in telling)]

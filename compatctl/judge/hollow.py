@@ -42,14 +42,9 @@ def why_failing(comparison: Comparison, control: TrialRecord) -> str | None:
     site, own = comparison.candidate.site, [each for each in control.other_calls or () if each.method != "MESSAGE"]
     if comparison.scenario.runs_code or any(step.offline for step in comparison.scenario.steps):
         return None
-    made = [
-        each for each in takewhile(lambda call: call.fate != "held-back", own) if not (each.on_leave or each.staged)
-    ]
-    for of_pages in (True, False):
-        calls: dict[str, ApiCall] = {}
-        for call in (each for each in (*control.requests, *made) if each.is_page == of_pages):
-            calls.setdefault(f"{call.method} {call.path}", call)
-        failed = {name: how for name, call in calls.items() if (how := _how_it_failed(call, control))}
+    for of_pages in (True,) if site and site.backend_answers else (True, False):
+        calls = _outcomes(control, of_pages=of_pages)
+        failed = {name: how for name, how in calls.items() if how}
         if 2 * len(failed) <= len(calls) or (
             not of_pages and _works_alone(own, failed, is_folder=bool(site and site.side.folder_hash is not None))
         ):
@@ -59,6 +54,22 @@ def why_failing(comparison: Comparison, control: TrialRecord) -> str | None:
         kind = "pages" if of_pages else "calls"
         return f"without the subject, {len(failed)} of the app's {len(calls)} {kind} failed: {example} {how}"
     return None
+
+
+def are_most_calls_answered(records: Sequence[TrialRecord]) -> bool:
+    """Of all of a crawl's flows. One of them may then use only a feature that the backend refuses."""
+    calls = {name: how for each in records for name, how in _outcomes(each, of_pages=False).items()}
+    return 2 * sum(map(bool, calls.values())) < len(calls)
+
+
+def _outcomes(record: TrialRecord, *, of_pages: bool) -> dict[str, str | None]:
+    """How each call failed the first time that it was made, if it did."""
+    own = (each for each in record.other_calls or () if each.method != "MESSAGE")
+    made = (e for e in takewhile(lambda call: call.fate != "held-back", own) if not (e.on_leave or e.staged))
+    outcomes: dict[str, str | None] = {}
+    for call in (each for each in (*record.requests, *made) if each.is_page == of_pages):
+        outcomes.setdefault(f"{call.method} {call.path}", _how_it_failed(call, record))
+    return outcomes
 
 
 def _how_it_failed(call: ApiCall, record: TrialRecord) -> str | None:

@@ -78,6 +78,7 @@ class SiteBackend(_Backend, frozen=True):
     date_ms: int
     random_seed: int
     is_crawled: bool = False
+    backend_answers: bool = False
     login_steps: int = 0
     """So many of the first steps sign in."""
     test: SuiteTest | None = None

@@ -110,6 +110,7 @@ def _site(plan: Plan, target: Target, trial: Trial) -> SiteBackend:
         date_ms=recorded.date_ms + (SECOND_CONTROL_LATER_MS if trial.mode == CONTROL_REPEAT else 0),
         random_seed=recorded.random_seed,
         is_crawled=planned.is_crawled,
+        backend_answers=recorded.backend_answers,
         login_steps=len(login_steps),
         test=test,
     )

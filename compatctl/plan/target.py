@@ -75,6 +75,8 @@ class RecordedFlow(Stored):
     """The page's date at the start of each trial."""
     random_seed: int
     needs_real_clock: bool = False
+    backend_answers: bool = False
+    """The crawl that found it had most of its calls answered."""
     opens_a_page: bool = True
     """A suite's test may only call the backend."""
     networks: tuple[Network, ...] | None = None

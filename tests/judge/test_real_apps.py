@@ -6,6 +6,8 @@ from random import Random
 
 import pytest
 
+from compatctl.judge.hollow import are_most_calls_answered
+from compatctl.plan.target import Recorded, RecordedFlow
 from compatctl.records.trial import SESSION_COOKIE
 from tests.judge.made import called, changed, node, real_plan, summary_of, visit
 
@@ -206,3 +208,12 @@ def test_an_id_in_a_socket_io_event_hides_none_of_its_other_fields():
     assert outcome(usual, usual) == ("pass",)
     [cause] = judged(usual, chatting("*****")).causes
     assert cause.examples[0].subject == 'MESSAGE /socket.io/ chat:say with 1.text "*****"'
+
+
+@pytest.mark.parametrize(("answered", "verdict"), [(2, "pass"), (1, "inconclusive"), (0, "inconclusive")])
+def test_a_refused_feature_is_compared_if_the_rest_of_the_crawl_was_answered(answered, verdict):
+    refused = sending(called("GET /api/history", status=401))
+    other = sending(*(called(f"GET /api/{name}") for name in "ab"[:answered]))
+    flow = RecordedFlow(date_ms=NOW_MS, random_seed=1, backend_answers=are_most_calls_answered([refused, other]))
+    plan = changed(real_plan(2), recorded={"shop": Recorded(flows={"flow": flow})})
+    assert summary_of(plan, refused, refused).verdict == verdict
