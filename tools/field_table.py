@@ -38,6 +38,8 @@ class Run:
     differences: frozenset[str] = frozenset()
     undecided: bool = False
     """Some cell has no verdict, so a difference that is absent may only be unmeasured."""
+    changes: frozenset[tuple[str, str]] = frozenset()
+    """Each difference's name with each of its fingerprints."""
 
 
 def load_cases() -> dict[str, Case]:
@@ -60,6 +62,12 @@ def run_release(name: str, release: str, scenarios: str, out: Path) -> Run:
         finished.returncode,
         frozenset(difference for cell in cells if cell["verdict"] == "fail" for difference in cell["differences"]),
         undecided=any(cell["verdict"] not in ("pass", "fail") for cell in summary["cells"]),
+        changes=frozenset(
+            (difference, each)
+            for cause in summary["causes"]
+            for difference, own in cause["fingerprints"].items()
+            for each in own
+        ),
     )
 
 
@@ -68,7 +76,9 @@ def problem(case: Case, bad: Run, fixed: Run) -> str | None:
         return "the bad release was not caught"
     if fixed.undecided:
         return "the fixed release was not fully judged"
-    if case.difference in fixed.differences:
+    # A fix may mend some forms of a call and leave others.
+    is_partly_mended = any(name == case.difference for name, _ in bad.changes - fixed.changes)
+    if case.difference in fixed.differences and not is_partly_mended:
         return "the fixed release differs in the same way"
     explained = bool(fixed.differences) and all(
         any(fnmatchcase(difference, pattern) for pattern in case.confirmed) for difference in fixed.differences

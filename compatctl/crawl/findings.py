@@ -46,12 +46,14 @@ def exploration(atlas: Atlas, flows: dict[str, list[Taken]], *, has_login: bool,
         flows=tuple(flows),
         controls=ControlCounts(used=len(used), seen=len(atlas.controls)),
         unused=tuple(sorted(unused, key=lambda each: each.why == otherwise)[:MOST_UNUSED]),
-        doubt=doubt or ("" if flows else _why_no_flow(atlas, unused)),
+        doubt=doubt or ("" if flows else _why_no_flow(atlas, unused, is_out_of_time=is_out_of_time)),
         behind_sign_in="" if atlas.sign_in.is_passed else atlas.sign_in.page,
     )
 
 
-def _why_no_flow(atlas: Atlas, unused: Sequence[Unused]) -> str:
+def _why_no_flow(atlas: Atlas, unused: Sequence[Unused], *, is_out_of_time: bool) -> str:
+    if is_out_of_time and unused:
+        return "the page only loaded: the crawl's time was up before an input had an effect. Raise --crawl-time"
     if not unused:
         why = "it shows no link, button or field"
     elif any(each.uses for each in atlas.actions.values() if each.twin not in ("escape", "key", "scroll")):

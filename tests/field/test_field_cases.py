@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -41,6 +42,7 @@ def test_each_case_has_both_releases():
         (Run(0), Run(0), "the bad release was not caught"),
         (Run(1, frozenset({"check:b"})), Run(0), "the bad release was not caught"),
         (CAUGHT, Run(3, undecided=True), "the fixed release was not fully judged"),
+        (replace(CAUGHT, changes=frozenset({("check:a", "1")})), CAUGHT, "the fixed release is not clean"),
         (CAUGHT, CAUGHT, "the fixed release differs in the same way"),
         (CAUGHT, Run(1, frozenset({"check:c"})), "the fixed release is not clean"),
         (CAUGHT, Run(1), "the fixed release is not clean"),
