@@ -102,6 +102,20 @@ async def test_a_write_that_was_not_recorded_is_not_sent(checked, server):
     assert (server.writes, "it was not recorded" in page.unanswered[0]) == (["POST /notes"], True)
 
 
+async def test_a_binary_reply_repeats_the_id_that_this_visit_made_up(checked, serve):
+    async def echo(request):
+        await (socket := web.WebSocketResponse()).prepare(request)
+        async for message in socket:
+            await socket.send_bytes(b"done " + message.data)
+        return socket
+
+    app = checked(serve({"/talk": echo}).address)
+    for visit, made_up in ((app.record, b"\xff\x00 run 4f9a11c2"), (app.replay, b"\xff\x00 run 77b0e3d5")):
+        async with visit() as page, page.socket("/talk") as socket:
+            await socket.send_bytes(made_up)
+            assert await socket.receive_bytes() == b"done " + made_up
+
+
 async def test_a_sockets_replies_repeat_the_counters_of_this_visit(checked, serve):
     async def talk(request):
         await (socket := web.WebSocketResponse()).prepare(request)

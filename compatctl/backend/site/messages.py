@@ -68,7 +68,8 @@ def body_text(raw: bytes, content_type: str) -> str:
 
 
 def message_text(data: str | bytes) -> str:
-    return body_text(data.encode() if isinstance(data, str) else data, "")
+    """Of a binary one, the text that it holds, so that the ids which the page made up are found."""
+    return body_text((data if isinstance(data, str) else data.decode(errors="replace")).encode(), "")
 
 
 def is_asset(asked: Asked, reply: Reply) -> bool:
