@@ -26,6 +26,8 @@ from compatctl.trial.reading import (
 from compatctl.trial.visit import Visit
 
 MOST_LINES_PER_S = 150
+# A page's policy may forbid it, and a pop-up may have taken the focus.
+_READ_CLIPBOARD = '(async () => navigator.clipboard.readText())().catch(() => "it cannot be read")'
 
 
 class Outcome:
@@ -118,9 +120,9 @@ class Outcome:
             with suppress(PageReplaced, CommandFailed):
                 await ask(visit.tab, "hideCaret")
                 self.read["screenshot"] = await take_picture(visit.tab, visit.secrets(), is_small=False)
+        if visit.compares_clipboard and spec.driver == "devtools" and is_complete:
+            self.page["clipboard"] = await visit.tab.finish(_READ_CLIPBOARD)
         if spec.visit == "first" and spec.driver == "devtools" and is_complete:
-            if visit.owns_clipboard:
-                self.page["clipboard"] = await visit.tab.finish("navigator.clipboard.readText()")
             self.page |= await try_gestures(visit.tab, visit.clock)
             if spec.site:  # What they ask for must be the same when it is recorded and replayed.
                 await visit.settle()

@@ -139,7 +139,9 @@ class Stages:
         visit, spec = self._visit, self._visit.spec
         if spec.visit != "usual" and spec.driver == "devtools":
             await visit.tab.finish(script_call("storage", "plantDatabases"))
-        if spec.visit == "first" and isinstance(visit.tab, DevtoolsTab) and visit.owns_clipboard:
+        if spec.site and isinstance(visit.tab, DevtoolsTab):  # Or only a tab's first trial would fetch the subject.
+            await visit.tab.send("Network.clearBrowserCache")
+        if isinstance(visit.tab, DevtoolsTab) and visit.compares_clipboard:
             await visit.tab.allow_clipboard()
             await visit.tab.finish("navigator.clipboard.writeText('copied earlier')")
         if spec.conditions.cpu_slowdown > 1:

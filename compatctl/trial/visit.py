@@ -110,7 +110,9 @@ class Visit:
         ] + list(spec.skipped_checks)
         self.instruments = instruments
         # A browser has one clipboard, and on the real clock several tabs.
-        self.owns_clipboard = self.spec.clock == "virtual" and (origin.startswith("https:") or is_loopback(origin))
+        owns_clipboard = spec.clock == "virtual" and (origin.startswith("https:") or is_loopback(origin))
+        # A real app's first visit takes no steps, so its flows answer for the clipboard.
+        self.compares_clipboard = owns_clipboard and (spec.visit == "first" or spec.site is not None)
         self.last_account: Account | None = None
         self.server_ports: dict[str, int] = {}
         self.started: float | None = None
