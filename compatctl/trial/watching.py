@@ -75,8 +75,9 @@ class Settled:
     async def at_rest(self) -> None: ...
 
     async def end(self) -> None:
-        """What the page does from here on is no longer part of a load."""
+        """What the page does from here on is no longer part of a load or a step."""
         self._source.begin_step(None)
+        self._api.step += 1
 
     async def _read(self, after: str, inputs: int | None) -> None:
         async def is_read() -> bool:

@@ -63,6 +63,14 @@ def test_the_crawl_calls_no_getter_of_a_custom_element(check, tmp_path, harmless
     assert (ran.code, ran.summary["coverage"]["controls"]["used"] > 0) == (0, True), ran.output
 
 
+def test_a_poll_that_goes_on_after_the_last_step_belongs_to_the_ending(check, serve, tmp_path, harmless):
+    page = """<!doctype html><button onclick="this.append('!'); setInterval(() => fetch('/news'), 3000)">Go"""
+    write_files(tmp_path, {"flow.yaml": "steps: [click: button]"})
+    ran = check(serve({"/": page, "/news": lambda _: []}).address, "--subject", harmless, "--flow", "flow.yaml")
+    polls = {call["step"] for trial in ran.trials for call in trial["other_calls"] if call["path"] == "/news"}
+    assert (ran.code, polls) == (0, {len(ran.trials[0]["steps"]) - 1}), ran.output
+
+
 def test_what_the_time_limit_leaves_undecided_is_inconclusive(check, tmp_path, harmless):
     flows = {f"flows/{number}.yaml": "steps: [{click: button, times: 50, every_ms: 500}]" for number in range(9)}
     write_files(tmp_path, {"dist/index.html": CALLS_OUT, **flows})

@@ -217,3 +217,13 @@ def test_a_refused_feature_is_compared_if_the_rest_of_the_crawl_was_answered(ans
     flow = RecordedFlow(date_ms=NOW_MS, random_seed=1, backend_answers=are_most_calls_answered([refused, other]))
     plan = changed(real_plan(2), recorded={"shop": Recorded(flows={"flow": flow})})
     assert summary_of(plan, refused, refused).verdict == verdict
+
+
+@either_clock
+def test_never_worse_may_add_reads_but_not_without_end(clock):
+    def reading_on(times):
+        return sending(READ, *[changed(READ, step=len(SCREENS))] * times)
+
+    how = {"promise": "never-worse", "clock": clock}
+    assert outcome(reading_on(0), reading_on(3), **how) == ("pass",)
+    assert outcome(reading_on(0), reading_on(20), **how) == ("fail", "request:app-server")

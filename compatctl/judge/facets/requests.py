@@ -13,6 +13,7 @@ from compatctl.records.trial import ApiCall, TrialRecord
 from compatctl.values import first_unequal, is_heartbeat
 
 ON_TIME_MS = 20
+MOST_LATE_READS = 5
 _OUTSIDE_THE_API = ("app-server", "on-leave")
 Calls = dict[Signature, list[ApiCall]]
 
@@ -53,8 +54,10 @@ def _count(sides: Sides, grouped: dict[int, Calls], alike: Sequence[Signature]) 
         own = len(made[at])
         if is_uncounted and own and first and (call.poll or len(first) / 2 <= own < 1.5 * len(first) + 1):
             return True
-        if sides.is_transparent or not call.writes:
-            return not sides.is_transparent
+        if sides.is_transparent:
+            return False
+        if not call.writes:
+            return not _goes_on_by_itself(sides, made[at], first)
         retried, usually = (_retries(sides.records[side], made[side]) for side in (at, 0))
         return own > 0 and (own <= len(first) or own - retried <= len(first) - usually)
 
@@ -102,6 +105,13 @@ def _is_periodic(sides: Sides, calls: Sequence[ApiCall]) -> bool:
         return call.poll
     is_left_running = len(calls) > 2 and sum(each.step >= last for each in calls) > 1
     return is_left_running or is_heartbeat(canonical(call.body)) or is_heartbeat(call.path)
+
+
+def _goes_on_by_itself(sides: Sides, calls: Sequence[ApiCall], usual: Sequence[ApiCall]) -> bool:
+    """A scripted page must come to rest. A real app's need not, so reads without end show only by their number."""
+    last = len(sides.records[0].steps) - 1
+    late, usually = (sum(each.step >= last for each in own) for own in (calls, usual))
+    return sides.comparison.candidate.site is not None and late > 2 * usually + MOST_LATE_READS
 
 
 def _retries(record: TrialRecord, calls: Sequence[ApiCall]) -> int:
