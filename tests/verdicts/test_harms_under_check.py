@@ -22,6 +22,8 @@ ON_A_FIRST_OR_SECOND_VISIT = {
     "removes-focus-ring",
     "unseen-tab-stops",
 }
+PARTS = 5
+"""A flow's modes run one after another, which for all harms at once takes over an hour on the real clock."""
 # React's own tracking of a field's value is in PAGE, so this needs no build.
 PAGE = """<!doctype html><title>Shop</title><div id="app"><main>
 <input id="query" aria-label="Search"><ul id="results"></ul>
@@ -101,10 +103,11 @@ def checked(address, folder, names, promise, *flags, env=None):
     return Ran(folder / "run", finished.returncode, finished.stdout + finished.stderr)
 
 
+@pytest.mark.parametrize("part", range(PARTS))
 @pytest.mark.parametrize("promise", ["transparent", "never-worse"])
 @pytest.mark.parametrize("clock", ["virtual", "real"])
-def test_a_harm_fails_a_flow(shop, tmp_path, clock, promise):
-    names = sorted(SCRIPTS.keys() - ON_A_FIRST_OR_SECOND_VISIT)
+def test_a_harm_fails_a_flow(shop, tmp_path, clock, promise, part):
+    names = sorted(SCRIPTS.keys() - ON_A_FIRST_OR_SECOND_VISIT)[part::PARTS]
     ran = checked(shop, tmp_path, names, promise, "--clock", clock)
     others = {cell["mode"]: cell["verdict"] for cell in ran.cells.values() if cell["verdict"] != "fail"}
     assert others == {"harmless": "pass"}
