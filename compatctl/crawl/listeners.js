@@ -1,6 +1,6 @@
 // Which events an element waits for. It runs in the page's own world, since frameworks keep their handlers there.
 
-const HANDLERS = ["click", "dblclick", "contextmenu", "mouseenter", "mouseover", "mousedown", "pointerdown", "keydown", "keyup", "wheel", "dragstart", "drop"];
+const HANDLERS = ["click", "dblclick", "contextmenu", "mouseenter", "mouseover", "mousedown", "pointerdown", "keydown", "keyup", "wheel", "dragstart", "drop", "pointermove", "mousemove"];
 /** An element that listens for more kinds than this hands them on, as React's root does. */
 const MOST_OWN_KINDS = 25;
 

@@ -19,6 +19,7 @@ const GESTURES = Object.entries({
   hover: /^(mouse|pointer)(enter|over)$/,
   drag: /^(dragstart|pointerdown|mousedown|touchstart)$/,
   drop: /^(drop|dragover)$/,
+  follow: /^(pointer|mouse)move$/,
   wheel: /^(wheel|scroll)$/,
   keys: /^key(down|up|press)$/,
 });

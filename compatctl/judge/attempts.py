@@ -11,6 +11,7 @@ from compatctl.records.trial import TrialRecord
 from compatctl.values import Verdict
 
 ATTEMPTS, ATTEMPTS_IF_SELDOM, MOST_ATTEMPTS = 3, 7, 14
+LEAST_RIVALS_IF_IT_VARIES = 4
 PHOTOGRAPHED = 2
 SUBJECT_BROKE = "something broke only with the subject"
 PROMISE_BROKEN = "the promise is broken"
@@ -65,16 +66,17 @@ def weigh(sides: Sides, compared: Compared) -> Weighed:
         else:
             findings.append(finding)
     # A real app that varies in anything may also vary in a write or an error.
-    trusts_firm_keys = not (is_real_app and compared.varying)
+    varies = is_real_app and bool(compared.varying)
     for finding in _one_for_each_difference(findings):
         key, count = finding.key, finding.count
-        is_firm = key.is_firm and trusts_firm_keys
+        is_firm = key.is_firm and not varies
         if (kind := (key.facet, key.is_firm)) not in rivals_by_kind:
             rivals_by_kind[kind] = compared.rivals_of(key)
-        rivals = rivals_by_kind[kind]
+        may_stray = rivals_by_kind[kind] > 0 or key.is_loose
+        rivals = max(rivals_by_kind[kind], LEAST_RIVALS_IF_IT_VARIES if varies else 0)
         if count.is_confirmed(is_firm=is_firm, rivals=rivals):
             weighed.confirmed.append(finding)
-        elif _is_chance(finding, may_stray=rivals > 0 or key.is_loose, is_real_app=is_real_app):
+        elif _is_chance(finding, may_stray=may_stray, is_real_app=is_real_app):
             weighed.chance.append(key)
         else:
             weighed.doubtful.append(finding)

@@ -18,7 +18,10 @@ CALLS_OUT = """<!doctype html><script src="https://maps.invalid/map.js"></script
 <button onclick="this.append('!')">Go</button>"""
 DRAGS = """<!doctype html><div draggable="true">Card</div>
 <div ondragover="event.preventDefault()" ondrop="this.append(' has it')" style="height: 80px">Done</div>"""
-STOPS_DRAGS = 'addEventListener("dragstart", (event) => event.preventDefault(), true);'
+DRAGS_BY_POINTER = """<!doctype html><div style="cursor: grab" onpointerdown="window.held = this">Card</div>
+<div onpointermove="if (event.buttons && window.held) this.append(held)" style="height: 80px">Done</div>"""
+STOPS_DRAGS = """addEventListener("dragstart", (event) => event.preventDefault(), true);
+addEventListener("pointermove", (event) => event.buttons && event.stopPropagation(), true);"""
 
 
 def test_a_base_path_a_new_address_after_a_link_and_an_ending_that_is_no_page(check, tmp_path, harmless):
@@ -48,8 +51,9 @@ def test_a_refused_script_bars_a_pass_unless_its_host_is_blocked(check, tmp_path
 
 
 @pytest.mark.slow
-def test_the_crawl_drags(check, tmp_path):
-    write_files(tmp_path, {"dist/index.html": DRAGS, "no-drags.js": STOPS_DRAGS})
+@pytest.mark.parametrize("page", [DRAGS, DRAGS_BY_POINTER], ids=["drag events", "pointer events"])
+def test_the_crawl_drags(check, tmp_path, page):
+    write_files(tmp_path, {"dist/index.html": page, "no-drags.js": STOPS_DRAGS})
     ran = check("dist", "--subject", "no-drags.js")
     assert (ran.code, "drag" in ran.summary["causes"][0]["examples"][0]["after"]) == (1, True), ran.output
 
