@@ -54,7 +54,7 @@ def reused(ran):
 def test_another_subject_reuses_all_but_the_sample_and_a_seed_that_changes_nothing_runs_once(again):
     ran = again("other")
     assert (reused(ran), ran.summary["trials"]["planned"], len(ran.trials)) == (2, 6, 6)
-    assert "2 reused" in (ran.folder / "RESULTS.md").read_text()
+    assert "| Trials reused | 2 " in (ran.folder / "RESULTS.md").read_text()
     assert "2 of its controls" in compatctl("report", ran.folder, "--check").stdout
     assert reused(again("other", "--fresh-controls")) == 0
 
