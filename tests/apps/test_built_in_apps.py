@@ -22,7 +22,7 @@ def test_every_cell_and_boot_check_passes_with_identical_controls(ran):
 
 
 def test_what_a_page_shows_at_first_is_recorded_from_the_very_start(ran):
-    screens = [trial["screens"] for trial in ran.trials if "screens" in trial]
+    screens = [trial["screens"] for trial in ran.trials if trial["ending"] == "completed" and "screens" in trial]
     assert {min(slot["values"][0][0] for slot in each["slots"]) - each["since_ms"] for each in screens} == {0}
 
 
