@@ -227,3 +227,8 @@ def test_never_worse_may_add_reads_but_not_without_end(clock):
     how = {"promise": "never-worse", "clock": clock}
     assert outcome(reading_on(0), reading_on(3), **how) == ("pass",)
     assert outcome(reading_on(0), reading_on(20), **how) == ("fail", "request:app-server")
+
+
+def test_a_socket_io_event_that_only_mentions_a_ping_is_compared():
+    usual, other = (sending(called("MESSAGE /socket.io/", body=f'42["say","ping {who}"]')) for who in ("Ada", "***"))
+    assert outcome(usual, other) == ("fail", "request:app-server")

@@ -38,7 +38,8 @@ def content_of(call: ApiCall) -> ApiCall:
     if isinstance(call.body, str) and (packet := _SOCKET_IO_EVENT.fullmatch(call.body)):
         with suppress(ValueError, RecursionError):
             name, *values = json.loads(packet["event"])
-            data = {} if is_heartbeat(canonical(call.body)) else {str(at): each for at, each in enumerate(values, 1)}
+            # By its name alone, since a user may type "ping".
+            data = {} if is_heartbeat(canonical(f'42["{name}"]')) else {str(at): e for at, e in enumerate(values, 1)}
             return call.model_copy(update={"body": {"type": f"{packet['room'] or ''}{name}"} | data})
     return call
 
