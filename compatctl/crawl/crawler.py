@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from compatctl.crawl.screen import Screen, page_of, shape_of
 from compatctl.crawl.sign_in import FEW_CONTROLS, note_action, note_screen
 from compatctl.definitions.step import Locator, Step
 from compatctl.trial.instruments.coverage import app_script
+from compatctl.trial.settling import REAL_QUIET_MS
 from compatctl.trial.steps import MissedStep
 from compatctl.trial.visit import Instrument, Unfinished, Visit
 
@@ -58,9 +60,8 @@ class Crawler(Instrument):
 
     def first_script(self, visit: Visit) -> str:
         assert visit.spec.site
-        offers = script_call(
-            Path(__file__).with_name("offers.js"), "watchOffers", visit.spec.site.target.masks, self._members
-        )
+        script, masks = Path(__file__).with_name("offers.js"), visit.spec.site.target.masks
+        offers = script_call(script, "watchOffers", masks, self._members, REAL_QUIET_MS)
         return f"{visit.materials.roles_script};\n{offers}"
 
     async def before_load(self, visit: Visit) -> None:
@@ -69,11 +70,13 @@ class Crawler(Instrument):
 
     async def after_steps(self, visit: Visit) -> None:
         self._visit = visit
+        visit.settling.waits_for_nothing = partial(self._ask, "waitsForNothing")
         try:
             await self._explore()
             if isinstance(visit.tab, DevtoolsTab):
                 await stop_counting(visit.tab)
         finally:
+            visit.settling.waits_for_nothing = None
             self.reading = self._walk.model_dump(mode="json", exclude_defaults=True)
 
     async def _explore(self) -> None:

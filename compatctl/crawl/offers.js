@@ -2,6 +2,7 @@
 import { FIELDS, allElements, isOutOfUse, isUsable, nameOf, roleOf, search, shownText, tidy, withCachedRoles } from "../browser/js/locators.js";
 import { leftOut, pointInView, reachablePoint, styleOf } from "../browser/js/tree.js";
 import { delegated, eventsOf, watchCalls, watchListeners } from "./listeners.js";
+import { watchWaiting } from "./waiting.js";
 
 const MOST_OFFERS = 400;
 const MOST_IN_ONE_PLACE = 40;
@@ -102,10 +103,11 @@ function found() {
   return every.filter((each) => !covered.has(each) && (!isBehindADialog || shown.includes(each) || topmost?.contains(each.element)));
 }
 
-/** @param {string[]} masks @param {string[]} members Those that the subject patches. */
-export function watchOffers(masks, members) {
+/** @param {string[]} masks @param {string[]} members Those that the subject patches. @param {number} quietMs */
+export function watchOffers(masks, members, quietMs) {
   leftOut.selector = masks.join(",");
   watchListeners();
+  const waitsForNothing = watchWaiting(quietMs);
   const takeCalled = watchCalls(members);
   /** @type {Element[]} */
   let offered = [];
@@ -180,5 +182,5 @@ export function watchOffers(masks, members) {
     return null;
   }
 
-  Object.defineProperty(globalThis, "__compatOffers", { value: { screen: () => withCachedRoles(screen), describe } });
+  Object.defineProperty(globalThis, "__compatOffers", { value: { screen: () => withCachedRoles(screen), describe, waitsForNothing } });
 }

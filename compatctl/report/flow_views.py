@@ -10,7 +10,7 @@ from compatctl.report.blocks import Block, State
 from compatctl.report.cells import WORST_FIRST, cell_blocks
 from compatctl.report.comparison import SideBySide, side_by_side
 from compatctl.report.context import ReportContext
-from compatctl.report.flows_chapter import FIRST_VISIT, flow_title
+from compatctl.report.flows_chapter import flow_title, visit_title
 from compatctl.report.grid import state_of
 from compatctl.report.real_apps import real_app, real_part
 from compatctl.report.strips import Frame, Parting, frames_of, parting_of, whole_control, within
@@ -110,7 +110,7 @@ class _Viewer:
         state: State = "not-measured" if app and app.problem else result.verdict
         problem = Problem(f"boot-{result.app}", state, "", boot_blocks(self._summary, result))
         name = result.check if self._summary.check else f"{result.app} {result.check}"
-        return FlowView(name, FIRST_VISIT, state, [self._with_pictures(problem, result.evidence, (), ())])
+        return FlowView(name, visit_title(result), state, [self._with_pictures(problem, result.evidence, (), ())])
 
     def _with_pictures(
         self, problem: Problem, evidence: Evidence | None, known: Sequence[str], records: Sequence[TrialRecord] | None

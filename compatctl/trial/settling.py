@@ -15,6 +15,7 @@ REAL_QUIET_MS = 360
 LONGER_QUIET_MS = 620
 QUIET_LOOKS, BUSY_CPU_MS = 5, 15
 """On a busy machine time passes while the page stands still, so it must also have had its turns, and not used them."""
+QUICK_LOOKS = 2
 LONGEST_REAL_WAIT_MS, MORE_FOR_A_RESTLESS_PAGE_MS = 5000, 240
 PAGE_TIMEOUT_MS = 20_000
 
@@ -31,6 +32,8 @@ class Settling:
     ) -> None:
         self._tab, self._clock, self._backend, self._is_subject_busy = tab, clock, backend, is_subject_busy
         self._longest_ms, self._quiet_ms = LONGEST_REAL_WAIT_MS, LONGER_QUIET_MS if waits_longer else REAL_QUIET_MS
+        self.waits_for_nothing: Callable[[], Awaitable[object]] | None = None
+        """Ends the wait early. Only the crawl sets it: it wraps the page's timers, which a comparison must not do."""
 
     async def settle(self, *, is_virtual: bool, patience_ms: int = 0) -> None:
         """`patience_ms` is how long the subject may hold a request."""
@@ -57,6 +60,9 @@ class Settling:
     async def _has_moved(self) -> bool:
         return await holds(partial(self._tab.observe, "__compatObserver.nextFrame()"))
 
+    async def _is_done(self) -> bool:
+        return self.waits_for_nothing is not None and await holds(self.waits_for_nothing)
+
     async def _cpu_ms(self) -> float:
         return await self._tab.cpu_ms() if isinstance(self._tab, DevtoolsTab) else 0
 
@@ -73,11 +79,13 @@ class Settling:
             await self._await_page()
             if (backend.site and backend.site.is_busy) or await self._is_subject_busy():
                 busy_at = asking_at = clock.now()
+                quiet_looks = 0
             has_moved, cpu_before, cpu_ms = await self._has_moved(), cpu_ms, await self._cpu_ms()
             quiet_looks += 1
             if has_moved or backend.requests != requests or cpu_ms > cpu_before + BUSY_CPU_MS:
                 busy_at, requests, quiet_looks = clock.now(), backend.requests, 0
-            if clock.now() >= busy_at + self._quiet_ms and quiet_looks >= QUIET_LOOKS:
+            has_been_quiet = clock.now() >= busy_at + self._quiet_ms and quiet_looks >= QUIET_LOOKS
+            if has_been_quiet or (quiet_looks >= QUICK_LOOKS and await self._is_done()):
                 self._longest_ms = LONGEST_REAL_WAIT_MS
                 return
             await clock.sleep_until(clock.now() + 35)

@@ -39,6 +39,19 @@ async def test_a_header_may_be_latin_1(checked, serve):
         assert (answer.headers["Content-Disposition"], answer.body) == ("attachment; filename=größe.csv", b"ok")
 
 
+@pytest.mark.parametrize(
+    ("purpose", "body", "kind"), [("document", "<!DOCTYPE html><p>Hi", "text/html"), ("style", "p { top: 0 }", "")]
+)
+async def test_an_answer_without_a_type_does_not_become_a_download(checked, serve, purpose, body, kind):
+    def untyped(request):
+        request.transport.write(f"HTTP/1.1 200 OK\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+        request.transport.close()
+        return web.Response()
+
+    for answer in await answers(checked(serve({"/file": untyped}).address), purpose=purpose):
+        assert answer.headers["Content-Type"] == kind
+
+
 @pytest.mark.parametrize(("encoding", "compress"), [("br", brotli.compress), ("gzip", gzip.compress)])
 async def test_a_host_of_compressed_files_is_understood(checked, serve, encoding, compress):
     def file(request):

@@ -64,6 +64,17 @@ async def test_reads_are_told_apart_by_their_parameters_in_any_order(replayed, a
     assert await replayed(recorded, asked) == ([{"nth": 2}, {"nth": 1}], [])
 
 
+async def test_polls_that_differ_only_in_a_short_token_are_answered_in_their_order(replayed):
+    recorded = ["/poll?t=PkQzXwa", "/poll?t=Pk3zXwb", "/poll?t=Pkazxwc"]
+    asked = ["/poll?t=Pm7aBcd", "/poll?t=PmQaBce", "/poll?t=Pm7aBcf"]
+    assert await replayed(recorded, asked) == ([{"nth": 1}, {"nth": 2}, {"nth": 3}], [])
+
+
+async def test_a_read_with_another_word_of_the_same_length_is_a_miss(replayed):
+    answers, misses = await replayed(["/rows?sort=byTitle"], ["/rows?sort=byPrice"])
+    assert (answers, len(misses)) == ([None], 1)
+
+
 async def test_writes_that_overtake_each_other_get_their_own_answers_and_counters(replayed):
     recorded = [("/rpc", {"id": 1, "method": "add"}), ("/rpc", {"id": 2, "method": "move"})]
     asked = [("/rpc", {"method": "move", "id": 1}), ("/rpc", {"method": "add", "id": 7})]

@@ -42,6 +42,10 @@ SCRIPTS_PATH = "/__compat/subject/"
 _REMOVES_ITS_TAG = b"\n;document.currentScript?.remove();"
 _ORIGIN = re.compile(r"^https?://[^/]*")
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
+_STARTS_AS_A_PAGE = re.compile(
+    rb"\s*<(!doctype html|html|head|script|iframe|h1|div|font|table|a|style|title|b|body|br|p|!--)[ >]", re.I
+)
+"""As the MIME Sniffing standard has it."""
 
 
 class Site:
@@ -93,6 +97,7 @@ class Site:
         except NoAnswer as why:
             self.source.leave_unanswered(asked, why)
             reply = Reply(404 if self.source.folder else 502, open_to(request))
+        _keep_untyped(asked, reply)
         if is_asset(asked, reply):
             self._api.forget(number)
         else:
@@ -164,6 +169,14 @@ class Site:
         page.headers.append(("Server-Timing", f"compatctl-page;desc={self._pages}"))
         for script in reversed(self._scripts):
             inject(page, script)
+
+
+def _keep_untyped(asked: Asked, reply: Reply) -> None:
+    """A browser guesses the type that a server does not name. aiohttp would name it as a download."""
+    if reply.body and not reply.header("content-type"):
+        is_a_page = asked.purpose == "document" and _STARTS_AS_A_PAGE.match(reply.body)
+        reply.drop("content-type")
+        reply.headers.append(("Content-Type", "text/html" if is_a_page else ""))
 
 
 def _keep_out_of_the_cache(asked: Asked, reply: Reply) -> None:

@@ -13,6 +13,7 @@ _MADE_UP = re.compile(
     r"\d{4}-\d\d-\d\dT[\d:.]+|(?<![\w-])(?:(?=[\w-]*\d)[\w-]{6,}|(?=[a-zA-Z]*[a-z][A-Z]+[a-z]?[A-Z])[a-zA-Z]{8,}|[a-zA-Z]{20,})"
 )
 """Looks like an id, a token or a time, which may be another on each visit."""
+_SCRAMBLED = re.compile(r"[a-z][A-Z][a-z]?[A-Z]|[A-Z][a-z]?[A-Z][a-z]|[a-zA-Z]\d+[a-zA-Z]")
 _OTHER_ID, _ONE_SIDE_ONLY, OTHER_WORDS = 1, 10, 1000
 """What a field adds to the distance. A read with other words asks for something else."""
 
@@ -35,7 +36,7 @@ class Mismatch(NamedTuple):
     def cost(self) -> int:
         if self.recorded is None or self.asked is None:
             return _ONE_SIDE_ONLY
-        if _without_ids(self.recorded) == _without_ids(self.asked):
+        if _without_ids(self.recorded) == _without_ids(self.asked) or _are_short_tokens(self.recorded, self.asked):
             return _OTHER_ID
         is_token = all(re.fullmatch(r"[\w.~+/=-]{8,}", each) for each in (self.recorded, self.asked))
         return _ONE_SIDE_ONLY if is_token and len(self.recorded) == len(self.asked) else OTHER_WORDS
@@ -92,6 +93,12 @@ def with_call_ids(answer: bytes, recorded: Request, asked: Request) -> bytes:
 
 def _calls(value: JsonValue) -> list[dict[str, JsonValue]]:
     return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
+
+
+def _are_short_tokens(one: str, other: str) -> bool:
+    """By chance one of two may look like a word, which must not decide between the answers to a poll."""
+    are_alike = len(one) == len(other) and all(re.fullmatch(r"[\w.-]{6,12}", each, re.ASCII) for each in (one, other))
+    return are_alike and any(_SCRAMBLED.search(each) for each in (one, other))
 
 
 def _without_ids(text: str) -> str:
