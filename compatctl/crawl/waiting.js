@@ -2,9 +2,11 @@
 
 /** A chain of more timers than this is a poll or an animation, which never ends. */
 const LONGEST_CHAIN = 3;
+/** A later timer takes away a message or the like, and is no part of the step. */
+const LONGEST_TIMER_MS = 1000;
 
-/** Gives a function that tells whether the page waits for nothing. @param {number} withinMs Later timers do not count. */
-export function watchWaiting(withinMs) {
+/** Gives a function that tells whether the page waits for nothing. @param {number} answerMs How long an answer may take. */
+export function watchWaiting(answerMs) {
   const now = performance.now.bind(performance);
   /** @type {Map<unknown, number>} When each is due. */
   const timers = new Map();
@@ -12,7 +14,7 @@ export function watchWaiting(withinMs) {
 
   window.setTimeout = new Proxy(setTimeout, {
     apply(set, self, [callback, ms, ...rest]) {
-      if (typeof callback !== "function" || ms > withinMs) return Reflect.apply(set, self, [callback, ms, ...rest]);
+      if (typeof callback !== "function" || ms > LONGEST_TIMER_MS) return Reflect.apply(set, self, [callback, ms, ...rest]);
       const place = chain + 1;
       const id = Reflect.apply(set, self, [run, ms, ...rest]);
       /** @this {unknown} @param {unknown[]} values */
@@ -34,9 +36,9 @@ export function watchWaiting(withinMs) {
   /** @type {[any, string][]} Their answers come when they will. */
   const questions = [[WebSocket, "send"], [Worker, "postMessage"], [IDBDatabase, "transaction"]];
   for (const [{ prototype }, name] of questions) {
-    prototype[name] = new Proxy(prototype[name], { apply: (ask, self, values) => ((answerDue = now() + withinMs), Reflect.apply(ask, self, values)) });
+    prototype[name] = new Proxy(prototype[name], { apply: (ask, self, values) => ((answerDue = now() + answerMs), Reflect.apply(ask, self, values)) });
   }
 
   // A timer that is long overdue was ended by `clearInterval`. Those of a frame cannot be seen from here.
-  return () => !frames.length && now() > answerDue && [...timers.values()].every((due) => now() > due + withinMs);
+  return () => !frames.length && now() > answerDue && [...timers.values()].every((due) => now() > due + LONGEST_TIMER_MS);
 }

@@ -35,7 +35,7 @@ async def take_functions(tab: DevtoolsTab, name_of: Callable[[str], str | None])
 def functions_in(scripts: Iterable[dict[str, Any]], name_of: Callable[[str], str | None]) -> Functions:
     found = Functions()
     for script in scripts:
-        if script["url"].startswith("http") and (name := name_of(script["url"])) is not None:
+        if script["url"] and (name := name_of(script["url"])) is not None:
             start = crc32(name.encode()) << 20
             for function in script["functions"]:
                 whole = function["ranges"][0]

@@ -16,6 +16,8 @@ _ENTRY = "entry"
 
 def app_script(address: str) -> str | None:
     """The scripts that stand in pages share one name, since many pages have the same."""
+    if not address.startswith("http"):  # Code that the app evaluates may name itself, as webpack's modules do.
+        return None if address.startswith(("blob:", "data:", "about:", "chrome")) else address
     path = urlsplit(address).path
     return None if SCRIPTS_PATH in path else path if path.endswith("js") else "inline"
 
