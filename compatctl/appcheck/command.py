@@ -7,7 +7,7 @@ from typing import Any
 from compatctl.appcheck.options import checked_app, command_of
 from compatctl.definitions.flows import flows_of
 from compatctl.definitions.matrix_file import Preset
-from compatctl.engine.exploring import SHARE_OF_THE_LIMIT
+from compatctl.engine.exploring import LONGEST_S
 from compatctl.engine.planning import Definitions, load_definitions, with_suites
 from compatctl.engine.running import Choose, run_matrix
 from compatctl.engine.session import Session
@@ -19,7 +19,8 @@ from compatctl.records.summary import Summary
 from compatctl.sites.target import Naming
 from compatctl.values import Impact
 
-TIME_LIMIT_OF_A_CRAWL_S = 600
+TIMES_THE_CRAWL = 10
+"""Each step that it found is taken again at least four times, and more slowly."""
 
 
 def check(session: Session, own: Mapping[str, Any]) -> tuple[Summary, BaseException | None]:
@@ -37,9 +38,7 @@ def chooser(session: Session, own: Mapping[str, Any], *, needs_subject: bool = T
     if settings.playwright and options.browser not in (None, "chromium"):
         raise UsageError("--playwright runs a suite in Chromium alone. Leave out --browser.")
     if settings.crawls and not (options.time_limit or settings.flow or settings.playwright):
-        session.time_limit_s = max(TIME_LIMIT_OF_A_CRAWL_S, (options.crawl_time or 0) / SHARE_OF_THE_LIMIT) * (
-            options.seeds or 1
-        )
+        session.time_limit_s = TIMES_THE_CRAWL * max(LONGEST_S, options.crawl_time or 0) * (options.seeds or 1)
 
     def choose(sources: Sources, fail_on: Impact | None) -> tuple[Definitions, Selection]:
         definitions = load_definitions(sources, fail_on)

@@ -138,7 +138,7 @@ class RunningFlags:
     time_limit: Annotated[
         float | None,
         flag(
-            "Running", "SECONDS", "What is undecided then is inconclusive. Default: 600 for a crawl, else none.", min=1
+            "Running", "SECONDS", "What is undecided then is inconclusive. Default: 1800 for a crawl, else none.", min=1
         ),
     ] = None
     crawl_time: Annotated[

@@ -1,0 +1,3 @@
+import LazyLoad from "vanilla-lazyload";
+
+export const lazyLoad = new LazyLoad();

@@ -1,0 +1,4 @@
+name: lazyload
+packages:
+  vanilla-lazyload: "19.1.3"
+entry: init.js

@@ -1,0 +1,3 @@
+import Lenis from "lenis";
+
+export const lenis = new Lenis({ autoRaf: true });
