@@ -229,7 +229,7 @@ def _idle_networks(plan: Plan, pairs: Sequence[PairResult]) -> Iterator[str]:
 
 def _not_measured(plan: Plan) -> Iterator[str]:
     if plan.selection.clock == "real":
-        yield "time, on the real clock"
+        yield "how late the page responds (the real clock does not tell)"
     if plan.targets:
         yield "pages that no flow reaches"
     if any(each.writes.held_back for each in plan.recorded.values()):

@@ -17,8 +17,8 @@ WORST_FIRST: tuple[State, ...] = ("fail", "inconclusive", "not-measured")
 MOST_DIFFERENCES = 6
 LONGEST_NOTE = 4000
 _BROKEN = {
-    "transparent": "the app does not behave as in the control",
-    "never-worse": "the app does worse than the control",
+    "transparent": "the app does not behave as it does without the subject",
+    "never-worse": "the app does worse than it does without the subject",
 }
 
 
@@ -55,7 +55,7 @@ def reason_of(cell: Cell) -> str:
 def explained_reason(summary: Summary, cell: Cell) -> str:
     """For a reader who does not know what the mode has promised."""
     reason, broken = reason_of(cell), _BROKEN.get(summary.promises.get(cell.mode, ""))
-    return f"{reason}: {broken}" if broken and reason == PROMISE_BROKEN else reason
+    return broken if broken and reason == PROMISE_BROKEN else reason
 
 
 def boot_reason(result: BootResult) -> str:
@@ -110,7 +110,9 @@ def difference_row(difference: Difference, known: Sequence[str] = ()) -> list[Te
 def cell_blocks(summary: Summary, cell: Cell, notes: Mapping[str, str]) -> list[Block]:
     """Why it did not pass, and how to see that again."""
     seed = f"Seed {cell.evidence.seed}: " if cell.evidence else "Reason: "
-    blocks: list[Block] = [Paragraph(f"{seed}{sentence(explained_reason(summary, cell))} Seeds: {tally_of(cell)}.")]
+    has_one_seed = cell.pairs.fail + cell.pairs.inconclusive + cell.pairs.passed == 1
+    tally = "" if has_one_seed else f" Seeds: {tally_of(cell)}."
+    blocks: list[Block] = [Paragraph(f"{seed}{sentence(explained_reason(summary, cell))}{tally}")]
     shown = differences_of(cell)[:MOST_DIFFERENCES]
     if shown:
         blocks.append(

@@ -88,7 +88,8 @@ def notices(summary: Summary) -> Iterator[str]:
     if summary.shard:
         yield f"This is shard {summary.shard.index} of {summary.shard.count}. Its verdict covers its own slice only."
     if is_unfinished(summary):
-        yield f"This run is unfinished: {share(summary.trials.completed, summary.trials.planned, 'trial')} ran."
+        ran = share(summary.trials.completed, summary.trials.planned, "trial")
+        yield f"This run is unfinished: {ran} ran before it stopped, as one does at a time limit or with --fail-fast."
     if summary.activity.none_seen and summary.verdict != "fail":
         yield "No activity seen: the subject replaced no browser API and sent nothing, so a pass may say little."
     if summary.fail_on != "edge":

@@ -28,8 +28,8 @@ def _html(text: Text) -> Markup:
 def _figure_and_detail(text: Text) -> tuple[str, str]:
     """Splits a headline figure from what qualifies it, which a page sets smaller."""
     whole = plain(text)
-    if not (parting := re.search(r"[,;:] | (?=\()", whole)):
-        return whole, ""
+    parting = re.search(r"[,;:] | (?=\()|\Z", whole)
+    assert parting
     figure = whole[: parting.start()]
     is_prose = figure.count(" ") > 1 and not re.search(r"\d", figure)
     return ("", whole) if is_prose else (figure, whole[parting.end() :])
