@@ -11,6 +11,8 @@ const LEAST_SURFACE = [200, 120];
 const CLICKED_ROLES = /^(button|tab|menuitem.*|option|treeitem|combobox)$/;
 const TYPED = `textarea, [contenteditable]:not([contenteditable=false]),
   input:not([type=button], [type=submit], [type=reset], [type=image], [type=file], [type=checkbox], [type=radio], [type=range], [type=color])`;
+/** React numbers its ids in letters too, as in `_r_n_`, and the next visit may count otherwise. */
+const COUNTED_ID = /(^|[-_])r_|^[^a-z]*([a-z]{1,2}[^a-z]+)*[a-z]{0,2}$/i;
 const ROWS = "li, tr, [role=row], [role=listitem], [class*=item], [class*=card]";
 const FORMS = "form, dialog, [role=dialog], [role=form]";
 /** By gesture: the events that ask for it. */
@@ -58,7 +60,7 @@ function cssOf(element) {
   const [testId, id] = [element?.getAttribute("data-testid"), element?.getAttribute("id")];
   if (!element) return "";
   if (testId && /^[A-Za-z_-]+$/.test(testId)) return `[data-testid=${testId}]`;
-  const name = id && /^[A-Za-z_-]+$/.test(id) ? `#${id}` : element.classList[0] && `.${CSS.escape(element.classList[0])}`;
+  const name = id && /^[A-Za-z_-]+$/.test(id) && !COUNTED_ID.test(id) ? `#${id}` : element.classList[0] && `.${CSS.escape(element.classList[0])}`;
   return `${CSS.escape(element.localName)}${name || ""}`;
 }
 
