@@ -214,8 +214,10 @@ def _of_error(found: Difference) -> str:
 
 def _of_request(found: Difference) -> str:
     usual, now = (re.match(r"(\d+) x ", each) for each in (found.control, found.subject))
-    if found.change != "repeats" or not (usual and now) or usual[1] == "0":
+    if found.change != "repeats" or not (usual and now):
         return _CHANGES[found.change]
+    if usual[1] == "0":
+        return "is sent only with the subject"
     was, times = ({"1": "once", "2": "twice"}.get(each[1], f"{each[1]} times") for each in (usual, now))
     return f"is sent {times} instead of {was}"
 

@@ -69,7 +69,9 @@ def judge_pair(
     whole = [each for each in usable if not each.is_partial]
     if len({each.id for each in whole}) < len(comparison.baselines) or not trials:
         gap = next(filter(None, (gaps[id(each)] for each in reversed(subjects if not trials else controls))), None)
-        gap = gap or Gap("its secrets were masked with another key, since secrets.json was lost")
+        if not gap and any(each.masked_with not in ("", key) for each in (*controls, *subjects)):
+            gap = Gap("its secrets were masked with another key, since secrets.json was lost")
+        gap = gap or Gap("its controls did not run")
         return Judged(_undecided(gap, whole[0] if whole else next(reversed(controls), None), last), Weighed())
     if len(clean) < len(comparison.clean):
         return Judged(_undecided(Gap("a control did not complete on a clean network"), whole[0], last), Weighed())

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compatctl.judge.group import GroupJudge
 from compatctl.plan.trials import all_groups
 from compatctl.records.trial import Activity, Event, PageError, RetryRecord
 from tests.judge.made import BOOM, by_attempt, changed, ended, names, node, plan_for, played, summary_of, with_child
@@ -124,3 +125,9 @@ def test_a_retry_grants_attempts_to_undecided_pairs_only():
         judge = played(plan, all_groups(plan)[-1], lambda trial, _, own=subject: own if not trial.is_control else RIGHT)
         judge.add(RetryRecord(group="", after_attempt=judge.last_attempt))
         assert judge.next_trials()[0] == attempt
+
+
+def test_a_pair_that_was_stopped_before_its_second_control_says_so():
+    whole = judged(RIGHT)
+    stopped = GroupJudge(whole.comparisons, [each for each in whole.records.values() if "off-repeat" not in each.id])
+    assert stopped.resolution(stopped.comparisons[0]).reason == "its controls did not run"

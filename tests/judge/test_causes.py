@@ -167,6 +167,13 @@ def test_the_many_ways_in_which_a_broken_member_goes_wrong_are_one_cause():
     assert len(causes_of(ways, [], "edge")) == 1
 
 
+def test_a_request_that_the_control_never_makes_is_not_said_to_come_more_often():
+    counts = {"control": "0 x GET /tasks/NaN", "subject": "3 x GET /tasks/NaN"}
+    found = Difference(facet="request", locator="app-server", place="GET /tasks/NaN", change="repeats", **counts)
+    (cause,) = causes_of([Sighting(found, "app", "cell", "trial")], [], "edge")
+    assert cause.title == "GET /tasks/NaN is sent only with the subject"
+
+
 def test_two_writes_that_one_member_harms_in_two_ways_are_two_causes():
     def write(place, change):
         found = Difference(facet="request", locator="app-server", place=place, change=change, fingerprint=change)
