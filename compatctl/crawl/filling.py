@@ -4,6 +4,7 @@ import base64
 import re
 from contextlib import suppress
 from io import BytesIO
+from itertools import combinations
 from random import Random
 
 from rstr.xeger import Xeger
@@ -23,9 +24,11 @@ _KINDS = {
 }
 _IF_REFUSED = ("number", "user", "email")
 MOST_REFILLS = len(_IF_REFUSED)
+_ROWS = [(f"{word} {other}", number) for number, (word, other) in enumerate(combinations(_WORDS[:10], 2), 2)]
+"""Enough that a file which is cut short or sampled is no longer the same."""
 _TEXT_FILES = {
-    "txt": "amber birch\ncedar delta\n",
-    "csv": "name,count\namber,2\nbirch,3\n",
+    "txt": "".join(f"{name} {number}\n" for name, number in _ROWS),
+    "csv": "name,count\n" + "".join(f"{name},{number}\n" for name, number in _ROWS),
     "json": '{"name": "amber", "count": 2}\n',
     "svg": '<svg xmlns="http://www.w3.org/2000/svg" width="60" height="40"><rect width="60" height="40"/></svg>\n',
 }
