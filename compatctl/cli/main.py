@@ -1,5 +1,6 @@
 """The entry point, and the one place where errors become messages and exit codes."""
 
+import gc
 import os
 import sys
 import traceback
@@ -71,6 +72,8 @@ def _require_readable(texts: list[str]) -> None:
 
 
 def main() -> None:
+    # A real app's records are millions of objects. By default, collecting takes a third of the time of judging.
+    gc.set_threshold(50_000)
     open_standard_streams()
     stop_on_signals()
     try:
