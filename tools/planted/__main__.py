@@ -28,22 +28,21 @@ def drawn(random: Random) -> list[str]:
     return chosen + random.sample(rest, random.choice((2, 3)) - len(chosen))
 
 
-def titles_for(faults: list[str]) -> list[str]:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        shutil.copy(FAULTS, folder)
-        entry = folder / "init.js"
-        planting = f"for (const name of {json.dumps(faults)}) FAULTS[name]();"
-        entry.write_text(f'import {{ FAULTS }} from "./faults.js";\n{planting}\n')
-        summary = compatctl.run(
-            subject=entry,
-            apps=["plain-html"],
-            layers=["fetch"],
-            scenarios=["generated"],
-            seeds=1,
-            workers=1,
-            out=folder / "run",
-        )
+def titles_for(faults: list[str], folder: Path) -> list[str]:
+    folder.mkdir(parents=True)
+    shutil.copy(FAULTS, folder)
+    entry = folder / "init.js"
+    planting = f"for (const name of {json.dumps(faults)}) FAULTS[name]();"
+    entry.write_text(f'import {{ FAULTS }} from "./faults.js";\n{planting}\n')
+    summary = compatctl.run(
+        subject=entry,
+        apps=["plain-html"],
+        layers=["fetch"],
+        scenarios=["generated"],
+        seeds=1,
+        workers=1,
+        out=folder / "run",
+    )
     return [cause.title for cause in summary.causes]
 
 
@@ -52,12 +51,14 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=1, help="the first subject's seed")
     parser.add_argument("--subjects", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=4, help="subjects at once; their trials mostly wait")
+    parser.add_argument("--out", type=Path, default=Path(tempfile.gettempdir(), f"planted-{os.getpid()}"))
     given, right = parser.parse_args(), 0
     os.environ["COMPATCTL_BOOT_CHECKS"] = "off"
     seeds = range(given.first, given.first + given.subjects)
     planted = [drawn(Random(seed)) for seed in seeds]
     with ProcessPoolExecutor(given.jobs) as pool:
-        for seed, faults, titles in zip(seeds, planted, pool.map(titles_for, planted), strict=True):
+        judged = pool.map(titles_for, planted, (given.out / str(seed) for seed in seeds))
+        for seed, faults, titles in zip(seeds, planted, judged, strict=True):
             right += len(titles) == len(faults)
             print(seed, "right" if len(titles) == len(faults) else "WRONG", faults, titles, flush=True)
     print(f"{right} of {given.subjects} subjects got one cause for each fault.")
