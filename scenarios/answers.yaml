@@ -16,7 +16,7 @@ check_titles:
   response-redirect*: a redirected fetch
   response-empty-*: a fetch with an empty answer
   response-*: the answer of a fetch
-  fetch-*: a fetch that fails
+  fetch-*: a fetch that cannot succeed
   xhr-events-*: listening to an XMLHttpRequest
   xhr-handler*: a handler of an XMLHttpRequest
   xhr-*: the answer of an XMLHttpRequest

@@ -28,8 +28,9 @@ check_code:
   condition-[sh]*-frame*: |
     // The page's first script is the library's, and the frame gets the same settings.
     const [frame, library] = [document.createElement("iframe"), document.querySelector("script:not([type=module])")];
-    frame.srcdoc = `<script>onerror = (message) => parent.postMessage(message, "*"); COMPAT_CONFIG = ${JSON.stringify(window.COMPAT_CONFIG ?? {})}</script>
+    const page = `<script>onerror = (message) => parent.postMessage(message, "*"); COMPAT_CONFIG = ${JSON.stringify(window.COMPAT_CONFIG ?? {})}</script>
       <body>${library ? `<script src="${library.src}"></script>` : ""}<script>fetch("${location.origin}/data", { method: "POST", body: "a" }).catch(() => {})</script>`;
+    frame.src = URL.createObjectURL(new Blob([page], { type: "text/html" }));
     addEventListener("message", ({ data }) => typeof data === "string" && console.log(data));
   condition-sandboxed-frame*: frame.sandbox = "allow-scripts";
   condition-hidden-frame*: frame.hidden = true;

@@ -58,6 +58,14 @@ check_changes:
   other-constructors*: inspection
   globals-writable*: inspection
   built-ins*: inspection
+check_code:
+  # The checks wait for a connection, which a plain page does not have.
+  class-WebSocket*: |
+    class Own extends WebSocket {}
+    console.log(new WebSocket("ws://" + location.host) instanceof WebSocket, new Own("ws://" + location.host) instanceof Own);
+  class-EventSource*: |
+    class Own extends EventSource {}
+    console.log(new EventSource("/events") instanceof EventSource, new Own("/events") instanceof Own);
 steps:
   - run_checks: checks/globals.js
   - run_checks: checks/scheduling.js

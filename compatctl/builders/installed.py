@@ -86,7 +86,7 @@ def _import(workspace: Workspace, imports: tuple[str, ...]) -> tuple[ServerImpor
         workspace.take(_RESULT, scratch / _RESULT)
         seen = read_json_object(scratch / _RESULT)
     error = seen["error"] and scrub(seen["error"], workspace.root)
-    return ServerImportResult(error=error, replaced=seen["replaced"], added=seen["added"]), seen["needsBundler"]
+    return ServerImportResult.model_validate(seen | {"error": error}), seen["needsBundler"]
 
 
 def _bundle_for_node(workspace: Workspace, imports: tuple[str, ...], builder: Builder) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from compatctl.definitions.step import Step
 from compatctl.engine.scheduler import Task
@@ -15,23 +16,32 @@ from compatctl.records.summary import Difference
 _MODULE = "example.js"
 
 
-def tried(comparison: Comparison, example: Example, cause: Sequence[Difference]) -> Task[str]:
-    """Gives the code to print, or nothing if it shows no difference."""
+class Shown(NamedTuple):
+    code: str
+    line: str
+    """Where in the subject the error that it shows came from."""
+
+
+def tried(comparison: Comparison, example: Example, cause: Sequence[Difference]) -> Task[Shown | None]:
+    """Gives nothing if the code shows no difference."""
     first, second, own = (_in_a_plain_page(spec, example) for spec in comparison.specs)
     plain = replace(comparison, baselines=(first, second), candidate=own, promise="transparent")
     records = yield [Order(spec=first), Order(spec=own)]
     shown: list[Difference] = []
     for controls in (1, 2):  # The second shows whether the code gives something else each time.
         if any(each.ending != "completed" for each in records):
-            return ""
+            return None
         sides = Sides(plain, records, controls)
         found = (each.difference for each in compare(sides, keys_of(sides), lambda _: False).findings)
         if not (shown := [each for each in found if _counts(each, cause)]):
-            return ""
+            return None
         if controls == 1:
             records[1:1] = yield [Order(spec=second)]
     is_of_a_request = cause[0].change in OF_A_REQUEST
-    return example.printed(min(shown, key=lambda each: (each.facet == "request") != is_of_a_request))
+    best = min(shown, key=lambda each: ((each.facet == "request") != is_of_a_request, each.change != cause[0].change))
+    lines = records[-1].measured.get("before", {})
+    line = next((line for message, line in lines.items() if best.facet == "error" and message[:60] in best.subject), "")
+    return Shown(example.printed(best), str(line))
 
 
 def _counts(found: Difference, cause: Sequence[Difference]) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from compatctl.engine.examples import tried
+from compatctl.engine.examples import Shown, tried
 from compatctl.engine.scheduler import Task
-from compatctl.judge.faults import Sighting, by_fault
+from compatctl.judge.faults import Sighting, by_fault, like_the_first
 from compatctl.judge.group import GroupJudge
 from compatctl.judge.known import impact_in
 from compatctl.judge.results import GroupResult
@@ -57,10 +57,11 @@ class Tracing:
         after_empty_reply = set[str]()
         if first.get("empty_replies") and errors & shown:
             after_empty_reply = (errors & shown) - (yield from self._left_with((), silences_collector=True))
+        examples = yield from self._code(members)
         found = {
             "members": members,
-            "lines": first.get("lines", {}),
-            "code": (yield from self._code(members)),
+            "lines": first.get("lines", {}) | {name: each.line for name, each in examples.items() if each.line},
+            "code": {name: each.code for name, each in examples.items()},
             "after_empty_reply": tuple(sorted(after_empty_reply)),
             "trials": len(self._readings),
         }
@@ -101,16 +102,16 @@ class Tracing:
             return self._names
         return self._names & {found.sought_as for found in self._judge.differences_in(self._comparison, record)}
 
-    def _code(self, members: dict[str, Members]) -> Task[dict[str, str]]:
-        comparison, code = self._comparison, dict[str, str]()
+    def _code(self, members: dict[str, Members]) -> Task[dict[str, Shown]]:
+        comparison, code = self._comparison, dict[str, Shown]()
         if not comparison.scenario.runs_code:
             return code
         sightings = [Sighting(each, impact_in(comparison, each), "", "", comparison.scenario) for each in self._sought]
         for own in islice(by_fault(sightings, members).values(), MOST_CAUSES_WITH_CODE):
-            code |= yield from self._first_that_shows([each.difference for each in own])
+            code |= yield from self._first_that_shows(like_the_first(own))
         return code
 
-    def _first_that_shows(self, cause: Sequence[Difference]) -> Task[dict[str, str]]:
+    def _first_that_shows(self, cause: Sequence[Difference]) -> Task[dict[str, Shown]]:
         backend, sources = self._comparison.candidate.backend, self._readings[0].get("sources", {})
         examples: dict[Example, Difference] = {}
         for found in cause:
@@ -118,6 +119,6 @@ class Tracing:
                 e: found for e in examples_of(found, backend.scenario, backend.files, sources) if e not in examples
             }
         for example, found in islice(examples.items(), MOST_EXAMPLES_TRIED):
-            if code := (yield from tried(self._comparison, example, [found, *cause])):
-                return {found.shown_as: code}
+            if shown := (yield from tried(self._comparison, example, [found, *cause])):
+                return {found.shown_as: shown}
         return {}

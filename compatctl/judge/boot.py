@@ -1,5 +1,6 @@
 """What each boot check asks for, beyond the promise."""
 
+import json
 from collections.abc import Iterator
 
 from compatctl.judge.differences import difference
@@ -8,7 +9,7 @@ from compatctl.plan.spec import Comparison
 from compatctl.plan.trials import CSP_CHECKS
 from compatctl.records.provenance import ServerImportResult
 from compatctl.records.summary import Difference
-from compatctl.records.trial import TrialRecord
+from compatctl.records.trial import CauseRecord, TrialRecord
 
 
 def why_idle(
@@ -45,10 +46,25 @@ def boot_differences(
         if not subject.server_rendered:
             found.append(difference("check", "server-rendered", "rendered", "an empty root"))
         if imported.error:
-            found.append(difference("error", "server-import", "no error", imported.error))
+            found.append(_throws_on_a_server(imported.error))
         if changed := [
             *imported.replaced,
             *(name for name in imported.added if name not in comparison.subject.ssr.adds),
         ]:
             found.append(difference("check", "server-globals", "unchanged", ", ".join(changed)))
     return (("", each) for each in found)
+
+
+def _throws_on_a_server(error: str) -> Difference:
+    return difference("error", "server-import", "no error", error)
+
+
+def traced_import(imported: ServerImportResult | None) -> list[CauseRecord]:
+    """The import needs no search. One that had to be bundled first has no line of the package's, and gets no code."""
+    if not (imported and imported.error and imported.line):
+        return []
+    shown = _throws_on_a_server(imported.error).shown_as
+    code = (
+        f"// In Node:\nawait import({json.dumps(imported.specifier)});\n// It throws {' '.join(imported.error.split())}"
+    )
+    return [CauseRecord(group="", members={}, lines={shown: imported.line}, code={shown: code})]

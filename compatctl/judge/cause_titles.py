@@ -8,6 +8,7 @@ from compatctl.definitions.scenario import Scenario
 from compatctl.judge.facets.calls import REFUSED
 from compatctl.judge.facets.checks import by_pattern
 from compatctl.judge.facets.errors import NO_ERROR
+from compatctl.judge.impact import OF_A_REQUEST
 from compatctl.programs.histories import HISTORIES, WAS_HEARD
 from compatctl.programs.page import WRITTEN
 from compatctl.records.calls import ELEMENT, FRAME, GESTURE, NAME, ORDINARY, is_member
@@ -17,6 +18,7 @@ from compatctl.values import Change
 MOST_QUOTED = 48
 """Characters of a value that a title may hold."""
 NO_ARGUMENTS = "no-arguments"
+_ATTRIBUTE = re.compile(r' ([\w-]+)=\\"')
 _CHANGES: dict[Change, str] = {
     "throws": "now fails",
     "never-ends": "never ends",
@@ -48,7 +50,6 @@ _TASKS = {
     "sent": "a form is not sent as it was",
     "history": "history.pushState fails",
     "storage": "sessionStorage fails",
-    "violations": "it breaks the page's policy",
     "elements": "the app's elements go wrong",
 }
 _ERRORS = {
@@ -160,11 +161,18 @@ def title_of(
             if is_general:
                 return f"{named} no longer refuses invalid calls"
             return f"A call with no arguments no longer throws: {named}"
-        return f"{named} {_of_call(found)}{form}" + (", in a frame" if found.locator.startswith(FRAME) else "")
+        if (found.key, found.change) == ("detached", "accepts") and not is_general:
+            return f"A call without its object no longer throws: {named}"
+        effect = _of_call(found)
+        if found.change in OF_A_REQUEST and named != "fetch":
+            named = f"The request of {named}"
+        return f"{named} {effect}{form}" + (", in a frame" if found.locator.startswith(FRAME) else "")
     if found.facet == "call":
         effect = _of_the_page(found) + when
     elif found.locator.startswith(CONDITION):
         what = f"it throws {_quoted(found.subject)}" if found.key in ("uncaught", "threw") else _TASKS.get(found.key)
+        if found.key == "violations":
+            what = f"it violates {', '.join(re.findall(r'[a-z-]+', found.subject)) or 'nothing'}"
         where = "on any page" if is_general else CONDITIONS.get(found.locator.removeprefix(CONDITION), "")
         effect = f"{where}, {what or 'the page stops working'}"
     elif found.facet == "check":
@@ -179,7 +187,9 @@ def title_of(
     elif found.facet == "page" and found.locator in _OF_THE_PAGE:
         effect = _OF_THE_PAGE[found.locator]
     elif found.name == "look:added":
-        effect = f"it adds something to the page: {_quoted(found.subject)}"
+        if found.subject.startswith("for "):
+            return f"It shows something on the page for a while: {found.place}"
+        return f"It adds something to the page: {_quoted(found.subject)}"
     elif found.after and found.facet in ("dom", "look"):
         effect = f"the page shows something else after {found.after}"
     else:
@@ -244,7 +254,9 @@ def _of_the_page(found: Difference) -> str:
     if found.key == WRITTEN:
         return f"it writes onto the app's elements: {_quoted(found.subject.removeprefix('gives '))}"
     if found.locator.startswith(ELEMENT):
-        effect = {"throws": "makes it throw", "repeats": "is loaded twice"}.get(found.change, "is changed")
+        added = [each for each in _ATTRIBUTE.findall(found.subject) if f" {each}=" not in found.control]
+        changed = f"gets the attribute {added[0]}" if added else "is changed"
+        effect = {"throws": "makes it throw", "repeats": "is loaded twice"}.get(found.change, changed)
         return f"an element of the app's ({_words(about.removeprefix('tag-'))}) {effect}"
     return f"it throws an error ({_quoted(found.subject)})"
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from compatctl.judge.cause_titles import title_of
 from compatctl.judge.differences import first_of_each
-from compatctl.judge.faults import Sighting, by_fault, with_guesses
+from compatctl.judge.faults import Sighting, by_fault, like_the_first, with_guesses
 from compatctl.judge.impact import GRAVEST_FIRST, is_at_least
 from compatctl.records.summary import Cause
 from compatctl.records.trial import CauseRecord
@@ -35,14 +35,15 @@ def causes_of(
         fingerprints: dict[str, set[str]] = defaultdict(set)
         for each in differences:
             fingerprints[each.name].add(each.fingerprint)
+        shown = next((each.shown_as for each in like_the_first(own) if each.shown_as in code), "")
         cause = Cause(
             id=hash_value(fault)[:ID_DIGITS],
             impact=first.impact,
             title=title_of(first.difference, members, first.scenario, is_general=bool(fault.source)),
             members=members,
             is_traced=any(traced.get(each.sought_as) for each in differences),
-            source=tuple(dict.fromkeys(lines[each] for each in (*errors, *members) if each in lines)),
-            code=next((code[each.shown_as] for each in differences if each.shown_as in code), ""),
+            source=tuple(dict.fromkeys(lines[each] for each in (shown, *errors, *members) if each in lines)),
+            code=code.get(shown, ""),
             advice=_EMPTY_REPLY if is_ours else _NO_BODY if is_too_early else "",
             differences=tuple(sorted(fingerprints)),
             fingerprints={name: tuple(sorted(values)) for name, values in sorted(fingerprints.items())},

@@ -19,6 +19,8 @@ LEAST_ALIKE = 4
 _PLAINEST_FIRST = ("call", "check", "error", "request", "server", "dom", "storage", "page", "look", "time")
 _SPREADING: tuple[Change, ...] = ("throws", "never-ends", "repeats", "loses", "result")
 """Where an ordinary call changes so, its other forms go wrong in many ways."""
+_THROWS_ITS_OWN = re.compile(r"(throws|rejects with) (Range|Reference)?Error\b")
+"""A wrong value leads to a TypeError or to one of the browser's exceptions. These are a fault of their own."""
 
 Members = tuple[str, ...]
 
@@ -48,19 +50,32 @@ def by_fault(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -> di
     faults = _of_single_calls([each for each in ordered if each.is_of_one_call], traced)
     faults |= _of_the_rest(ordered, faults, traced)
     grouped: dict[Fault, list[Sighting]] = defaultdict(list)
-    for each in ordered:
+    for each in sorted(ordered, key=lambda each: (GRAVEST_FIRST.index(each.impact), _is_another_members(each, traced))):
         grouped[faults[each]].append(each)
     return grouped
+
+
+def like_the_first(cause: Sequence[Sighting]) -> list[Difference]:
+    """A cause is named by its first difference, so only code for these shows what its title says."""
+    kind = cause[0].impact, cause[0].difference.change
+    return [each.difference for each in cause if (each.impact, each.difference.change) == kind]
+
+
+def _is_another_members(each: Sighting, traced: Mapping[str, Members]) -> bool:
+    """A program for setRequestHeader also sends, and may show a fault of send."""
+    found = each.difference
+    own = found.locator.removeprefix(FRAME)
+    return found.facet == "call" and is_member(found.locator) and own not in traced.get(found.sought_as, (own,))
 
 
 def with_guesses(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -> dict[str, Members]:
     """Where nothing was traced, a generated call names its member. A frame's patch is taken for the page's."""
     calls = [e.difference for e in sightings if e.difference.facet == "call" and is_member(e.difference.locator)]
     patched, found = sorted({each.locator.removeprefix(FRAME) for each in calls}), dict(traced)
-    for each in (each for each in calls if not traced.get(each.name)):
+    for each in (each for each in calls if not traced.get(each.sought_as)):
         # A program for deleteRule may first differ in its call of addRule. Its code ends with that call.
         own, words = each.locator.removeprefix(FRAME), re.findall(r"\w+", each.code.rpartition("\n")[2])
-        found[each.name] = (next((name for name in (own, *patched) if name.rpartition(".")[2] in words), own),)
+        found[each.sought_as] = (next((name for name in (own, *patched) if name.rpartition(".")[2] in words), own),)
     return found
 
 
@@ -93,8 +108,16 @@ def _of_one_source(source: Members, own: Sequence[Sighting]) -> dict[Sighting, F
     accepted = {each.difference.key for each in own if each.difference.change == "accepts"}
     swallows_errors = NO_ARGUMENTS in accepted and len(accepted - {"refused"}) > 2
 
+    refusals = {each.difference.name for each in own if _THROWS_ITS_OWN.match(each.difference.subject)}
+    if "throws" in spreading:
+        refusals = set()
+
     def fault_of(each: Sighting) -> Fault:
         found, kind = each.difference, each.difference.change
+        # A class that is replaced also loses its methods' wrappers, with no history of its own to blame.
+        is_of_its_class = found.locator.startswith(f"{source[0]}.prototype.") and kind in changes(plain)
+        if is_of_its_class:
+            return Fault(source, kind)
         if _has_a_history(each) and kind not in usual and not spreading:
             return Fault((), _habit(found, own))
         # These two are one habit each, however many members have it.
@@ -104,7 +127,7 @@ def _of_one_source(source: Members, own: Sequence[Sighting]) -> dict[Sighting, F
             return Fault((), f"{kind} {found.key}")
         if found.facet == "call" and kind not in of_ordinary_calls:
             kind = _worst_of_its_form(each, own)
-        if spreading and kind in (*_SPREADING, "error"):
+        if spreading and kind in (*_SPREADING, "error") and found.name not in refusals:
             return Fault(source, worst_change(spreading))
         is_a_side_effect = kind == "accepts" and others and not swallows_errors
         if is_a_side_effect or found.locator.startswith(CONDITION) or (_has_a_history(each) and kind not in usual):
@@ -233,5 +256,6 @@ def _telling_first(each: Sighting) -> tuple[object, ...]:
     is_plain = not (found.change == "accepts" or found.locator.startswith((CONDITION, FRAME)) or _has_a_history(each))
     # The check in which an error came says more than the error alone.
     is_plain = is_plain and not (found.facet == "error" and each.impact != "app")
-    place = not _is_a_write(found), not is_the_change, len(found.code), len(found.locator), found.name
+    is_unusual = found.facet == "call" and found.key != ORDINARY
+    place = not _is_a_write(found), not is_the_change, is_unusual, len(found.code), len(found.locator), found.name
     return GRAVEST_FIRST.index(each.impact), not is_plain, facet, *place

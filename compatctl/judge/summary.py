@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from compatctl.definitions.subject import ActiveWhen, KnownDifference
 from compatctl.judge.against import compared_with
+from compatctl.judge.boot import traced_import
 from compatctl.judge.causes import causes_of
 from compatctl.judge.faults import Sighting
 from compatctl.judge.known import covers
@@ -20,6 +21,7 @@ from compatctl.plan.trials import idle_networks
 from compatctl.records import summary as stored
 from compatctl.records.calls import GESTURE, Footprint
 from compatctl.records.provenance import BuildRecord, PackageCheck
+from compatctl.records.trial import CauseRecord
 from compatctl.values import worst
 
 MOST_DIFFERING_CONTROLS = 10
@@ -61,13 +63,15 @@ def summarise(plan: Plan, results: Sequence[GroupResult], builds: Sequence[Build
         for app in plan.targets
         if any(r.group.row.app == app for r in results)
     )
+    searches = [record for each in results for record in each.traced]
+    searches += traced_import(next((build.server_import for build in builds if build.server_import), None))
     return stored.Summary(
         verdict=worst(
             [*(c.verdict for c in cells), *(b.verdict for b in boot), "pass" if is_whole else "inconclusive"]
         ),
         subject=plan.subject_info,
         causes=_causes(
-            plan, results, [*(pair for own in by_cell.values() for pair in own), *boot_pairs], failed_checks
+            plan, searches, [*(pair for own in by_cell.values() for pair in own), *boot_pairs], failed_checks
         ),
         fail_on=plan.fail_on,
         against=compared_with(plan.against, pairs + boot_pairs) if plan.against else None,
@@ -135,7 +139,7 @@ def _check(plan: Plan, target: Target, results: Sequence[GroupResult]) -> stored
 
 
 def _causes(
-    plan: Plan, results: Sequence[GroupResult], pairs: Sequence[PairResult], failed_checks: Sequence[PackageCheck]
+    plan: Plan, searches: Sequence[CauseRecord], pairs: Sequence[PairResult], failed_checks: Sequence[PackageCheck]
 ) -> tuple[stored.Cause, ...]:
     sightings = [
         Sighting(
@@ -146,7 +150,6 @@ def _causes(
         for found, impact in pair.findings
     ]
     sightings += [Sighting(package_difference(c), "app", f"{plan.package_app}/{c.name}", "") for c in failed_checks]
-    searches = [record for each in results for record in each.traced]
     return causes_of(sightings, searches, plan.fail_on, plan.targets.keys())
 
 

@@ -25,12 +25,14 @@ _DECLARATION = re.compile(
     r"^(?:export )?((?:const|let|(?:async )?function) (?:\[([\w, ]+)\]|(\w+)).*?)(?=\n+(?![\s)\]}])|\s*\Z)", re.M | re.S
 )
 _METHOD = re.compile(r"""^(async )?(?!async\b|function\b)("[^"]*"|\w+)\((?=[^()]*\) \{)""")
+_BARE_ENDPOINT = re.compile(r'\blab\("([\w-]+)"\)')
 _PLAIN_HELPERS = Path(__file__).with_name("plain_helpers.js")
 _MODULE = """import { Describer } from "/__compat/describe.js";
 import { sleep } from "/__compat/driver.js";
 async function example({ user, library, collectGarbage: gc }) {
   const [logged, describer] = [[], new Describer()];
-  globalThis.__compatLog = (...values) => void logged.push(values.map((each) => describer.text(each)).join(" "));
+  const told = (value) => (value instanceof Event ? `${value.type} event` : describer.text(value));
+  globalThis.__compatLog = (...values) => void logged.push(values.map(told).join(" "));
   try {
     await (async () => {
 CODE
@@ -69,7 +71,10 @@ class Example:
     def printed(self, shown: Difference) -> str:
         """With what it was seen to do."""
         doing = "the server gets" if shown.facet == "request" else "the console shows"
-        usual, found = (clip(" ".join(_unquoted(each).split()), 160) for each in (shown.control, shown.subject))
+        if shown.change in ("headers", "referrer") and shown.key:
+            doing += f", as the header {shown.key}"
+        values = (each if shown.facet == "request" else _unquoted(each) for each in (shown.control, shown.subject))
+        usual, found = (clip(" ".join(each.split()), 160) for each in values)
         notes = [BY_HAND] if "user." in self.code else []
         notes += OF_A_HISTORY.splitlines()[: self.starts_the_library + (STOP in self.code)]
         return "\n".join([*notes, self.code, f"// Without the library {doing}: {usual}", f"// With it: {found}"])
@@ -109,11 +114,11 @@ def _of_check(files: Mapping[str, str], module: str, function: str, entry: str =
     """The check, with only the declarations that it needs."""
     function = _METHOD.sub(r"\1function (", _dedented(function))
     given = _METHOD.sub(r"\1function (", _dedented(entry)) or ("{ user }" if "user" in function else "")
-    code = f"const check = {function};\nconsole.log(await check({given}));"
+    code = _BARE_ENDPOINT.sub(r'"/\1"', f"const check = {function};\nconsole.log(await check({given}));")
     declared: dict[str, str] = {}
     for text in (*files.values(), files.get(module, ""), _PLAIN_HELPERS.read_text("utf-8")):
         for found in _DECLARATION.finditer(text):
-            declared |= dict.fromkeys((found[3] or found[2]).split(", "), found[1])
+            declared |= dict.fromkeys((found[3] or found[2]).split(", "), _BARE_ENDPOINT.sub(r'"/\1"', found[1]))
     needed: dict[str, None] = {}
 
     def need(text: str, seen: frozenset[str]) -> None:

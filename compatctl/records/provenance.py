@@ -46,6 +46,10 @@ class ServerImportResult(Stored):
     """What importing the subject in Node did."""
 
     error: str | None = None
+    specifier: str = ""
+    """The last that was imported."""
+    line: str = ""
+    """`file:line` where it threw."""
     replaced: tuple[str, ...] = ()
     added: tuple[str, ...] = ()
 

@@ -48,6 +48,8 @@ class Difference(Stored):
     @property
     def sought_as(self) -> str:
         """All calls to a real app's server share a name, and so do all logged errors, but not a source."""
+        if self.facet == "call" and self.change == "headers":  # Its body may differ for another reason.
+            return f"{self.name} headers"
         return f"{self.name} {self.place}".rstrip() if self.facet in ("request", "error") else self.name
 
 

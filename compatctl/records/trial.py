@@ -234,7 +234,7 @@ class CauseRecord(JournalLine):
     members: dict[str, tuple[str, ...]]
     """By what a difference is sought as: the fewest whose return ends it. Empty where none were found."""
     lines: dict[str, str] = {}
-    """By each patched member, and by each error's message: `file:line` in the subject."""
+    """By each patched member, each error's message and each key of `code`: `file:line` in the subject."""
     code: dict[str, str] = {}
     """By what a difference is sought as: code that was seen to show it."""
     after_empty_reply: tuple[str, ...] = ()

@@ -74,7 +74,7 @@ class Observing:
     def _taken(self, seen: dict[str, Any]) -> dict[str, Any]:
         self.is_html = seen["is_html"]
         for violation in seen["violations"]:
-            self._tab.log.add(PageError.model_validate(violation))
+            self._tab.log.add(PageError.model_validate(violation), violation["stack"])
         fields = {
             "quiet_ms": seen["quiet_ms"],
             "page": seen["page"],

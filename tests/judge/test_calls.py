@@ -1,5 +1,9 @@
 """What generated programs observed is held against the subject only where both controls agree."""
 
+import json
+
+import pytest
+
 from compatctl.judge.facets.calls import exercised
 from compatctl.records.calls import CallResult, Program
 from compatctl.records.trial import TrialRecord
@@ -60,3 +64,22 @@ def test_a_fingerprint_leaves_out_what_is_random_even_where_a_long_text_is_cut()
     one = "8a7de2b6229447b5-1 at 1798577814122, trace=8a7d... (#nphyvk)"
     assert fingerprint(one) == fingerprint("00c1f5e97b3a6d42-1 at 1798577818889, trace=00c1... (#3b)")
     assert fingerprint(one) != fingerprint(one.replace("trace", "span"))
+
+
+@pytest.mark.parametrize(
+    ("method", "body", "header", "changes"),
+    [
+        ("POST", "B", "2", ["body", "headers"]),
+        ("POST", "B", "1", ["body"]),
+        ("POST", "a", "2", ["headers"]),
+        ("GET", "", "2", ["method"]),
+    ],
+)
+def test_another_body_does_not_hide_another_header(method, body, header, changes):
+    def sending(method, body, header):
+        return record({"end request 1": json.dumps(f'{method} "{body}" x-lab-a: {header}; cookies: true; query: ')})
+
+    control = sending("POST", "a", "1")
+    found = differing_calls([control, control], sending(method, body, header))
+    assert [each.change for each in found] == changes
+    assert len({each.sought_as for each in found}) == len(changes)

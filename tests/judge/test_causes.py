@@ -2,12 +2,14 @@ from random import Random
 
 import pytest
 
+from compatctl.judge.boot import traced_import
 from compatctl.judge.cause_titles import CONDITIONS
 from compatctl.judge.causes import causes_of
 from compatctl.judge.facets.errors import NO_ERROR
 from compatctl.judge.faults import Sighting
 from compatctl.judge.impact import impact_of
 from compatctl.judge.tracing import MOST_TRIES, trace
+from compatctl.records.provenance import ServerImportResult
 from compatctl.records.summary import Difference
 from compatctl.records.trial import CauseRecord, CheckResult
 from tests.judge.made import BOOM, broken, plan_for, record, scenario, summary_of
@@ -165,6 +167,42 @@ def test_members_that_take_no_arguments_are_one_cause_but_not_one_that_swallows_
 def test_the_many_ways_in_which_a_broken_member_goes_wrong_are_one_cause():
     ways = [call("atob"), call("atob", "data-empty", "throws"), call("atob", "data-symbol", "accepts")]
     assert len(causes_of(ways, [], "edge")) == 1
+
+
+@pytest.mark.parametrize(
+    ("error", "causes"), [("TypeError", 1), ("DataCloneError", 1), ("RangeError", 2), ("Error", 2)]
+)
+def test_an_error_that_no_wrong_value_explains_is_a_cause_beside_it(error, causes):
+    ways = [call("structuredClone"), call("structuredClone", "value-null", "throws", subject=f"throws {error}")]
+    assert len(causes_of(ways, [], "edge")) == causes
+
+
+def test_a_fault_is_named_by_a_call_of_its_own_member():
+    passing = call("XMLHttpRequest.prototype.setRequestHeader", "name-number", "body")
+    own = call("XMLHttpRequest.prototype.send", "body-odd-text", "body", code="a longer program")
+    search = searched({each.difference.sought_as: ("XMLHttpRequest.prototype.send",) for each in (passing, own)})
+    (cause,) = causes_of([passing, own], search, "edge")
+    assert cause.title == "The request of XMLHttpRequest.send is sent with another body (body odd text)"
+
+
+def test_a_wrapper_that_a_replaced_class_skips_is_that_classs_fault():
+    sightings = [call("FontFace", "subclass"), call("FontFace.prototype.load", "wrapped-after")]
+    search = searched({each.difference.sought_as: ("FontFace",) for each in sightings})
+    assert len(causes_of(sightings, search, "edge")) == 1
+
+
+def test_code_that_shows_another_kind_of_change_than_the_title_is_not_printed():
+    sightings = [call("WebSocket"), call("WebSocket", "without-new", "accepts")]
+    (cause,) = causes_of(sightings, searched({}, code={sightings[1].difference.shown_as: "WebSocket()"}), "edge")
+    assert cause.code == ""
+
+
+def test_an_import_that_throws_on_a_server_has_its_line_and_its_code():
+    imported = ServerImportResult(error="ReferenceError: no window", specifier="lib", line="lib/index.js:4")
+    found = Difference(facet="error", locator="server-import", subject=imported.error)
+    (cause,) = causes_of([Sighting(found, "app", "cell", "trial")], traced_import(imported), "edge")
+    assert cause.source == ("lib/index.js:4",)
+    assert 'await import("lib");' in cause.code
 
 
 def test_a_request_that_the_control_never_makes_is_not_said_to_come_more_often():

@@ -92,15 +92,16 @@ export function observe(options) {
   const later = /** @type {typeof setTimeout} */ (setTimeout.bind(window));
   const [NativePromise, NativeObserver] = [Promise, MutationObserver];
   const root = () => document.querySelector(options.root);
-  /** @type {Map<string, {kind: "csp", name: string, message: string}>} */
+  /** @type {Map<string, {kind: "csp", name: string, message: string, stack: string}>} */
   const violations = new Map();
   /** @type {ReturnType<typeof watchScreens> | undefined} */
   let screens;
   let [scriptLoaded, wasRestored, prints, lastMarkup, lastChange, hasChanged] = [false, false, 0, "", now(), false];
   const [numbered, documentId] = [numberElements(options), `${Math.random()}`];
 
-  addEventListener("securitypolicyviolation", ({ effectiveDirective: name, blockedURI: message }) => {
-    if (violations.size <= MOST_VIOLATIONS) violations.set(`${name} ${message}`, { kind: "csp", name, message });
+  addEventListener("securitypolicyviolation", ({ effectiveDirective: name, blockedURI: message, sourceFile, lineNumber, columnNumber }) => {
+    const stack = `${sourceFile}:${lineNumber}:${columnNumber}`;
+    if (violations.size <= MOST_VIOLATIONS) violations.set(`${name} ${message}`, { kind: "csp", name, message, stack });
   }, true);
   document.addEventListener("load", ({ target }) => {
     scriptLoaded ||= target instanceof HTMLScriptElement && target.src === options.scriptTag;

@@ -12,6 +12,7 @@ const LOADER_ERRORS = new Set([
   "MODULE_NOT_FOUND",
 ]);
 const [resultFile, ...specifiers] = process.argv.slice(2);
+let importing = "";
 const exit = process.exit.bind(process);
 
 /** @param {string} name */
@@ -36,6 +37,8 @@ function finish(error, failed = true) {
   const mixesFormats = /is not defined in ES module scope/.test(String(error));
   const result = {
     error: failed ? String(error) || "An empty value was thrown" : null,
+    specifier: importing,
+    line: /node_modules\/((?:(?!node_modules)[^\s)])+?:\d+):\d+/.exec(Object(error).stack)?.[1] ?? "",
     needsBundler: LOADER_ERRORS.has(code) || error instanceof SyntaxError || mixesFormats,
     replaced: [...before.keys()].filter((name) => !Object.is(before.get(name), after.get(name))).toSorted(),
     added: [...after.keys()].filter((name) => !before.has(name)).toSorted(),
@@ -51,7 +54,7 @@ const before = readGlobals();
 process.on("uncaughtException", (error) => finish(error));
 try {
   // oxlint-disable-next-line no-await-in-loop -- the order of imports is part of what is tested
-  for (const specifier of specifiers) await import(specifier);
+  for (importing of specifiers) await import(importing);
   // Work that the import put off until the next turn counts too.
   await new Promise((resolve) => setTimeout(resolve, 0));
   finish(null, false);

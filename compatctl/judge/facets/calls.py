@@ -18,6 +18,7 @@ REFUSED = "refused"
 _RANDOM_ID = re.compile(r"[0-9a-f.-]*\.\.\. \(#\w+\)|[0-9a-f-]{16,}|\d{10,}")
 """Ids, times and random numbers, whole or where a long text is cut. Without them a fingerprint lasts between runs."""
 _REQUEST = re.compile(r'"(?P<method>\w+) (?P<body>\\".*\\"|\{.*\}) (?P<headers>.*); query: (?P<address>.*)"')
+_OWN_HEADER = re.compile(r"(?:x-lab|authorization)[^;]*")
 _REQUEST_PARTS: tuple[Change, ...] = ("method", "address", "body", "headers")
 Table = list[tuple[str, list[Value]]]
 _NOTES = {
@@ -61,6 +62,32 @@ def call_keys(sides: Sides) -> Iterator[Key]:
             yield Key(
                 "call", program.member, values, form, f"{program.key} {name}", tell=tell, allowed=allowed, is_firm=True
             )
+            if " request " in name and not is_unsteady:
+                yield from _headers_beside_a_body(sides, program, form, name, values)
+
+
+def _headers_beside_a_body(
+    sides: Sides, program: Program, form: str, name: str, values: Sequence[Value]
+) -> Iterator[Key]:
+    """A request is named by its worst change, so another body would hide a second fault in its headers."""
+    parts = [_REQUEST.fullmatch(str(each)) for each in values]
+    if not (usual := parts[0]):
+        return
+    hiding = [at for at, each in enumerate(parts) if each and _request_change(usual, each) == "body"]
+    headers: list[Value] = [
+        ("; ".join(_OWN_HEADER.findall(each["headers"])) or "none of its headers") if each else UNSEEN for each in parts
+    ]
+
+    def tell(one: int, other: int) -> Difference:
+        return _difference(program, form, name, headers, one, other).model_copy(update={"change": "headers"})
+
+    if hiding:
+        place, rest = f"{program.key} {name}", [at for at in sides.subjects if at not in hiding]
+        yield Key("call", program.member, headers, form, place, weight=0, tell=tell, allowed=rest, is_firm=True)
+
+
+def _request_change(usual: re.Match[str], found: re.Match[str]) -> Change:
+    return worst_change(part for part in _REQUEST_PARTS if usual[part] != found[part])
 
 
 def _varies(sides: Sides, values: Sequence[Value]) -> bool:
@@ -87,7 +114,7 @@ def _change(program: Program, key: str, usual: Value, found: Value) -> Change:
         was, now = (_REQUEST.fullmatch(str(each)) for each in (usual, found))
         if not (was and now):
             return "repeats" if usual is None else "loses" if found is None else "body"
-        return worst_change(part for part in _REQUEST_PARTS if was[part] != now[part])
+        return _request_change(was, now)
     failed, fails = (str(each).startswith("throws ") for each in (usual, found))
     if (fails and not failed) or (what in ("uncaught", "unhandled") and usual is None):
         return "throws"

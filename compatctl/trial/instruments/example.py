@@ -1,20 +1,25 @@
 """What making and trying a cause's code needs of a page."""
 
+import asyncio
 from collections.abc import Sequence
 
 from compatctl.backend.server import FILES_PATH
 from compatctl.browser.scripts import script_call
+from compatctl.trial.instruments.source_lines import lines_of_stacks
 from compatctl.trial.visit import Instrument, Visit
 
 
 class Before(Instrument):
-    """Runs the part of the code that comes before the subject."""
+    """Runs the part of the code that comes before the subject, and reads where in the subject each error came from."""
 
     def __init__(self, code: str) -> None:
         self._code = code
 
     def first_script(self, visit: Visit) -> str:
         return self._code
+
+    async def at_end(self, visit: Visit) -> None:
+        self.reading = await asyncio.to_thread(lines_of_stacks, visit.tab.log.stacks, visit.served_folders)
 
 
 class Sources(Instrument):
