@@ -49,6 +49,8 @@ def _counts(found: Difference, cause: Sequence[Difference]) -> bool:
     if found.facet == "error":
         is_the_causes = any(found.subject[:40] in each.subject for each in cause)
         return is_the_causes or found.locator.startswith("csp")
+    if cause[0].change == "headers" and found.change == "body":  # That is another fault, which hides the headers.
+        return False
     return found.facet == "check" or (found.facet == "request" and found.locator != "outside")
 
 

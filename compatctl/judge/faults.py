@@ -9,7 +9,7 @@ from typing import NamedTuple
 from compatctl.definitions.scenario import Scenario
 from compatctl.judge.cause_titles import CONDITION, CONDITIONS, NO_ARGUMENTS
 from compatctl.judge.differences import lasting, worst_change
-from compatctl.judge.impact import GRAVEST_FIRST
+from compatctl.judge.impact import GRAVEST_FIRST, OF_A_REQUEST
 from compatctl.programs.histories import HISTORIES
 from compatctl.records.calls import FRAME, NAME, ORDINARY, is_member
 from compatctl.records.summary import Difference
@@ -75,8 +75,19 @@ def with_guesses(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -
     for each in (each for each in calls if not traced.get(each.sought_as)):
         # A program for deleteRule may first differ in its call of addRule. Its code ends with that call.
         own, words = each.locator.removeprefix(FRAME), re.findall(r"\w+", each.code.rpartition("\n")[2])
-        found[each.sought_as] = (next((name for name in (own, *patched) if name.rpartition(".")[2] in words), own),)
+        guess = next((name for name in (own, *patched) if name.rpartition(".")[2] in words), own)
+        found[each.sought_as] = (_seen_to_change_so(each, calls, traced, guess),)
     return found
+
+
+def _seen_to_change_so(
+    found: Difference, calls: Sequence[Difference], traced: Mapping[str, Members], guess: str
+) -> str:
+    """Putting a member back also removes another library's wrapper of it, so such a history cannot be traced."""
+    alike = [member for each in calls if each.change == found.change for member in traced.get(each.sought_as, ())]
+    if found.key not in HISTORIES or guess in alike or found.change not in OF_A_REQUEST:
+        return guess
+    return next((member for member in alike if f"{member.rpartition('.')[2]}(" in found.code), guess)
 
 
 def _of_single_calls(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -> dict[Sighting, Fault]:

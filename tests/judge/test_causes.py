@@ -185,6 +185,13 @@ def test_a_fault_is_named_by_a_call_of_its_own_member():
     assert cause.title == "The request of XMLHttpRequest.send is sent with another body (body odd text)"
 
 
+def test_a_history_that_cannot_be_traced_goes_with_the_member_that_was_seen_to_change_it_so():
+    plain = call("XMLHttpRequest.prototype.send", change="body")
+    wrapped = call("XMLHttpRequest.prototype.open", "wrapped-before", "body", code="it.open();\nit.send('a');\nlog();")
+    search = searched({plain.difference.sought_as: ("XMLHttpRequest.prototype.send",)})
+    assert len(causes_of([plain, wrapped], search, "edge")) == 1
+
+
 def test_a_wrapper_that_a_replaced_class_skips_is_that_classs_fault():
     sightings = [call("FontFace", "subclass"), call("FontFace.prototype.load", "wrapped-after")]
     search = searched({each.difference.sought_as: ("FontFace",) for each in sightings})
