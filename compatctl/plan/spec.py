@@ -160,6 +160,11 @@ class TrialSpec(Spec, frozen=True):
         return self.warm_up_ms + LATE_PATCH_MS * bool(self.programs and self.libraries)
 
     @property
+    def has_timed_screens(self) -> bool:
+        """Checks change the page on purpose, for as long as they happen to take on that machine."""
+        return not (self.backend.scenario.runs_code and self.clock == "real")
+
+    @property
     def key(self) -> str:
         """Equal for specs that would run alike, whatever they are called."""
         return hash_value(self.model_dump(mode="json", exclude={"name"}))

@@ -392,7 +392,7 @@ arguments:
   (Element|NamedNodeMap)\.set\w+\.attr: ['Object.assign(document.createAttribute("title"), { value: "item" })']
   HTMLFormElement\.requestSubmit\.submitter: [$this.elements.item]
   FormData\.new\.submitter: ["null"]
-  CustomElementRegistry\.define\.constructor: ['class extends HTMLElement { static observedAttributes = ["title"]; connectedCallback() { log("connected"); } attributeChangedCallback(...args) { log(...args); } }']
+  CustomElementRegistry\.\w+\.constructor: ['class extends HTMLElement { static observedAttributes = ["title"]; connectedCallback() { log("connected"); } attributeChangedCallback(...args) { log(...args); } }']
   Window\.setInterval\.handler: ["((calls) => function (...args) { if (!calls++) log(this, ...args); })(0)"]
   Window\.(clearTimeout|clearInterval)\.id: ['setTimeout(log, 5, "it ran")']
   Window\.cancelAnimationFrame\.handle: ['requestAnimationFrame(() => log("it ran"))']

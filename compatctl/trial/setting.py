@@ -121,6 +121,7 @@ def first_scripts(
         "varying": spec.app.varying_attributes,
         "masks": spec.site.target.masks if spec.site else (),
         "screen": spec.backend.scenario.screen,
+        "followsScreens": spec.has_timed_screens,
         "scriptTag": subject and subject.script_tag,
         "overlay": subject and subject.devtools and subject.devtools.selector,
     }

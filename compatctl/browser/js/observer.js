@@ -84,7 +84,7 @@ function boxesOfSecrets(secrets, names) {
   });
 }
 
-/** @param {{ root: string, style: string[], varying: string[], masks: string[], screen: Record<string, string>, scriptTag: string | null, overlay: string | null }} options */
+/** @param {{ root: string, style: string[], varying: string[], masks: string[], screen: Record<string, string>, followsScreens: boolean, scriptTag: string | null, overlay: string | null }} options */
 export function observe(options) {
   leftOut.selector = options.masks.join(",");
   const now = performance.now.bind(performance);
@@ -120,7 +120,7 @@ export function observe(options) {
       screens?.sampleSoon();
     }).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     lastMarkup = root()?.outerHTML ?? "";
-    return (screens = watchScreens(options.root, now, later));
+    return (screens = watchScreens(options.root, now, options.followsScreens ? later : () => {}));
   }
 
   function finishAnimations() {

@@ -39,7 +39,7 @@ function stateOf(element) {
   return [isField && `value "${value}"`, isField && checked && "checked", disabled && "disabled", closest(element, "[inert]") && "inert"];
 }
 
-/** @param {string} rootSelector @param {() => number} now @param {typeof setTimeout} later */
+/** @param {string} rootSelector @param {() => number} now @param {(task: () => void, ms: number) => void} later */
 export function watchScreens(rootSelector, now, later) {
   /** @type {Map<string, Slot>} */
   let slots = new Map();

@@ -32,8 +32,7 @@ class _Spell(NamedTuple):
 def time_keys(sides: Sides) -> Iterator[Key]:
     comparison = sides.comparison
     yield from sides.beside_the_first(_freezes)
-    # Checks change the page on purpose, for as long as they happen to take on that machine.
-    if comparison.boot_check != "devtools" and not (comparison.scenario.runs_code and sides.records[0].clock == "real"):
+    if comparison.boot_check != "devtools" and comparison.candidate.but(clock=sides.records[0].clock).has_timed_screens:
         yield from sides.beside_the_first(partial(_screens, comparison))
 
 
