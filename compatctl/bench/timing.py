@@ -13,8 +13,8 @@ from compatctl.bench.whole_runs import first_and_second, whole_runs
 from compatctl.definitions.subject import CONTROL
 from compatctl.engine.messages import MOST_LANES
 from compatctl.engine.running import plan_from_options
-from compatctl.engine.scheduler import Task
 from compatctl.engine.session import Session
+from compatctl.engine.turns import Task
 from compatctl.errors import UsageError, require_known
 from compatctl.judge.facts import is_sound
 from compatctl.plan.plan import Plan

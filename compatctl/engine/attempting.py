@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from compatctl.definitions.subject import CONTROL_REPEAT
-from compatctl.engine.scheduler import Task
+from compatctl.engine.turns import Task
 from compatctl.judge.attempts import ATTEMPTS, PHOTOGRAPHED
 from compatctl.judge.group import GroupJudge
 from compatctl.plan.spec import Order, TrialSpec
@@ -33,6 +33,7 @@ def one_attempt(
             group=group,
             attempt=attempt,
             fresh=fresh,
+            may_run_apart=not closely and _gains_by_running_apart(spec, attempt),
             # The second control's pictures show a real app's flow in the report.
             photograph=photograph or bool(spec.site and attempt == 1 and spec.name.mode == CONTROL_REPEAT),
             instruments=_more(spec, attempt),
@@ -41,6 +42,16 @@ def one_attempt(
     ]
     for record in (yield orders) if orders else ():
         judge.add(record)
+
+
+def _gains_by_running_apart(spec: TrialSpec, attempt: int) -> bool:
+    """Checks and programs mostly wait. A virtual re-run would leave the other workers idle at the end of a run.
+
+    Other first attempts are many and short, and share a tab's cache. Each worker would start an app's server anew.
+    """
+    if spec.backend.scenario.runs_code and not spec.site:
+        return True
+    return attempt > 1 and spec.clock == "virtual" and spec.app.start is None
 
 
 def _waits_longer(spec: TrialSpec, attempt: int) -> bool:

@@ -11,8 +11,8 @@ from compatctl.engine.attempting import attempts
 from compatctl.engine.options import Options
 from compatctl.engine.progress import Progress
 from compatctl.engine.reuse import Reuse
-from compatctl.engine.scheduler import Task
 from compatctl.engine.tracing import Tracing, pairs_to_trace
+from compatctl.engine.turns import Task
 from compatctl.errors import CutShort
 from compatctl.judge.results import GroupResult, group_result
 from compatctl.masking.run import Masking

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from compatctl.definitions.step import Step
-from compatctl.engine.scheduler import Task
+from compatctl.engine.turns import Task
 from compatctl.judge.comparer import compare, keys_of
 from compatctl.judge.impact import OF_A_REQUEST
 from compatctl.judge.keys import Sides
@@ -26,7 +26,7 @@ def tried(comparison: Comparison, example: Example, cause: Sequence[Difference])
     """Gives nothing if the code shows no difference."""
     first, second, own = (_in_a_plain_page(spec, example) for spec in comparison.specs)
     plain = replace(comparison, baselines=(first, second), candidate=own, promise="transparent")
-    records = yield [Order(spec=first), Order(spec=own)]
+    records = yield [Order(spec=each, may_run_apart=True) for each in (first, own)]
     shown: list[Difference] = []
     for controls in (1, 2):  # The second shows whether the code gives something else each time.
         if any(each.ending != "completed" for each in records):

@@ -13,8 +13,8 @@ from compatctl.crawl.screen import page_of
 from compatctl.definitions.catalog import ONLY_LAYER
 from compatctl.definitions.flows import LOAD
 from compatctl.definitions.subject import CONTROL
-from compatctl.engine.scheduler import Task
 from compatctl.engine.session import Session
+from compatctl.engine.turns import Task
 from compatctl.errors import CutShort, UsageError
 from compatctl.judge.results import writes_in
 from compatctl.masking.commands import masked_address

@@ -10,7 +10,7 @@ from datetime import date
 
 from compatctl.builders.materials import Materials
 from compatctl.engine.attempting import one_attempt
-from compatctl.engine.scheduler import Task
+from compatctl.engine.turns import Task
 from compatctl.judge.attempts import ATTEMPTS
 from compatctl.judge.facts import is_sound
 from compatctl.judge.group import GroupJudge

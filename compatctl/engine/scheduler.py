@@ -3,15 +3,16 @@
 import json
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import count
 from queue import Empty, SimpleQueue
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from compatctl.engine.messages import MOST_LANES, Assignment, Job
+from compatctl.engine.turns import Task, Turn
 from compatctl.errors import CutShort, OutOfTime
 from compatctl.machine import MOST_STRETCH
 from compatctl.masking.run import Masking
@@ -22,10 +23,6 @@ MOST_IDLE_DEATHS = 3
 MOST_LOSSES_OF_A_TASK = 5
 SILENCE_MARGIN_S = 180
 TICK_S = 0.25
-
-Result = TypeVar("Result")
-Task = Generator[Sequence[Order], list[TrialRecord], Result]
-"""Yields orders that are to run one after the other in one tab, and is sent their records."""
 
 
 class WorkerBug(Exception):
@@ -76,11 +73,15 @@ class Load(Enum):
 
 @dataclass(eq=False)
 class _Batch:
-    task: Task[None]
-    orders: Sequence[Order]
+    turn: Turn
+    places: list[int]
+    """Of the orders that are still to run, one after the other in one tab."""
     load: Load
-    records: list[TrialRecord] = field(default_factory=list)
     losses: int = 0
+
+    @property
+    def orders(self) -> tuple[Order, ...]:
+        return tuple(self.turn.orders[place] for place in self.places)
 
 
 @dataclass
@@ -159,8 +160,7 @@ class Scheduler:
         lane = max(free) if load is Load.PATIENT else min(free)
         running.lanes[lane] = batch = self._waiting[load].popleft()
         running.deadline = _deadline(running)
-        orders = tuple(batch.orders[len(batch.records) :])
-        running.worker.send(Assignment(lane=lane, orders=orders).model_dump_json().encode())
+        running.worker.send(Assignment(lane=lane, orders=batch.orders).model_dump_json().encode())
         return True
 
     def _advance(self, task: Task[None], records: list[TrialRecord] | None) -> None:
@@ -169,7 +169,9 @@ class Scheduler:
             queue = self._waiting[load := Load.of([order.spec for order in orders])]
             # A task that is under way goes first, so that it keeps its tab.
             goes_first = records and load in (self._load, Load.PATIENT)
-            queue.insert(0 if goes_first else len(queue), _Batch(task, orders, load))
+            turn = Turn(task, orders)
+            for at, places in enumerate(turn.shares(), 0 if goes_first else len(queue)):
+                queue.insert(at, _Batch(turn, places, load))
 
     def _free_worker(self, load: Load) -> _Running | None:
         if all(each.lanes for each in self._workers.values()):
@@ -191,27 +193,23 @@ class Scheduler:
         if word == b"exit":
             self._lose(self._workers.pop(number), payload.decode().strip())
             return
-        lane, batch = self._take_record(running, payload)
-        running.has_recorded, running.deadline, self._idle_deaths = True, _deadline(running), 0
-        if len(batch.records) == len(batch.orders):
-            self._advance(running.lanes.pop(lane).task, batch.records)
+        turn = self._take_record(running, payload)
+        running.has_recorded, self._idle_deaths = True, 0
+        if running.lanes:
+            running.deadline = _deadline(running)
+        if turn.is_over:
+            self._advance(turn.task, turn.records)
 
-    def _take_record(self, running: _Running, payload: bytes) -> tuple[int, _Batch]:
+    def _take_record(self, running: _Running, payload: bytes) -> Turn:
         """A worker's record is raw. Nothing sees it before it is masked."""
         lane, _, text = payload.partition(b" ")
         batch = running.lanes[int(lane)]
-        order, record = batch.orders[len(batch.records)], TrialRecord.model_validate_json(text)
-        if not order.is_raw:
-            record = self._masking.masked(
-                record,
-                order.spec.backend.scenario,
-                is_control=order.spec.name.is_control,
-                is_private=order.spec.is_private,
-                keeps_originals=order.spec.keeps_originals,
-            )
-        batch.records.append(record)
-        self._on_record(record)
-        return int(lane), batch
+        place = batch.places.pop(0)
+        if not batch.places:
+            del running.lanes[int(lane)]
+        for record in batch.turn.take(place, TrialRecord.model_validate_json(text), self._masking):
+            self._on_record(record)
+        return batch.turn
 
     def _lose(self, running: _Running, cause: str) -> None:
         for batch in running.lanes.values():

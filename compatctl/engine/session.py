@@ -18,9 +18,10 @@ from compatctl.engine.messages import Job
 from compatctl.engine.options import Options
 from compatctl.engine.planning import Definitions, Prepared, browser_versions, make_plan
 from compatctl.engine.progress import Progress
-from compatctl.engine.scheduler import Machines, Scheduler, Task
+from compatctl.engine.scheduler import Machines, Scheduler
 from compatctl.engine.session_folder import session_folder
 from compatctl.engine.stored_plan import open_plan
+from compatctl.engine.turns import Task
 from compatctl.errors import CutShort, Stopped, UsageError
 from compatctl.judge.attempts import Resolution
 from compatctl.judge.group import GroupJudge

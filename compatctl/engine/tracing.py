@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from compatctl.engine.examples import Shown, tried
-from compatctl.engine.scheduler import Task
+from compatctl.engine.turns import Task
 from compatctl.judge.faults import Sighting, by_fault, like_the_first
 from compatctl.judge.group import GroupJudge
 from compatctl.judge.known import impact_in

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from compatctl.definitions.subject import CONTROL_REPEAT
-from compatctl.engine.scheduler import Task
+from compatctl.engine.turns import Task
 from compatctl.explore.schedules import Call, calls_of, schedules_for, shrunk, steady_calls
 from compatctl.judge.endings import Clean, Departure
 from compatctl.plan.network import Schedule

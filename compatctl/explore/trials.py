@@ -10,8 +10,8 @@ from typing import Any
 from compatctl.definitions.scenario import LEAST_LATENCY_MS
 from compatctl.definitions.subject import CONTROL
 from compatctl.engine.planning import load_definitions
-from compatctl.engine.scheduler import Task
 from compatctl.engine.session import Session
+from compatctl.engine.turns import Task
 from compatctl.errors import CutShort, UsageError, require_known
 from compatctl.explore.findings import Exploration, ExploredCell, TriedOrder
 from compatctl.explore.orders import draw_order, sends_of, with_delays

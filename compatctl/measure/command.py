@@ -7,8 +7,8 @@ from pathlib import Path
 
 from compatctl.engine.planning import load_definitions
 from compatctl.engine.running import Choose
-from compatctl.engine.scheduler import Task
 from compatctl.engine.session import Session
+from compatctl.engine.turns import Task
 from compatctl.errors import UsageError
 from compatctl.judge.attempts import ATTEMPTS
 from compatctl.measure.cost.judge import COST

@@ -190,6 +190,8 @@ class Order(Spec, frozen=True):
     attempt: int = 1
     fresh: bool = False
     """In a new browser context."""
+    may_run_apart: bool = False
+    """In another tab than the orders that come with it, and at the same time."""
     photograph: bool = False
     instruments: dict[str, JsonObject] = {}
     """More than the spec's own, which change nothing that is compared."""

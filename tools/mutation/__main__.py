@@ -19,7 +19,7 @@ from compatctl.assembly import open_session
 from compatctl.browser.installed import find_browser
 from compatctl.engine.attempting import attempts
 from compatctl.engine.running import plan_from_options
-from compatctl.engine.scheduler import Task
+from compatctl.engine.turns import Task
 from compatctl.judge.attempts import Resolution
 from compatctl.judge.group import GroupJudge
 from compatctl.plan.spec import Comparison
