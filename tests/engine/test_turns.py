@@ -31,7 +31,7 @@ def test_a_groups_sides_run_at_once_where_that_gains_time(scenario, attempt, key
     assert len(turn_of(scenario, attempt, **keys).shares()) == tabs
 
 
-@pytest.mark.parametrize("arrivals", permutations(range(3)))
+@pytest.mark.parametrize("arrivals", list(permutations(range(3))))
 def test_records_are_taken_in_the_order_of_their_trials_however_they_arrive(arrivals):
     turn, masking, taken = turn_of("calls", 1), Masking("key"), []
     names = [order.spec.name.id for order in turn.orders]
