@@ -72,7 +72,7 @@ def with_guesses(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -
     """Where nothing was traced, a generated call names its member. A frame's patch is taken for the page's."""
     calls = [e.difference for e in sightings if e.difference.facet == "call" and is_member(e.difference.locator)]
     patched, found = sorted({each.locator.removeprefix(FRAME) for each in calls}), dict(traced)
-    for each in (each for each in calls if not traced.get(each.sought_as)):
+    for each in (each for each in calls if not found.get(each.sought_as)):
         # A program for deleteRule may first differ in its call of addRule. Its code ends with that call.
         own, words = each.locator.removeprefix(FRAME), re.findall(r"\w+", each.code.rpartition("\n")[2])
         guess = next((name for name in (own, *patched) if name.rpartition(".")[2] in words), own)

@@ -284,6 +284,7 @@ def test_a_difference_in_a_call_of_another_member_is_that_members():
     sightings = [
         call("Sheet.prototype.addRule", "log(sheet.addRule());"),
         call("frame:Sheet.prototype.removeRule", "sheet.removeRule();\nlog(sheet.addRule());"),
+        call("frame:Sheet.prototype.removeRule", "sheet.removeRule();\nsheet.addRule();\nlog(sheet.cssRules);"),
         call("frame:Sheet.prototype.deleteRule", "log(sheet.deleteRule(sheet.addRule()));"),
     ]
     counts = {cause.members: len(cause.differences) for cause in causes_of(sightings, [], "edge")}
