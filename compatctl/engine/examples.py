@@ -20,6 +20,8 @@ class Shown(NamedTuple):
     code: str
     line: str
     """Where in the subject the error that it shows came from."""
+    errors: tuple[str, ...]
+    """Each error that it brings, by what that is sought as."""
 
 
 def tried(comparison: Comparison, example: Example, cause: Sequence[Difference]) -> Task[Shown | None]:
@@ -32,7 +34,7 @@ def tried(comparison: Comparison, example: Example, cause: Sequence[Difference])
         if any(each.ending != "completed" for each in records):
             return None
         sides = Sides(plain, records, controls)
-        found = (each.difference for each in compare(sides, keys_of(sides), lambda _: False).findings)
+        found = [each.difference for each in compare(sides, keys_of(sides), lambda _: False).findings]
         if not (shown := [each for each in found if _counts(each, cause)]):
             return None
         if controls == 1:
@@ -41,7 +43,7 @@ def tried(comparison: Comparison, example: Example, cause: Sequence[Difference])
     best = min(shown, key=lambda each: ((each.facet == "request") != is_of_a_request, each.change != cause[0].change))
     lines = records[-1].measured.get("before", {})
     line = next((line for message, line in lines.items() if best.facet == "error" and message[:60] in best.subject), "")
-    return Shown(example.printed(best), str(line))
+    return Shown(example.printed(best), str(line), tuple(each.sought_as for each in found if each.facet == "error"))
 
 
 def _counts(found: Difference, cause: Sequence[Difference]) -> bool:

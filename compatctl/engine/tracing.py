@@ -62,6 +62,7 @@ class Tracing:
             "members": members,
             "lines": first.get("lines", {}) | {name: each.line for name, each in examples.items() if each.line},
             "code": {name: each.code for name, each in examples.items()},
+            "brought_by": {error: name for name, each in examples.items() for error in each.errors},
             "after_empty_reply": tuple(sorted(after_empty_reply)),
             "trials": len(self._readings),
         }
@@ -107,7 +108,7 @@ class Tracing:
         if not comparison.scenario.runs_code:
             return code
         sightings = [Sighting(each, impact_in(comparison, each), "", "", comparison.scenario) for each in self._sought]
-        for own in islice(by_fault(sightings, members).values(), MOST_CAUSES_WITH_CODE):
+        for own in islice(by_fault(sightings, members, {}).values(), MOST_CAUSES_WITH_CODE):
             code |= yield from self._first_that_shows(like_the_first(own))
         return code
 

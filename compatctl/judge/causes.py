@@ -25,8 +25,9 @@ def causes_of(
     traced = {name: members for each in searches for name, members in each.members.items()}
     lines = {name: line for each in searches for name, line in each.lines.items()}
     code = {name: text for each in searches for name, text in each.code.items()}
+    brought_by = {error: name for each in searches for error, name in each.brought_by.items()}
     causes, guessed = [], with_guesses(sightings, traced)
-    for fault, own in by_fault(sightings, traced).items():
+    for fault, own in by_fault(sightings, traced, brought_by).items():
         first, differences = own[0], [each.difference for each in own]
         members = tuple(dict.fromkeys(member for each in differences for member in guessed.get(each.sought_as, ())))
         errors = [message for message in lines if len(message) > 9 and message[:60] in first.difference.subject]

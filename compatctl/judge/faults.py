@@ -44,15 +44,30 @@ class Sighting:
         return self.difference.facet in ("call", "check") and self.impact != "app"
 
 
-def by_fault(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -> dict[Fault, list[Sighting]]:
+def by_fault(
+    sightings: Sequence[Sighting], traced: Mapping[str, Members], brought_by: Mapping[str, str]
+) -> dict[Fault, list[Sighting]]:
     """In each, the most telling comes first."""
     ordered, traced = sorted(sightings, key=_telling_first), with_guesses(sightings, traced)
     faults = _of_single_calls([each for each in ordered if each.is_of_one_call], traced)
     faults |= _of_the_rest(ordered, faults, traced)
+    faults |= _of_logged_errors(faults, brought_by)
     grouped: dict[Fault, list[Sighting]] = defaultdict(list)
     for each in sorted(ordered, key=lambda each: (GRAVEST_FIRST.index(each.impact), _is_another_members(each, traced))):
         grouped[faults[each]].append(each)
     return grouped
+
+
+def _of_logged_errors(faults: Mapping[Sighting, Fault], brought_by: Mapping[str, str]) -> dict[Sighting, Fault]:
+    """A library that fails under a condition often logs that too. What an ordinary page logs is a fault of its own."""
+    shown = {each.difference.shown_as: fault for each, fault in faults.items()}
+    logged = [each for each in faults if each.difference.name == "error:console"]
+    on_any_page = {each.difference.sought_as for each in logged if each.impact == "app"}
+    return {
+        each: shown[brought_by[name]]
+        for each in logged
+        if (name := each.difference.sought_as) not in on_any_page and brought_by.get(name) in shown
+    }
 
 
 def like_the_first(cause: Sequence[Sighting]) -> list[Difference]:

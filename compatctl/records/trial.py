@@ -237,6 +237,8 @@ class CauseRecord(JournalLine):
     """By each patched member, each error's message and each key of `code`: `file:line` in the subject."""
     code: dict[str, str] = {}
     """By what a difference is sought as: code that was seen to show it."""
+    brought_by: dict[str, str] = {}
+    """By what an error is sought as: the key of the `code` that was seen to bring it."""
     after_empty_reply: tuple[str, ...] = ()
     """The errors that end when the collector does not answer."""
     trials: int = 0

@@ -308,6 +308,14 @@ def test_a_change_under_most_conditions_is_blamed_on_none_of_them():
     }
 
 
+@pytest.mark.parametrize(("impact", "causes"), [("api", 2), ("app", 3)])
+def test_a_logged_error_goes_with_the_condition_that_was_seen_to_bring_it(impact, causes):
+    policy, storage = under(["strict-csp"], "violations") + under(["storage-full"], "timer")
+    logged = Sighting(Difference(facet="error", locator="console", place="No worker"), impact, "cell", "conditions")
+    search = searched({}, brought_by={logged.difference.sought_as: policy.difference.shown_as})
+    assert len(causes_of([policy, storage, logged], search, "edge")) == causes
+
+
 def test_conditions_that_each_change_a_field_in_their_own_way_stay_apart():
     sightings = [found for each in CONDITIONS for found in under([each], "uncaught", change=each)]
     assert len(causes_of(sightings, [], "edge")) == len(CONDITIONS)
