@@ -95,8 +95,10 @@ def _write(writer: Writer, target: Target, signature: Signature, form: Form, *, 
         for name in (this, result) if form.kind == "ordinary" and not rule.after else ():
             for _ in range(random.randint(0, 2) if name in writer.made else 0):
                 _add_neighbour(writer, signature, name)
-        _add_endings(writer, dict.fromkeys((result, this, *arguments)))
+    # Before anything else is awaited, or the event that it waits for could have come by then.
     writer.add(rule.last)
+    if form.kind != "invalid":
+        _add_endings(writer, dict.fromkeys((result, this, *arguments)))
     return call
 
 
