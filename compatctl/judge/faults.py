@@ -90,7 +90,8 @@ def with_guesses(sightings: Sequence[Sighting], traced: Mapping[str, Members]) -
     for each in (each for each in calls if not found.get(each.sought_as)):
         # A program for deleteRule may first differ in its call of addRule. Its code ends with that call.
         own, words = each.locator.removeprefix(FRAME), re.findall(r"\w+", each.code.rpartition("\n")[2])
-        guess = next((name for name in (own, *patched) if name.rpartition(".")[2] in words), own)
+        others = () if each.change in OF_A_REQUEST else patched  # Such code ends by waiting for the request.
+        guess = next((name for name in (own, *others) if name.rpartition(".")[2] in words), own)
         found[each.sought_as] = (_seen_to_change_so(each, calls, traced, guess),)
     return found
 

@@ -28,7 +28,8 @@ def impact_of(
         return "api"
     if found.facet == "call":
         is_usual = found.key in (ORDINARY, *HISTORIES) if is_member(found.locator) else found.key != WRITTEN
-        return "api" if is_usual else "edge"
+        is_invalid = is_member(found.locator) and found.control.startswith("throws ")  # It may be on any line.
+        return "api" if is_usual and not is_invalid else "edge"
     names = [f"check:{check}.{UNCAUGHT}" for check in found.during] or [found.name]
     edges = [*scenario.edge_checks, *(() if is_for_workers else ("condition-worker", "condition-worker.*"))]
     return "edge" if all(any(fnmatchcase(name, f"check:{each}") for each in edges) for name in names) else "api"

@@ -192,6 +192,16 @@ def test_a_history_that_cannot_be_traced_goes_with_the_member_that_was_seen_to_c
     assert len(causes_of([plain, wrapped], search, "edge")) == 1
 
 
+def test_an_untraced_request_is_not_put_down_to_the_fetch_that_waits_for_it():
+    beacon = call("Navigator.prototype.sendBeacon", change="body", code="navigator.sendBeacon();\nawait fetch();")
+    causes = causes_of([beacon, call("fetch", change="method")], [], "edge")
+    assert {each.members for each in causes} == {("Navigator.prototype.sendBeacon",), ("fetch",)}
+
+
+def test_a_line_that_the_browser_refuses_is_no_ordinary_call():
+    assert call("document.adoptedStyleSheets", control="throws NotAllowedError").impact == "edge"
+
+
 def test_a_wrapper_that_a_replaced_class_skips_is_that_classs_fault():
     sightings = [call("FontFace", "subclass"), call("FontFace.prototype.load", "wrapped-after")]
     search = searched({each.difference.sought_as: ("FontFace",) for each in sightings})
@@ -252,7 +262,9 @@ def test_an_error_for_want_of_a_body_is_explained_on_a_real_app_alone():
         ("error", "throws SyntaxError", "throws TypeError", "throws TypeError where it usually throws SyntaxError"),
         ("accepts", "rejects with TypeError", "resolves to undefined", "is no longer refused"),
         ("result", "gives 1", f"gives {'2' * 60}", "gives another result"),
-        ("result", "no log", "log gets 1", "has another effect"),
+        ("result", "no log (number 2)", "log gets 1", "runs a callback that would not have run"),
+        ("result", "later, log gets 1", "later, no log", "no longer runs a callback"),
+        ("result", "log gets 1", "log gets 2", "has another effect"),
     ],
 )
 def test_a_title_says_what_the_call_did(change, control, subject, effect):
