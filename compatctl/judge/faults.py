@@ -237,7 +237,9 @@ def _of_the_rest(
 
 
 def _quotes(check: Sighting, error: Difference) -> bool:
-    return check.difference.key in ("uncaught", "threw") and error.subject[:60] in check.difference.subject
+    found = check.difference
+    is_its_own = found.locator in error.during or error.subject[:60] in found.subject
+    return found.key in ("uncaught", "threw") and is_its_own
 
 
 def _is_the_apps_work(each: Sighting) -> bool:

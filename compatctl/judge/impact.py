@@ -24,6 +24,8 @@ def impact_of(
         return "edge"
     if is_boot_check or not scenario.runs_code or (found.facet == "error" and found.locator in _BEFORE_ANY_CALL):
         return "app"
+    if found.name == "error:console":  # A library may rightly complain of an odd page or call.
+        return "edge"
     if found.change in OF_A_REQUEST:  # A call that the browser refuses sends none.
         return "api"
     if found.facet == "call":

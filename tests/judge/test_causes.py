@@ -66,6 +66,8 @@ def test_a_difference_that_does_not_end_again_is_given_no_member_and_the_search_
         ("calls", "check", "fetch-init-inherited", "method", "edge"),
         ("platform", "check", "native-constructor:WebSocket", "", "edge"),
         ("platform", "error", "uncaught-TypeError", "", "api"),
+        ("conditions", "error", "console", "", "edge"),
+        ("f", "error", "console", "", "app"),
     ],
 )
 def test_impact_follows_from_where_and_how(name, facet, locator, key, impact):
@@ -326,6 +328,16 @@ def test_a_logged_error_goes_with_the_condition_that_was_seen_to_bring_it(impact
     logged = Sighting(Difference(facet="error", locator="console", place="No worker"), impact, "cell", "conditions")
     search = searched({}, brought_by={logged.difference.sought_as: policy.difference.shown_as})
     assert len(causes_of([policy, storage, logged], search, "edge")) == causes
+
+
+def test_each_error_that_came_under_a_condition_is_part_of_its_cause():
+    errors = [
+        Difference(facet="error", locator="uncaught", subject=text, place=text, during=("condition-storage-junk",))
+        for text in ("Unexpected end", 'Unexpected token "%"')
+    ]
+    conditions = under(["storage-junk"], "uncaught") + under(["worker"], "timer")
+    sightings = [*conditions, *(Sighting(each, "api", "conditions", "conditions") for each in errors)]
+    assert len(causes_of(sightings, [], "edge")) == 2
 
 
 def test_conditions_that_each_change_a_field_in_their_own_way_stay_apart():
