@@ -45,7 +45,8 @@ check_code:
     if (library) await new Promise((onload) => document.head.append(Object.assign(document.createElement("script"), { src: library.src, onload })));
   condition-form-field-names*: |
     const names = /* any of */ ["name", "id", "action", "method", "target", "title", "type", "value", "length", "elements", "submit", "reset",
-      "className", "tagName", "nodeName", "children", "attributes", "style", "dataset", "matches", "getAttribute"];
+      "className", "tagName", "nodeName", "children", "attributes", "style", "dataset", "matches", "getAttribute",
+      "host", "mode", "href", "src", "text", "data", "content", "form", "checked", "location", "document"];
     const form = document.body.appendChild(document.createElement("form"));
     form.addEventListener("submit", (event) => (event.preventDefault(), console.log("sent")));
     form.innerHTML = `${names.map((name) => `<input name="${name}">`).join("")}<button>Send</button>`;

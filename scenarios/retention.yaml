@@ -8,6 +8,7 @@ steps:
   - run_checks: checks/retention.js
 check_titles:
   retained.frames: a frame
+  retained.frame-documents: a frame's document
   retained.fetch-answers: the answer of a fetch
   retained.xhrs: an XMLHttpRequest
   retained.sockets: a WebSocket
@@ -44,6 +45,8 @@ check_code:
     const count = 250, make = (made = () => {}) => (addEventListener("x", made), removeEventListener("x", made), made);
   retained.finished-timers: const count = 250, make = (made = () => {}) => (setTimeout(made), made);
   retained.frames: const count = 6, make = () => add("iframe");
+  retained.frame-documents: |
+    const count = 6, make = (made = add("iframe")) => new Promise((done) => Object.assign(made, { srcdoc: "<p>Inner", onload: () => done(made.contentDocument) }));
   retained.fetch-answers: const count = 120, make = () => fetch("/").then(async (made) => (await made.text(), made));
   retained.xhrs: |
     const count = 120, make = (made = new XMLHttpRequest()) => (made.open("GET", "/"), made.send(), made);

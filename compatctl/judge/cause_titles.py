@@ -74,6 +74,9 @@ _BOOT_CHECKS = {
 _GESTURES = {
     "hover": "moving the mouse",
     "wheel": "turning the wheel",
+    "control-wheel": "turning the wheel with Control held",
+    "shift-wheel": "turning the wheel with Shift held",
+    "control-click": "a click with Control held",
     "type": "typing",
     "enter": "pressing Enter",
     "tab": "pressing Tab",
@@ -179,7 +182,8 @@ def title_of(
         about = scenario and by_pattern(scenario.check_titles, f"{found.locator}.{found.key}")
         effect = _BOOT_CHECKS.get(found.locator) or f"{about or _words(found.locator)} {_of_check(found)}"
     elif found.facet == "error":
-        effect = _of_error(found)
+        is_provoked = scenario and scenario.runs_code and found.locator == "console"
+        effect = "in an unusual page or call, " * bool(is_provoked) + _of_error(found)
     elif found.name == "request:outside":
         effect = f"it calls another host, {found.place}"
     elif found.facet == "request":
@@ -236,6 +240,10 @@ def _of_call(found: Difference) -> str:
     """Its values are sentences."""
     if found.subject.startswith(("throws ", "rejects with ")) and found.change == "throws":
         return f"now {found.subject}"
+    if found.change == "result" and found.control.removeprefix("later, ").startswith("no log"):
+        return "runs a callback that would not have run"
+    if found.change == "result" and found.subject.removeprefix("later, ").startswith("no log"):
+        return "no longer runs a callback"
     is_outcome = all(
         each.startswith(("gives ", "resolves ", "throws ", "rejects ")) for each in (found.control, found.subject)
     )

@@ -56,6 +56,23 @@ def _forms_of_an_element(program: Program) -> tuple[str, ...]:
     return (STARTED_LATE, ORDINARY) if program.form == ORDINARY else (program.form,)
 
 
+def _wrapping(patch: Patch, kind: str) -> Lines:
+    """How another library wraps the member, if it can."""
+    if not re.fullmatch(r"[\w.]+", patch.name):
+        return ()
+    path = re.sub(r"^(?=\w+$)", "window.", patch.name)
+    wrapper = "(original) => function own(...args) { own.wasCalled = true; return original.apply(this, args); }"
+    if kind == "method":
+        return f"const otherLibrary = ({wrapper})({path})", f"{path} = otherLibrary"
+    if kind == "setter" and patch.change == "replaced":
+        holder, _, name = path.rpartition(".")
+        return (
+            f'const otherLibrary = ({wrapper})(Object.getOwnPropertyDescriptor({holder}, "{name}").set)',
+            f'void Object.defineProperty({holder}, "{name}", {{ set: otherLibrary }})',
+        )
+    return ()
+
+
 class _Story:
     def __init__(self, footprint: Footprint) -> None:
         self._start = (START, SETTLE) if any(each.is_late for each in footprint.members) else (START,)
@@ -97,15 +114,14 @@ class _Story:
             yield self.told(STARTED_LATE, program, at)
             for form in self.with_a_stop:
                 yield self.told(form, program, at, again if form == "restarted" and can_repeat else ())
-            if nth == 0 and usable[-1].kind == "method" and re.fullmatch(r"[\w.]+", patch.name):
-                yield from self._beside_a_wrapper(patch, program)
+            if nth == 0 and (wrapping := _wrapping(patch, usable[-1].kind)):
+                yield from self._beside_a_wrapper(program, wrapping, again if can_repeat else ())
 
-    def _beside_a_wrapper(self, patch: Patch, program: Program) -> Iterator[Program]:
-        path = re.sub(r"^(?=\w+$)", "window.", patch.name)
-        wrapper = "function own(...args) { own.wasCalled = true; return original.apply(this, args); }"
-        wrapping = (f"const otherLibrary = ((original) => {wrapper})({path})", f"{path} = otherLibrary")
-        lines = (*program.lines[: program.call], f"{WAS_HEARD} = false", *program.lines[program.call :], WAS_HEARD)
-        asking = program.model_copy(update={"lines": lines, "call": program.call + 1, "extras": ()})
+    def _beside_a_wrapper(self, program: Program, wrapping: Lines, again: Lines) -> Iterator[Program]:
+        """A first call may make the subject patch anew, so the wrapper must hear the second."""
+        before = (*program.lines[: program.call], *again, f"{WAS_HEARD} = false")
+        lines = (*before, *program.lines[program.call :], WAS_HEARD)
+        asking = program.model_copy(update={"lines": lines, "call": len(before), "extras": ()})
         for form in (WRAPPED_BEFORE, WRAPPED_AFTER, *["stopped-wrapped-after"] * bool(self.with_a_stop)):
             yield self.told(form, asking, 0, wrapping)
 

@@ -78,6 +78,14 @@ elements:
       const element = $add("iframe", { src: $other"/lab/reply/labid?type=text/html&text=Inner" })
       $loaded
     read: element.remove()
+  frame-moved-to-another-origin:
+    make: |
+      const element = $add("iframe", { src: "/lab/reply/labid?type=text/html&text=First" })
+      $loaded
+      await new Promise((done) => setTimeout(done, 150))
+      void (element.src = $other"/lab/reply/labid?type=text/html&text=Second")
+      $loaded
+    read: element.remove()
   frame-removed-at-once:
     make: |
       const element = $add("iframe")
@@ -156,6 +164,17 @@ elements:
     make: |
       customElements.define("x-labid", class extends HTMLElement { constructor() { super(); log("made"); } connectedCallback() { log("connected"); } })
       const element = $add("x-labid")
+  custom-observing:
+    make: |
+      customElements.define("x-labid", class extends HTMLElement { static observedAttributes = ["open", "class"]; attributeChangedCallback(...args) { log(...args); } })
+      const element = $add("x-labid")
+    read: |
+      [false, true, true, undefined].map((force) => element.toggleAttribute("open", force))
+      element.setAttribute("OPEN", 1)
+      element.setAttributeNS(null, "open", "2")
+      element.removeAttribute("open")
+      element.classList.add("item")
+      element.cloneNode()
   custom-with-odd-members:
     make: |
       customElements.define("x-labid", class extends HTMLElement { get value() { return { a: 1 }; } get type() { return 7; } get name() { return null; } get href() { return {}; } })

@@ -756,6 +756,15 @@ gestures:
   drag: {events: [dragstart, drag, dragenter, dragover, dragleave, drop, dragend], targets: [draggable], do: await user.drag($it)}
   tap: {events: [touchstart, touchmove, touchend, touchcancel], targets: [button], do: await user.tap($it)}
   wheel: {events: [wheel, mousewheel, scroll, scrollend], targets: [scroller], do: await user.wheel($it)}
+  control-wheel: {events: [wheel, mousewheel], targets: [scroller], do: 'await user.wheel($it, "Control")'}
+  shift-wheel: {events: [wheel, mousewheel], targets: [scroller], do: 'await user.wheel($it, "Shift")'}
+  control-click:
+    events: [click, mousedown, pointerdown]
+    targets: [link]
+    # The last listener keeps the browser from opening the tab.
+    do: |
+      addEventListener("click", (event) => (log(event.defaultPrevented), event.preventDefault()), { once: true })
+      await user.click($it, "Control")
   type:
     events: [keydown, keypress, keyup, beforeinput, input, change]
     targets: [field, password, editor]

@@ -9,9 +9,9 @@ const POLICIES = {
   "strict-csp": "default-src 'self'; script-src 'nonce-lab' 'strict-dynamic'; worker-src 'self'; connect-src 'self' https:; object-src 'none'; base-uri 'none'",
   "trusted-types": "require-trusted-types-for 'script'",
 };
-// Each hides the form's own member of that name.
+// The first hide the form's own members. The last make it look like a shadow root, a link, a field or a window.
 const FIELD_NAMES = `name id action method target title type value length elements submit reset className tagName nodeName
-  children attributes style dataset matches getAttribute`.split(/\s+/);
+  children attributes style dataset matches getAttribute host mode href src text data content form checked location document`.split(/\s+/);
 
 const { natives, configs } = Reflect.get(globalThis, "__compat");
 const nativeFetch = natives.fetch.bind(globalThis);
@@ -79,6 +79,7 @@ async function withFieldNames({ user }) {
   form.append(...fields, button);
   return attached(form, async () => {
     await later(SETTLE_MS);
+    button.textContent = "Send now";
     const events = [await user.click(fields[0]), await user.press(fields[0], "a", "Enter"), await user.click(button)];
     await later(QUEUE_MS);
     return { events, sent };

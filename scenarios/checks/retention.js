@@ -1,5 +1,5 @@
 // Makes many things, lets go of them, and counts those that the browser cannot free.
-import { later, next, xhr } from "./lab.js";
+import { lab, later, next, xhr } from "./lab.js";
 
 /** More than a library keeps in its list of recent events. */
 const [NODES, REQUESTS, SOCKETS, FRAMES] = [250, 120, 30, 6];
@@ -56,6 +56,14 @@ const NODE_KINDS = {
 /** @type {Record<string, [count: number, make: (stage: Element, nth: number) => Promise<object>]>} */
 const SLOW_KINDS = {
   frames: [FRAMES, async (stage) => stage.appendChild(document.createElement("iframe"))],
+  "frame-documents": [
+    FRAMES,
+    async (stage) => {
+      const frame = stage.appendChild(Object.assign(document.createElement("iframe"), { src: lab("reply", { type: "text/html", text: "<p>Inner" }) }));
+      await next(frame, "load");
+      return Object(frame.contentDocument);
+    },
+  ],
   "fetch-answers": [
     REQUESTS,
     async (_, nth) => {

@@ -127,3 +127,18 @@ def test_the_subjects_words_become_arguments_where_they_fit():
 )
 def test_only_a_name_that_an_app_might_choose_is_plain(name, expected):
     assert is_plain(name) == expected
+
+
+@pytest.mark.parametrize("member", ["XMLHttpRequest.prototype.send", "WebSocket.prototype.send"])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_program_waits_for_its_calls_event_before_it_awaits_anything_else(member, seed):
+    for program in calls(programs_for(footprint(member), seed)):
+        assert "addEventListener" in next(line for line in program.lines[program.call :] if "await" in line)
+
+
+def test_another_library_also_wraps_a_setter_and_must_hear_a_second_call():
+    value = Patch(name="HTMLInputElement.prototype.value", change="replaced", shape="accessor")
+    programs = programs_for((Footprint(members=(value,), exports=("stop",)),), 1)
+    (stopped,) = (each for each in programs if each.form == "stopped-wrapped-after")
+    assert "Object.defineProperty(HTMLInputElement.prototype" in stopped.lines[stopped.lines.index(STOP) - 1]
+    assert stopped.lines[stopped.call - 2] == stopped.lines[stopped.call]

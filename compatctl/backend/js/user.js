@@ -8,6 +8,8 @@ const TYPES = `pointerdown mousedown focusin pointerup mouseup click dblclick au
   input change submit formdata copy cut paste dragstart touchstart touchend compositionstart compositionend`.split(/\s+/);
 /** @type {Record<string, number>} */
 const KEY_CODES = { Tab: 9, Enter: 13, Escape: 27, Backspace: 8, ArrowLeft: 37 };
+/** @type {Record<string, number>} */
+const MODIFIERS = { "": 0, Control: 2, Shift: 8 };
 
 /** @param {HTMLElement} target @param {(x: number, y: number) => Command[]} commands */
 async function send(target, commands, types = TYPES) {
@@ -39,7 +41,7 @@ async function frames() {
 const mouse = (type, x, y, more = {}) => ["Input.dispatchMouseEvent", { type, x, y, ...more }];
 
 /** @param {number} x @param {number} y */
-const click = (x, y, button = "left", clickCount = 1) => ["mousePressed", "mouseReleased"].map((type) => mouse(type, x, y, { button, clickCount }));
+const click = (x, y, button = "left", clickCount = 1, modifiers = 0) => ["mousePressed", "mouseReleased"].map((type) => mouse(type, x, y, { button, clickCount, modifiers }));
 
 /** @param {string} key @returns {Command[]} */
 function press(key, more = {}) {
@@ -53,7 +55,7 @@ function press(key, more = {}) {
 
 /** @satisfies {Record<string, (target: HTMLElement, ...more: any[]) => Promise<unknown>>} */
 export const user = {
-  click: (target) => send(target, click),
+  click: (target, held = "") => send(target, (x, y) => click(x, y, "left", 1, MODIFIERS[held])),
   doubleClick: (target) => send(target, (x, y) => [...click(x, y), ...click(x, y, "left", 2)]),
   rightClick: (target) => send(target, (x, y) => click(x, y, "right")),
   hover: (target) =>
@@ -81,9 +83,9 @@ export const user = {
       ["touchstart", "touchend"],
     ),
   /** The event alone says whether the page may scroll. How far it has come by now does not repeat. */
-  async wheel(target) {
+  async wheel(target, held = "") {
     await frames();
-    const heard = await send(target, (x, y) => [mouse("mouseWheel", x, y, { deltaX: 0, deltaY: 40 })], ["wheel"]);
+    const heard = await send(target, (x, y) => [mouse("mouseWheel", x, y, { deltaX: 0, deltaY: 40, modifiers: MODIFIERS[held] })], ["wheel"]);
     target.remove();
     return heard;
   },

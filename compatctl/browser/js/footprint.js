@@ -77,6 +77,15 @@ export function watchFootprint(root) {
     if (name in window) spy(Reflect.get(window, name).prototype, "observe", () => observers.add(name));
   }
   spy(CustomElementRegistry.prototype, "define", (_, name) => defined.add(`element:${name}`));
+  // A handler that is only cleared, or set for a while, takes the app's away too.
+  for (const [place, target, holder] of /** @type {const} */ ([["window", window, window], ["document", document, Document.prototype]])) {
+    for (const key of Object.keys(holder).filter((each) => /^on[a-z]+$/.test(each))) {
+      const member = /** @type {any} */ (getOwnPropertyDescriptor(holder, key));
+      if (!member.set) continue;
+      spy(member, "set", (own) => (own ?? window) === target && handlers.add(`${place}.${key}`) && listeners.add(`${place}:${key.slice(2)}`));
+      Object.defineProperty(holder, key, member);
+    }
+  }
   const before = snapshot(window);
   const wait = ((native) => (/** @type {number} */ ms) => new Promise((resolve) => native(resolve, ms)))(setTimeout);
 
@@ -94,13 +103,6 @@ export function watchFootprint(root) {
       () => history.pushState(null, "", "?used"),
     ];
     await Promise.allSettled([wait(lateMs), ...uses.map(async (use) => void use())]);
-    for (const [place, target] of Object.entries({ window, document })) {
-      for (const key in target) {
-        if (!key.startsWith("on") || typeof Reflect.get(target, key) !== "function") continue;
-        listeners.add(`${place}:${key.slice(2)}`);
-        if (/^on[a-z]+$/.test(key)) handlers.add(`${place}.${key}`);
-      }
-    }
     const members = patchesSince(window, before).map((patch) => ({ ...patch, is_late: !early.has(patch.name) }));
     const frame = stage.querySelector("iframe")?.contentWindow;
     const [entry = {}] = Reflect.get(globalThis, "__compat").entries;
