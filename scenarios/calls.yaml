@@ -44,6 +44,7 @@ check_titles:
   fetch-abort-*: an aborted fetch
   fetch-credentials-*: a fetch with the option `credentials`
   fetch-*: a fetch
+  xhr-input-url*: an XMLHttpRequest to a URL object
   xhr-*body*: an XMLHttpRequest with a body
   xhr-header*: an XMLHttpRequest with headers
   xhr-*: an XMLHttpRequest

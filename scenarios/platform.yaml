@@ -29,7 +29,8 @@ check_titles:
   other-constructors*: a constructor
   class-*: extending one of the browser's classes, or instanceof with it,
   globals-writable*: a global
-  "*-wrapped-again*": another library's wrapper of fetch or XMLHttpRequest
+  fetch-wrapped-again*: wrapping fetch after the library
+  xhr-wrapped-again*: wrapping XMLHttpRequest.open after the library
   for-in*: a for-in loop over an object
   built-ins*: a built-in object
   polyfills*: a built-in object

@@ -101,11 +101,11 @@ CONDITIONS = {
     "storage-junk": "where storage holds junk",
     "strict-csp": "under a strict content security policy",
     "trusted-types": "where Trusted Types are required",
-    "sandboxed-frame": "in a sandboxed frame",
+    "sandboxed-frame": "in a sandboxed frame, where every request goes to another origin",
     "hidden-frame": "in a hidden frame",
     "worker": "when it is started in a worker",
     "started-twice": "when it is started twice",
-    "form-field-names": "in a form with fields called name, id or action",
+    "form-field-names": "in a form whose fields are named like members of an element",
 }
 _OF_THE_PAGE = {
     "address": "the page's address changes",
@@ -159,7 +159,10 @@ def title_of(
         if found.code.endswith(f"({WAS_HEARD});"):
             return f"Another library's wrapper of {named} is skipped{when.replace('another library', 'that one')}"
         if "handled: " in found.control:
-            return f"The app's {found.locator} is lost or ignored{when.replace('another library', 'it')}"
+            when = when.replace("another library", "it")
+            if "handled: true" in found.subject:
+                return f"What the app's {found.locator} returns is ignored{when}"
+            return f"The app's {found.locator} is lost{when}"
         if (found.key, found.change) == (NO_ARGUMENTS, "accepts"):
             if is_general:
                 return f"{named} no longer refuses invalid calls"

@@ -15,6 +15,7 @@ from compatctl.values import clip
 
 BEFORE, AFTER = "// Before the library's script:", "// After it:"
 BY_HAND = "// `user` stands for real input: do it by hand."
+AS_LOCALHOST = "// Open the page as localhost, so that 127.0.0.1 is another origin."
 OF_A_HISTORY = (
     "// In a page without the library: `library.start()` loads its script, and `library.settle()` waits 1.5 s.\n"
     "// `library.stop()` and a later `library.start()` call the entry's own."
@@ -76,6 +77,7 @@ class Example:
         values = (each if shown.facet == "request" else _unquoted(each) for each in (shown.control, shown.subject))
         usual, found = (clip(" ".join(each.split()), 160) for each in values)
         notes = [BY_HAND] if "user." in self.code else []
+        notes += [AS_LOCALHOST] if "127.0.0.1" in self.code else []
         notes += OF_A_HISTORY.splitlines()[: self.starts_the_library + (STOP in self.code)]
         return "\n".join([*notes, self.code, f"// Without the library {doing}: {usual}", f"// With it: {found}"])
 

@@ -23,7 +23,7 @@ def test_each_fault_is_a_cause_that_says_what_it_needs(ran):
         "An element of the app's (canvas unused) is changed",
         "Another library's wrapper of fetch is skipped when the library stops after another one has come",
         "It clashes with an app that has the global config too",
-        "The app's window.onerror is lost or ignored when it was there first",
+        "The app's window.onerror is lost when it was there first",
     ]
 
 
