@@ -22,7 +22,8 @@ SUBJECT_SCRIPT = f"{FOLDER}.js"
 _NEIGHBOUR_FOLDER = "compat-neighbour"
 NEIGHBOUR_SCRIPT = f"{_NEIGHBOUR_FOLDER}.js"
 _STRICT = '"use strict";'
-_SCRIPT_FLAGS = ("--format=iife", "--minify", "--keep-names", "--loader:.css=empty", f"--banner:js={_STRICT}")
+_SCRIPT_FLAGS = ("--format=iife", "--minify", "--loader:.css=empty", f"--banner:js={_STRICT}")
+"""Not --keep-names: it puts calls of a helper into functions, which then fail where their text is run in a worker."""
 _MAP_FLAGS = ("--sourcemap=external", "--sources-content=false")
 _FOR_A_NEIGHBOUR = "import SOURCE;\n"
 _AS_A_MODULE = 'import "./before.js";\nimport SOURCE;\nimport "./after.js";\n'

@@ -9,9 +9,11 @@ const POLICIES = {
   "strict-csp": "default-src 'self'; script-src 'nonce-lab' 'strict-dynamic'; worker-src 'self'; connect-src 'self' https:; object-src 'none'; base-uri 'none'",
   "trusted-types": "require-trusted-types-for 'script'",
 };
-// The first hide the form's own members. The last make it look like a shadow root, a link, a field or a window.
+// Each hides the form's own member of that name.
 const FIELD_NAMES = `name id action method target title type value length elements submit reset className tagName nodeName
-  children attributes style dataset matches getAttribute host mode href src text data content form checked location document`.split(/\s+/);
+  children attributes style dataset matches getAttribute`.split(/\s+/);
+// These make a form look like a shadow root, a link, a field or a window. A library that the others stop would never come to them.
+const MISLEADING_NAMES = "host mode href src text data content form checked location document".split(" ");
 
 const { natives, configs } = Reflect.get(globalThis, "__compat");
 const nativeFetch = natives.fetch.bind(globalThis);
@@ -66,10 +68,10 @@ async function withJunk() {
   return { ...rounds[0], writes: undefined, uncaught: [...new Set(rounds.flatMap((each) => Object(each).uncaught))].toSorted() };
 }
 
-/** @param {import("./lab.js").Tools} tools */
-async function withFieldNames({ user }) {
+/** @param {string[]} names @param {import("./lab.js").Tools} tools */
+async function withFieldNames(names, { user }) {
   const form = document.createElement("form");
-  const fields = FIELD_NAMES.map((name) => Object.assign(document.createElement("input"), { name, value: "1", size: 1 }));
+  const fields = names.map((name) => Object.assign(document.createElement("input"), { name, value: "1", size: 1 }));
   const button = Object.assign(document.createElement("button"), { textContent: "Send" });
   // As React's do, the elements hold data that refers to themselves.
   for (const element of [form, ...fields]) Object.assign(element, { frameworkData: { element } });
@@ -95,7 +97,10 @@ const checks = {
   "sandboxed-frame": () => inFrame("sandboxed-frame", { sandbox: "allow-scripts" }),
   "hidden-frame": () => inFrame("hidden-frame", { hidden: "" }),
   worker: inWorker,
-  "form-field-names": withFieldNames,
+  async "form-field-names"(tools) {
+    const misleading = await withFieldNames(MISLEADING_NAMES, tools);
+    return { ...(await withFieldNames(FIELD_NAMES, tools)), misleading };
+  },
 };
 
 export default Object.fromEntries(

@@ -61,3 +61,14 @@ def test_requests_pass_through_a_service_worker_that_is_a_public_file(tmp_path):
 def test_a_public_file_that_is_not_there_is_named(tmp_path, file):
     ran = run(tmp_path / "run", "--subject", write_subject(tmp_path / "own", "", public={"/sw.js": file}), *LAB, "f")
     assert (ran.code, file in ran.output) == (2, True), ran.output
+
+
+def test_a_function_whose_text_is_run_in_a_worker_still_works_once_it_is_bundled(tmp_path):
+    entry = """function work(scope) {
+      function answer() { scope.postMessage("ready"); }
+      scope.onmessage = answer;
+      answer();
+    }
+    new Worker(URL.createObjectURL(new Blob([`(${work})(self)`])));"""
+    ran = run_plain(tmp_path / "run", "--subject", write_subject(tmp_path / "inline", entry), "--scenarios", "h")
+    assert ran.code == 0, ran.output

@@ -24,7 +24,7 @@ function install(specs, folder) {
   execFileSync("npm", [...npm, "--no-save", `esbuild@${esbuild}`], { cwd: folder, stdio: "pipe" });
   writeFileSync(join(folder, "loaded.js"), 'globalThis.__compat.mark("after");');
   writeFileSync(join(folder, "entry.js"), `import ${JSON.stringify(`./${entry}`)};\nimport "./loaded.js";`);
-  const classic = ["--format=iife", "--minify", "--keep-names", "--loader:.css=empty", "--outfile=script.js"];
+  const classic = ["--format=iife", "--minify", "--loader:.css=empty", "--outfile=script.js"];
   execFileSync(join(folder, "node_modules/.bin/esbuild"), ["entry.js", ...flags, ...classic], { cwd: folder });
   return { script: readFileSync(join(folder, "script.js")), packages: join(folder, "node_modules") };
 }
