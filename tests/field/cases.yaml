@@ -155,3 +155,18 @@ msw-opaque-response:
   source: https://github.com/mswjs/msw/issues/529
   scenario: cross-origin
   difference: check:resource-other-origin-image.uncaught
+raygun-onerror-cleared:
+  fault: the app's window.onerror is cleared although crash reporting is off
+  source: https://github.com/MindscapeHQ/raygun4js/commit/3922e8a9d95c57ca85eeae60f452f459e999d17f
+  scenario: generated
+  difference: call:window.onerror.wrapped-before
+clarity-history-wrapper:
+  fault: a later wrapper of the history is dropped at the first navigation
+  source: https://github.com/microsoft/clarity/pull/228
+  scenario: generated
+  difference: call:history.replaceState.wrapped-after
+posthog-iframe-leak:
+  fault: removed frames stay in memory
+  source: https://github.com/PostHog/posthog-js/pull/3570
+  scenario: retention
+  difference: check:retained.frames

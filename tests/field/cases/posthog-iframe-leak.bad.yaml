@@ -1,0 +1,6 @@
+name: posthog-iframe-leak-bad
+packages:
+  "posthog-js": "1.379.0"
+entry: posthog-iframe-leak.js
+collector:
+  path: /collect

@@ -1,0 +1,6 @@
+name: posthog-iframe-leak-fixed
+packages:
+  "posthog-js": "1.379.1"
+entry: posthog-iframe-leak.js
+collector:
+  path: /collect
