@@ -45,13 +45,13 @@ def one_attempt(
 
 
 def _gains_by_running_apart(spec: TrialSpec, attempt: int) -> bool:
-    """Checks and programs mostly wait. A virtual re-run would leave the other workers idle at the end of a run.
+    """Checks and programs mostly wait. So do the few real-clock samples, which run last, as re-runs often do.
 
     Other first attempts are many and short, and share a tab's cache. Each worker would start an app's server anew.
     """
     if spec.backend.scenario.runs_code and not spec.site:
         return True
-    return attempt > 1 and spec.clock == "virtual" and spec.app.start is None
+    return spec.app.start is None and (spec.name.on_real_clock or (attempt > 1 and spec.clock == "virtual"))
 
 
 def _waits_longer(spec: TrialSpec, attempt: int) -> bool:

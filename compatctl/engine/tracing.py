@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from compatctl.engine.examples import Shown, tried
-from compatctl.engine.turns import Task
+from compatctl.engine.examples import Shown, tried, tried_beside_an_element
+from compatctl.engine.turns import Task, side_by_side
 from compatctl.judge.faults import Sighting, by_fault, like_the_first
 from compatctl.judge.group import GroupJudge
 from compatctl.judge.known import impact_in
@@ -13,8 +13,9 @@ from compatctl.judge.results import GroupResult
 from compatctl.judge.tracing import Members, trace
 from compatctl.plan.spec import Order
 from compatctl.plan.trials import Group, Trial
-from compatctl.programs.choosing import programs_showing
+from compatctl.programs.choosing import programs_showing, with_their_page
 from compatctl.programs.examples import Example, examples_of
+from compatctl.programs.histories import AMONG_ELEMENTS
 from compatctl.records.summary import Difference
 from compatctl.records.trial import CauseRecord
 from compatctl.values import JsonObject
@@ -85,7 +86,8 @@ class Tracing:
         assert subject
         every = [program for record in self._judge.records_of([spec]) for program in record.programs]
         one_of_each = {each.name: each for each in reversed(self._sought)}.values()
-        programs = tuple({each.key: each for each in programs_showing(one_of_each, every)}.values())
+        showing = {each.key: each for each in programs_showing(one_of_each, every)}
+        programs = with_their_page([*showing.values()], every)
         checks = sorted({found.locator for found in self._sought if found.facet == "check"})
         # Without the other checks, the requests and the page differ from the control's whatever is put back.
         may_skip = checks and all(each.facet in ("check", "error") for each in self._sought)
@@ -104,13 +106,13 @@ class Tracing:
         return self._names & {found.sought_as for found in self._judge.differences_in(self._comparison, record)}
 
     def _code(self, members: dict[str, Members]) -> Task[dict[str, Shown]]:
-        comparison, code = self._comparison, dict[str, Shown]()
+        comparison = self._comparison
         if not comparison.scenario.runs_code:
-            return code
+            return {}
         sightings = [Sighting(each, impact_in(comparison, each), "", "", comparison.scenario) for each in self._sought]
-        for own in islice(by_fault(sightings, members, {}).values(), MOST_CAUSES_WITH_CODE):
-            code |= yield from self._first_that_shows(like_the_first(own))
-        return code
+        causes = islice(by_fault(sightings, members, {}).values(), MOST_CAUSES_WITH_CODE)
+        found = yield from side_by_side([self._first_that_shows(like_the_first(own)) for own in causes])
+        return {name: shown for each in found for name, shown in each.items()}
 
     def _first_that_shows(self, cause: Sequence[Difference]) -> Task[dict[str, Shown]]:
         backend, sources = self._comparison.candidate.backend, self._readings[0].get("sources", {})
@@ -121,5 +123,10 @@ class Tracing:
             }
         for example, found in islice(examples.items(), MOST_EXAMPLES_TRIED):
             if shown := (yield from tried(self._comparison, example, [found, *cause])):
+                return {found.shown_as: shown}
+        for example, found in islice(examples.items(), 1):
+            if found.key == AMONG_ELEMENTS and (
+                shown := (yield from tried_beside_an_element(self._comparison, example, [found, *cause]))
+            ):
                 return {found.shown_as: shown}
         return {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TypeVar
 
 from compatctl.masking.run import Masking
@@ -11,6 +12,22 @@ from compatctl.records.trial import TrialRecord
 Result = TypeVar("Result")
 Task = Generator[Sequence[Order], list[TrialRecord], Result]
 """Yields orders, and is sent their records. They run one after the other in one tab, unless they may run apart."""
+
+
+def side_by_side(tasks: Sequence[Task[Result]]) -> Task[list[Result]]:
+    """One task that asks at each turn for what all of those ask for."""
+    results: dict[int, Result] = {}
+    answers: dict[int, list[TrialRecord] | None] = dict.fromkeys(range(len(tasks)))
+    while answers:
+        asked: dict[int, Sequence[Order]] = {}
+        for at, answer in answers.items():
+            try:
+                asked[at] = next(tasks[at]) if answer is None else tasks[at].send(answer)
+            except StopIteration as done:
+                results[at] = done.value
+        records = iter((yield [order for orders in asked.values() for order in orders]) if asked else ())
+        answers = {at: list(islice(records, len(orders))) for at, orders in asked.items()}
+    return [results[at] for at in range(len(tasks))]
 
 
 @dataclass(eq=False)

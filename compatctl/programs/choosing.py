@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 
 from compatctl.plan.spec import TrialSpec
 from compatctl.programs.generate import programs_for
+from compatctl.programs.histories import AMONG_ELEMENTS
 from compatctl.programs.shrink import reductions
-from compatctl.records.calls import Footprint, Program
+from compatctl.records.calls import ELEMENT, Footprint, Program
 from compatctl.records.summary import Difference
 
 SHRUNK_FOR_A_NAME = 2
@@ -25,10 +26,18 @@ def with_programs(
             shrunk[found.name] += 1
             forms = reductions(program) if shrunk[found.name] <= SHRUNK_FOR_A_NAME else ()
             chosen |= {each.key: each for each in (*forms, program)}
-    programs = every if is_whole else tuple(sorted(chosen.values(), key=lambda each: (each.history, each.member)))
+    few = sorted(chosen.values(), key=lambda each: (each.history, each.member))
+    programs = every if is_whole else with_their_page(few, every)
     histories = {each.history for each in programs} - {()}
     seconds = SECONDS_FOR_A_PROGRAM * len(programs) + SECONDS_FOR_A_HISTORY * len(histories)
     return [spec.but(programs=programs, is_partial=not is_whole, timeout_s=spec.timeout_s + seconds) for spec in specs]
+
+
+def with_their_page(programs: Sequence[Program], every: Sequence[Program]) -> tuple[Program, ...]:
+    """A call among elements needs the elements. They come last, since each is removed as its program ends."""
+    histories = {each.history for each in programs if each.form == AMONG_ELEMENTS}
+    page = {each.key: each for each in every if each.member.startswith(ELEMENT) and each.history in histories}
+    return (*(each for each in programs if each.key not in page), *page.values())
 
 
 def key_of(found: Difference) -> str:

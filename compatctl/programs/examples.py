@@ -9,7 +9,7 @@ from pathlib import Path
 
 from compatctl.definitions.scenario import Scenario
 from compatctl.programs.writer import ADDRESS
-from compatctl.records.calls import START, STOP
+from compatctl.records.calls import SETTLE, START, STOP
 from compatctl.records.summary import Difference
 from compatctl.values import clip
 
@@ -69,6 +69,12 @@ class Example:
         """With one check, whose value is what the code logs."""
         return _MODULE.replace("CODE", self.code.rpartition(AFTER)[2].replace("console.log", "__compatLog"))
 
+    def beside(self, statements: Sequence[str]) -> "Example":
+        """With those statements just before the library is given time for its work."""
+        before, settle, after = self.code.rpartition(SETTLE)
+        added = "".join(f"{_for_any_server(each)}\n" for each in statements)
+        return Example(before + added + settle + after)
+
     def printed(self, shown: Difference) -> str:
         """With what it was seen to do."""
         doing = "the server gets" if shown.facet == "request" else "the console shows"
@@ -80,6 +86,10 @@ class Example:
         notes += [AS_LOCALHOST] if "127.0.0.1" in self.code else []
         notes += OF_A_HISTORY.splitlines()[: self.starts_the_library + (STOP in self.code)]
         return "\n".join([*notes, self.code, f"// Without the library {doing}: {usual}", f"// With it: {found}"])
+
+
+def _for_any_server(code: str) -> str:
+    return re.sub(r"/lab/\w+/labid", "/data", code)
 
 
 def _unquoted(value: str) -> str:
@@ -96,7 +106,7 @@ def examples_of(
     codes = []
     if found.code:
         plain = (found.code.replace(ADDRESS, address) for address in ('"/data"', """'data:application/json,{"a":1}'"""))
-        codes = [re.sub(r"/lab/\w+/labid", "/data", each) for each in plain]
+        codes = list(map(_for_any_server, plain))
     elif found.facet == "check" and written:
         codes = [_ANY_OF.sub(lambda items: _named_in(found, items[1]), written), _ANY_OF.sub(r"[\1]", written)]
     elif found.facet == "check" and found.locator in sources:

@@ -14,11 +14,11 @@ from compatctl.programs.words import calls_with_words
 from compatctl.programs.writer import BINDING
 from compatctl.records.calls import FRAME, LIBRARY, ORDINARY, SETTLE, START, STOP, Footprint, Patch, Program
 
-MOST_OF_MEMBERS = 800
+MOST_OF_MEMBERS = 900
 SLOW_MEMBERS_MOST = 8
 """A member whose recipe allows no more programs than this opens dialogs, or moves the page that a history shares."""
 STARTED_LATE, WRAPPED_BEFORE, WRAPPED_AFTER = "started-late", "wrapped-before", "wrapped-after"
-TWICE_STARTED_LATE = "twice-started-late"
+TWICE_STARTED_LATE, AMONG_ELEMENTS = "twice-started-late", "among-elements"
 HISTORIES = {
     STARTED_LATE: "when the library starts after the app",
     TWICE_STARTED_LATE: "when it is called before the library starts and again afterwards",
@@ -27,6 +27,7 @@ HISTORIES = {
     "stopped": "after the library has stopped",
     "stopped-wrapped-after": "when the library stops after another one has come",
     "restarted": "after the library has stopped and started again",
+    AMONG_ELEMENTS: "on a page that has a particular element",
 }
 """By a program's form."""
 WAS_HEARD = "otherLibrary.wasCalled"
@@ -112,6 +113,8 @@ class _Story:
             if can_repeat:
                 yield self.told(TWICE_STARTED_LATE, program, at, again)
             yield self.told(STARTED_LATE, program, at)
+            if nth == 0:  # It has the history of the elements' programs, and so shares their page.
+                yield self.told(AMONG_ELEMENTS, program, 0)
             for form in self.with_a_stop:
                 yield self.told(form, program, at, again if form == "restarted" and can_repeat else ())
             if nth == 0 and (wrapping := _wrapping(patch, usable[-1].kind)):

@@ -50,6 +50,12 @@ def elements() -> Iterator[Program]:
     )
 
 
+def ways_to_add_elements() -> list[str]:
+    """For each element in a particular state, a statement that adds it."""
+    made = (";\n  ".join(_expanded(each.make).strip().splitlines()) for each in _page().elements.values())
+    return [f"try {{\n  {each};\n}} catch {{}}" for each in made]
+
+
 def clashes(footprint: Footprint, *, is_data: bool) -> Iterator[Program]:
     """An app has its data before the subject starts, and may make its elements at any time."""
     added = (each.name for each in footprint.members if each.change == "added" and is_plain(each.name))

@@ -726,6 +726,7 @@ targets:
     const box = document.body.appendChild(document.createElement("div"))
     box.innerHTML = '<div style="height: 60px; overflow: auto"><p style="height: 900px">Long</p></div>'
     const scroller = box.firstChild
+  long-page: 'const long = document.body.appendChild(Object.assign(document.createElement("div"), { style: "height: 5000px" }))'
   form-field: |
     const form = document.body.appendChild(document.createElement("form"))
     const field = form.appendChild(Object.assign(document.createElement("input"), { name: "lab", value: "1" }))
@@ -755,6 +756,31 @@ gestures:
     do: await user.hover($it)
   drag: {events: [dragstart, drag, dragenter, dragover, dragleave, drop, dragend], targets: [draggable], do: await user.drag($it)}
   tap: {events: [touchstart, touchmove, touchend, touchcancel], targets: [button], do: await user.tap($it)}
+  # What the app has cancelled must have no effect. These come before the other wheels, whose scrolling may go on.
+  cancelled-control-wheel:
+    events: [wheel, mousewheel]
+    targets: [long-page]
+    do: |
+      $it.addEventListener("wheel", (event) => event.preventDefault(), { passive: false })
+      await user.wheel($it, "Control", true)
+  cancelled-wheel:
+    events: [wheel, mousewheel]
+    targets: [long-page]
+    do: |
+      $it.addEventListener("wheel", (event) => event.preventDefault(), { passive: false })
+      await user.wheel($it, "", true)
+  cancelled-click:
+    events: [click, submit, change]
+    targets: [link, checkbox, form-button]
+    do: |
+      $it.addEventListener("click", (event) => event.preventDefault())
+      await user.click($it)
+  cancelled-keys:
+    events: [keydown, keypress, keyup]
+    targets: [form-field]
+    do: |
+      $it.addEventListener("keydown", (event) => event.preventDefault())
+      await user.press($it, "a", "Tab", "Enter")
   wheel: {events: [wheel, mousewheel, scroll, scrollend], targets: [scroller], do: await user.wheel($it)}
   control-wheel: {events: [wheel, mousewheel], targets: [scroller], do: 'await user.wheel($it, "Control")'}
   shift-wheel: {events: [wheel, mousewheel], targets: [scroller], do: 'await user.wheel($it, "Shift")'}

@@ -47,20 +47,20 @@ async def _one_by_one(tab: Tab, programs: Sequence[Program]) -> tuple[Results, b
     return results, len(results) < len(programs)
 
 
-async def _together(tab: Tab, load_empty: Load, programs: Sequence[Program]) -> Batch:
+async def _together(tab: Tab, load_empty: Load, programs: Sequence[Program], ignored: Sequence[str]) -> Batch:
     await load_empty()
     try:
-        return await _batch(tab, programs)
+        return await _batch(tab, programs, ignored)
     except PageReplaced:
         return Batch({programs[0].key: _LEFT}, programs[0])
 
 
-async def _batch(tab: Tab, programs: Sequence[Program]) -> Batch:
+async def _batch(tab: Tab, programs: Sequence[Program], ignored: Sequence[str] | None = None) -> Batch:
     sent = [each.model_dump(include={"lines", "call"}) for each in programs]
-    made = await _run(tab, "programs", sent, bool(programs[0].history))
+    made = await _run(tab, "programs", sent, ignored)
     done = zip(programs, made["results"], strict=False)
     results = {program.key: CallResult.model_validate(result) for program, result in done}
-    return Batch(results, None if made["suspect"] is None else programs[made["suspect"]])
+    return Batch(results, None if made["suspect"] is None else programs[made["suspect"]], made["raised"])
 
 
 async def _run(tab: Tab, runner: str, *values: object) -> Any:

@@ -27,7 +27,7 @@ from compatctl.trial.visit import Instrument, Visit
 from compatctl.values import NETWORKS, ClockName, hash_value, storable
 
 TRIALS_PER_TAB = 150
-LONGEST_SILENCE_S, LONGEST_IDLE_S = 6, 3
+LONGEST_SILENCE_S, LONGEST_IDLE_S, LONGEST_FREEZE_S = 6, 3, 20
 _HARNESS_FAULTS = (BrowserGone, PageCrashed, CommandFailed, AppServerError, OSError, UsageError)
 """A visit answers for its own page's crash. One that gets here came before any page."""
 _LEAVE_NO_TRACE = [Conditions(network=each) for each in (None, *NETWORKS) if each != "offline"]
@@ -46,6 +46,16 @@ def _is_stuck_in_virtual_time(visit: Visit) -> bool:
         return False
     is_waiting = site and site.source.is_busy
     return not is_waiting and min(visit.seconds_running, time.monotonic() - tab.heard_at) > stretched(LONGEST_SILENCE_S)
+
+
+async def _has_frozen(visit: Visit) -> bool:
+    """Whether a page of checks has stopped answering. Their deadline is minutes away, in each attempt."""
+    tab = visit.tab
+    if not (isinstance(tab, DevtoolsTab) and visit.spec.backend.scenario.runs_code):
+        return False
+    if visit.backend.document is None or time.monotonic() - tab.heard_at < LONGEST_SILENCE_S:
+        return False
+    return not await tab.answers_within(stretched(LONGEST_FREEZE_S))
 
 
 class TrialRunner:
@@ -175,6 +185,8 @@ class TrialRunner:
                         "ending": "needs-real-clock",
                         "detail": "the page waits for time to pass",
                     }
+                if not task.done() and await _has_frozen(visit) and await self._browser_answers():
+                    return outcome.fields() | {"ending": "hung", "detail": "the page stopped answering"}
             is_the_pages = task.done() or (backend.document is not None and await self._browser_answers())
             hung: Ending = "hung" if is_the_pages else "harness-error"
             ending, detail = task.result() if task.done() else (hung, f"it did not end within {timeout_s:g} s")

@@ -22,13 +22,29 @@ def test_each_fault_is_a_cause_that_says_what_it_needs(ran):
     assert sorted(each["title"] for each in ran.summary["causes"]) == [
         "An element of the app's (canvas unused) is changed",
         "Another library's wrapper of fetch is skipped when the library stops after another one has come",
+        "Document.getAnimations now throws SecurityError on a page that has a particular element",
         "It clashes with an app that has the global config too",
         "The app's window.onerror is lost when it was there first",
+        "Through its wheel listener, a turn of the wheel that the app cancels, with Control held, has another effect "
+        "(on a long page)",
     ]
 
 
-def test_each_has_code_that_starts_the_library(ran):
-    assert all("await library.start();" in each["code"] for each in ran.summary["causes"])
+def test_each_with_a_history_has_code_that_starts_the_library(ran):
+    assert ["await library.start();" in each["code"] for each in ran.summary["causes"]].count(True) == 5
+
+
+def test_the_code_of_a_call_among_elements_has_only_the_one_that_it_needs(ran):
+    [code] = (each["code"] for each in ran.summary["causes"] if "particular element" in each["title"])
+    assert (code.count("createElement("), 'createElement("iframe")' in code) == (1, True)
+
+
+@pytest.mark.slow
+def test_a_page_that_freezes_in_a_check_has_hung_before_the_checks_deadline(tmp_path):
+    entry = 'addEventListener("submit", () => { for (;;); }, true);'
+    ran = run_plain(tmp_path / "run", "--subject", write_subject(tmp_path / "own", entry), "--scenarios", "conditions")
+    assert cell_of(ran, "conditions", "default")["differences"] == ["error:hang"]
+    assert "the page stopped answering" in ran.output
 
 
 def test_the_share_of_the_subjects_code_that_ran_is_told(ran):

@@ -131,6 +131,20 @@ def test_a_stored_state_of_which_one_word_varies_may_not_be_wiped_or_changed_els
     assert outcome(usual(), storing({})) == outcome(usual(), usual(notes=[])) == ("fail", "storage:local.state")
 
 
+@pytest.mark.parametrize(
+    "stored", [lambda at, y: {f"scroll:{at}": str(y)}, lambda at, y: {"scroll": f'{{"{at}": {y}}}'}]
+)
+def test_what_is_stored_under_a_new_id_each_time_is_still_compared(stored):
+    ids = (f"{Random(nth).getrandbits(40):x}z" for nth in range(1000))
+
+    def scrolled(y):
+        return afresh(lambda _: visit(*SCREENS, stored=[stored(next(ids), y)] * 3))
+
+    summary = judged(scrolled(40), scrolled(40))
+    assert (summary.verdict, summary.coverage.keys.varying) == ("pass", 0)
+    assert outcome(scrolled(40), scrolled(0))[0] == outcome(scrolled(40), visit(*SCREENS, stored=[{}] * 3))[0] == "fail"
+
+
 def test_a_stored_number_that_looks_like_a_time_counts_where_the_controls_agree():
     control, subject = (visit(*SCREENS, stored=[{"due": str(due)}] * 3) for due in (NOW_MS, NOW_MS + 3_600_000))
     assert outcome(control, subject) == ("fail", "storage:local.due")

@@ -12,12 +12,13 @@ PROGRAMS = [Program(member=name, lines=(name,), call=0) for name in ("library-st
 ERROR = CallResult(seen={"end uncaught 1": "TypeError"})
 
 
-def blamed(throws, random):
-    async def run(programs):
+def blamed(throws, random, in_any_page=()):
+    async def run(programs, ignored):
         results = {each.key: CallResult() for each in programs}
-        if not throws(programs):
+        raised = [each for each in (*in_any_page, *["its own"] * bool(throws(programs))) if each not in ignored]
+        if not raised:
             return Batch(results, None)
-        return Batch(results | {programs[0].key: ERROR}, random.choice(programs))
+        return Batch(results | {programs[0].key: ERROR}, random.choice(programs), raised)
 
     results = asyncio.run(with_the_blame_placed(run, PROGRAMS))
     assert len(results) == len(PROGRAMS)
@@ -34,3 +35,8 @@ def test_only_those_that_bring_an_error_have_one(seed):
 @pytest.mark.parametrize("throws", [lambda _: True, lambda programs: {PROGRAMS[3], PROGRAMS[30]} <= set(programs)])
 def test_an_error_that_no_one_program_brings_is_kept_by_the_first(throws):
     assert blamed(throws, Random(1)) == {PROGRAMS[0]}
+
+
+def test_an_error_that_comes_in_any_page_hides_no_other():
+    culprit = PROGRAMS[17]
+    assert blamed(lambda programs: culprit in programs, Random(1), ["at its start"]) == {PROGRAMS[0], culprit}

@@ -260,15 +260,16 @@ async function oneByOne(programs) {
     await runs[at].goOn(patienceAfter(runs));
     results[at] = await runs[at].finish(earlier);
   }
-  return { results, suspect: null };
+  return { results, suspect: null, raised: [] };
 }
 
 /**
  * Programs of one history wait for each other at each line that is the library's, which then runs once for all.
  * What one leaves in the page can make the subject throw during another, so the first has all such errors.
- * `suspect` is the one that was running at the first of them. @param {Program[]} programs
+ * `suspect` is the one that was running at the first of them.
+ * @param {Program[]} programs @param {string[]} ignored Errors that it raises in any page, as `raised` has them.
  */
-async function together(programs) {
+async function together(programs, ignored) {
   const runs = programs.map((each) => new Run(each));
   /** @type {object[]} */
   const results = [];
@@ -276,9 +277,14 @@ async function together(programs) {
   let suspect = null;
   /** @type {Record<string, string>} */
   const errors = {};
+  /** @type {string[]} */
+  const raised = [];
   let at = 0;
   takesError = (what, /** @type {any} */ error) => {
     if (error === undefined || error?.message === "lab") return false;
+    const text = `${error?.name}: ${error?.message}`.replace(/\d+/g, "");
+    if (ignored.includes(text)) return true;
+    if (!raised.includes(text)) raised.push(text);
     suspect ??= at % runs.length;
     errors[`end ${what} 1`] ??= new Describer().text(error);
     return true;
@@ -297,8 +303,8 @@ async function together(programs) {
     }
   }
   Object.assign(Object(results[0]).seen, errors);
-  return { results, suspect };
+  return { results, suspect, raised };
 }
 
-/** @param {Program[]} programs @param {boolean} haveAHistory */
-export const run = (programs, haveAHistory) => (haveAHistory ? together(programs) : oneByOne(programs));
+/** @param {Program[]} programs @param {string[] | null} ignored Null if they have no history. */
+export const run = (programs, ignored) => (ignored ? together(programs, ignored) : oneByOne(programs));

@@ -82,12 +82,19 @@ export const user = {
       ],
       ["touchstart", "touchend"],
     ),
-  /** The event alone says whether the page may scroll. How far it has come by now does not repeat. */
-  async wheel(target, held = "") {
+  /** How far the page has come by now does not repeat, so that is told only where it must not move at all. */
+  async wheel(target, held = "", isCancelled = false) {
     await frames();
-    const heard = await send(target, (x, y) => [mouse("mouseWheel", x, y, { deltaX: 0, deltaY: 40, modifiers: MODIFIERS[held] })], ["wheel"]);
+    let before = 0;
+    const turn = (/** @type {number} */ x, /** @type {number} */ y) => {
+      before = scrollY;
+      return [mouse("mouseWheel", x, Math.max(y, 9), { deltaX: 0, deltaY: 40, modifiers: MODIFIERS[held] })];
+    };
+    const heard = await send(target, turn, ["wheel"]);
+    if (isCancelled) await frames();
+    const hasMoved = isCancelled && scrollY !== before;
     target.remove();
-    return heard;
+    return hasMoved ? `${heard}; the page scrolls` : heard;
   },
   press: (target, /** @type {string[]} */ ...keys) => (target.focus(), send(target, () => keys.flatMap((key) => press(key)))),
   compose: (target) => (

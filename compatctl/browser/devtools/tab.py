@@ -110,6 +110,12 @@ class DevtoolsTab:
     async def command(self, method: str, **params: Any) -> Params:
         return await self.send(method, **params, **(await self._stamp() if method.startswith("Input.") else {}))
 
+    async def answers_within(self, seconds: float) -> bool:
+        """A refusal is an answer too."""
+        if self._failure:
+            return True
+        return bool((await asyncio.wait([self.send("Runtime.evaluate", expression="0")], timeout=seconds))[0])
+
     def notify(self) -> None:
         self.heard_at = time.monotonic()
         self._changed.set()

@@ -1,7 +1,9 @@
 """What the app stored, and what was there before it loaded. The subject's own keys are listed, not compared."""
 
 import json
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -17,6 +19,9 @@ from compatctl.values import without_own_ports
 
 SLACK_HOURS = 6
 """A cookie's date is set by the page's clock, which virtual time has moved on by up to some hours."""
+Flat = dict[tuple[str, str], str]
+"""Values by their kind of storage and their name."""
+_MAY_BE_AN_ID = re.compile(r"[A-Za-z0-9]{5,}")
 
 
 def storage_keys(sides: Sides) -> Iterator[Key]:
@@ -34,8 +39,8 @@ def _stored_at(record: TrialRecord, step: int, last: int) -> Storage | None:
     return record.storage if step == last else record.steps[step].storage if step < len(record.steps) else None
 
 
-def _keys(sides: Sides, held: dict[int, dict[tuple[str, str], str]], step: int) -> Iterator[Key]:
-    for (kind, name), values in sides.table(held):
+def _keys(sides: Sides, held: dict[int, Flat], step: int) -> Iterator[Key]:
+    for (kind, name), values in sides.table(_without_random_names(sides, held)):
         if sides.lacked_by_controls(values):
             continue
         texts = {at: each for at, each in enumerate(values) if isinstance(each, str)}
@@ -51,9 +56,32 @@ def _keys(sides: Sides, held: dict[int, dict[tuple[str, str], str]], step: int) 
         else:
             shown = [each if each is UNSEEN or each is None else "present" for each in values]
             yield Key("storage", kind, shown, name, f"{kind} {name}", step)
-            for path, inner in sides.table({at: dict(_leaves(each)) for at, each in texts.items()}):
+            fields = {at: {(kind, path): leaf for path, leaf in _leaves(each)} for at, each in texts.items()}
+            for (_, path), inner in sides.table(_without_random_names(sides, fields)):
                 tell = partial(_told, kind, name, path, inner)
                 yield Key("storage", kind, inner, name, f"{kind} {name}{path}", step, tell=tell)
+
+
+def _without_random_names(sides: Sides, held: Mapping[int, Flat]) -> Mapping[int, Flat]:
+    """A router keeps a scroll position under a new id on each visit. Such names are matched by the rest of the name."""
+    times = Counter(name for own in held.values() for name in own)
+    shapes = {at: {name: _shapes(*name) for name in own if times[name] == 1} for at, own in held.items()}
+    of_controls = [set().union(*own.values()) for at, own in shapes.items() if at < sides.controls]
+    if len(of_controls) < 2 or not (in_every_control := set.intersection(*of_controls)):
+        return held
+    renamed: dict[int, Flat] = {}
+    for at, own in held.items():
+        renamed[at], taken = {}, Counter[tuple[str, str]]()
+        for name, value in sorted(own.items(), key=lambda item: item[1]):
+            if shape := min(shapes[at].get(name, set()) & in_every_control, default=None):
+                taken[shape] += 1
+                name = shape[0], shape[1].replace("*", f"(id {taken[shape]})")
+            renamed[at][name] = value
+    return renamed
+
+
+def _shapes(kind: str, name: str) -> set[tuple[str, str]]:
+    return {(kind, f"{name[: each.start()]}*{name[each.end() :]}") for each in _MAY_BE_AN_ID.finditer(name)}
 
 
 def _told(kind: str, name: str, path: str, values: Sequence[Value], one: int, other: int) -> Difference:
@@ -85,7 +113,7 @@ def added_keys(control: TrialRecord, subject: TrialRecord) -> set[str]:
     return {f"{kind} {name}" for kind, name in added if kind != COOKIE_HOURS and control.storage}
 
 
-def _flat(storage: Storage) -> dict[tuple[str, str], str]:
+def _flat(storage: Storage) -> Flat:
     return {
         (kind, lasting(without_own_ports(name))): without_own_ports(value)
         for kind, held in storage.items()
