@@ -17,10 +17,12 @@ def attempts(
     closely: bool = False,
     enough: Callable[[GroupJudge], bool] = lambda _: False,
     on_attempt: Callable[[int], None] = lambda _: None,
+    after_attempt: Callable[[GroupJudge], None] = lambda _: None,
 ) -> Task[None]:
     while (wanted := judge.next_trials())[1] and not enough(judge):
         on_attempt(len(wanted[1]) if wanted[0] > 0 else 0)
         yield from one_attempt(judge, group, *wanted, closely=closely)
+        after_attempt(judge)
 
 
 def one_attempt(

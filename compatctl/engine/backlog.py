@@ -14,13 +14,14 @@ from compatctl.engine.reuse import Reuse
 from compatctl.engine.tracing import Tracing, pairs_to_trace
 from compatctl.engine.turns import Task
 from compatctl.errors import CutShort
+from compatctl.judge.group import GroupJudge
 from compatctl.judge.results import GroupResult, group_result
 from compatctl.masking.run import Masking
 from compatctl.plan.plan import Plan
 from compatctl.plan.shards import planned_groups
 from compatctl.plan.specs import doubt_about, spec_of
 from compatctl.plan.trials import Group, Trial
-from compatctl.records.trial import RetryRecord, TrialRecord
+from compatctl.records.trial import ConfirmedRecord, RetryRecord, TrialRecord
 from compatctl.report.wording import counted, duration, subject_name
 from compatctl.store.controls import ControlStore
 from compatctl.store.history import History
@@ -36,6 +37,7 @@ class Backlog:
         self._journal, self.results, self._progress, self._options = journal, results, progress, options
         self._history = History(plan)
         self._reuse: Reuse | None = None
+        self._confirmed: set[tuple[str, str]] = set()
         self._spent_s: dict[str, float] = defaultdict(float)
         self.groups: list[Group] = []
         """Those that failed last time come first."""
@@ -91,16 +93,25 @@ class Backlog:
 
     def task(self, group: Group) -> Task[None]:
         judge = self._journal.judge(group)
-        rest = partial(attempts, group=group.id, on_attempt=partial(self._expect, group.id))
+        on_attempt, after_attempt = partial(self._expect, group.id), partial(self._tell_what_is_confirmed, group.id)
+        rest = partial(attempts, group=group.id, on_attempt=on_attempt, after_attempt=after_attempt)
         if self._reuse:
             judge = yield from self._reuse.attempts(judge, group, rest)
         else:
             yield from rest(judge)
         result = self.results[group.id] = group_result(group, judge)
+        failed = (pair.resolution for pair in result.pairs if pair.resolution.verdict == "fail")
+        self._confirmed |= {(found.name, found.fingerprint) for each in failed for found in each.differences}
         verdicts = Counter(pair.resolution.verdict for pair in result.pairs)
         self._progress.advance(0, 0, verdicts["fail"], verdicts["inconclusive"])
         if verdicts["fail"] and self._options.fail_fast:
             raise CutShort(f"{group.id} failed, and --fail-fast was given")
+
+    def _tell_what_is_confirmed(self, group: str, judge: GroupJudge) -> None:
+        """A banner that shows on every page need not be told from chance on each of them."""
+        if self._confirmed and (alike := judge.in_doubt() & self._confirmed):
+            judge.add(record := ConfirmedRecord(group=group, differences=tuple(sorted(alike))))
+            self._journal.append(record)
 
     def untraced(self) -> list[tuple[Group, Trial, set[str]]]:
         results = (self.results[group.id] for group in planned_groups(self._plan) if group.id in self.results)

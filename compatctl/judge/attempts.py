@@ -57,7 +57,7 @@ class Weighed:
     needs_controls: bool = True
 
 
-def weigh(sides: Sides, compared: Compared) -> Weighed:
+def weigh(sides: Sides, compared: Compared, confirmed_elsewhere: frozenset[tuple[str, str]]) -> Weighed:
     weighed, rivals_by_kind = Weighed(), dict[tuple[str, bool], int]()
     is_real_app, noise, findings = sides.comparison.candidate.site is not None, Noise(sides, compared), []
     for finding in compared.findings:
@@ -86,10 +86,10 @@ def weigh(sides: Sides, compared: Compared) -> Weighed:
                 weighed.needs_controls = False
     if is_real_app and weighed.doubtful and all(each.count.sightings == 1 for each in weighed.doubtful):
         weighed.needs_controls = False  # They are worth their time once it has been seen again.
-    if weighed.confirmed:  # What came with it each time is part of it.
-        sure = {id(each) for each in weighed.confirmed} | {
-            id(e) for e in weighed.doubtful if e.count.is_steady and e.count.trials > 1
-        }
+    each_time = [each for each in weighed.doubtful if each.count.is_steady and each.count.trials > 1]
+    is_nothing_new = each_time and all(each.identity in confirmed_elsewhere for each in weighed.doubtful)
+    if weighed.confirmed or is_nothing_new:  # What came with it each time is part of it.
+        sure = {id(each) for each in (*weighed.confirmed, *each_time)}
         weighed.confirmed = [each for each in findings if id(each) in sure]
     return weighed
 
@@ -107,9 +107,8 @@ def _one_for_each_difference(findings: Sequence[Finding]) -> list[Finding]:
     """A change that lasts for many steps, or shows in many programs, is tried again where it is plainest."""
     best: dict[tuple[str, str], Finding] = {}
     for each in findings:
-        other = best.setdefault(name := (each.difference.name, each.difference.fingerprint), each)
-        if _strength(each) > _strength(other):
-            best[name] = each
+        if _strength(each) > _strength(best.setdefault(each.identity, each)):
+            best[each.identity] = each
     return list(best.values())
 
 

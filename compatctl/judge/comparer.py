@@ -32,6 +32,10 @@ class Finding:
     def difference(self) -> Difference:
         return next(iter(self.sightings.values()))
 
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.difference.name, self.difference.fingerprint
+
 
 @dataclass
 class Compared:

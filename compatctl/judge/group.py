@@ -15,7 +15,7 @@ from compatctl.programs.choosing import with_programs
 from compatctl.records.calls import Footprint
 from compatctl.records.provenance import ServerImportResult
 from compatctl.records.summary import Difference
-from compatctl.records.trial import NOT_RECORDED, CauseRecord, GroupRecord, RetryRecord, TrialRecord
+from compatctl.records.trial import NOT_RECORDED, CauseRecord, ConfirmedRecord, GroupRecord, RetryRecord, TrialRecord
 
 SURVEYS = (0, -1)
 """The attempts in which a footprint is looked for. They are not judged."""
@@ -45,6 +45,7 @@ class GroupJudge:
         self.records: dict[tuple[str, int], TrialRecord] = {}
         self.retries: list[RetryRecord] = []
         self.traced: list[CauseRecord] = []
+        self._confirmed_elsewhere = frozenset[tuple[str, str]]()
         self._on_real_clock: dict[Comparison, Comparison] = {}
         self._judged: dict[tuple[object, ...], Judged] = {}
         for record in records:
@@ -55,6 +56,8 @@ class GroupJudge:
             self.traced.append(record)
         elif isinstance(record, RetryRecord):
             self.retries.append(record)
+        elif isinstance(record, ConfirmedRecord):
+            self._confirmed_elsewhere |= set(record.differences)
         else:
             self.records.setdefault((record.id, record.attempt), record)
             for each in self.comparisons if record.clock == "virtual" and record.attempt > 0 else ():
@@ -64,6 +67,13 @@ class GroupJudge:
     def supposing(self, records: Iterable[TrialRecord]) -> "GroupJudge":
         """Another judge, which has these records too."""
         return GroupJudge(self.comparisons, [*self.records.values(), *self.retries, *records], self._server_import)
+
+    def in_doubt(self) -> set[tuple[str, str]]:
+        """The name and fingerprint of each difference that is still to be confirmed, here or elsewhere."""
+        undecided = (
+            each for each in map(self._judge, map(self.as_run, self.comparisons)) if not each.weighed.confirmed
+        )
+        return {found.identity for each in undecided for found in each.weighed.doubtful} - self._confirmed_elsewhere
 
     def has_plainly_passed(self) -> bool:
         return all(each.verdict == "pass" for each in map(self.resolution, self.comparisons))
@@ -134,7 +144,8 @@ class GroupJudge:
             self.records_of(comparison.baselines, before),
             self.records_of([comparison.candidate], before),
         )
-        known = Circumstances(self._boots(before), self._server_import, self._gap_by_survey(comparison))
+        gap = self._gap_by_survey(comparison)
+        known = Circumstances(self._boots(before), self._server_import, gap, self._confirmed_elsewhere)
         clean = self.whole_records_of(comparison.clean, before)
         if (key := (comparison, len(controls), len(subjects), len(clean), known)) not in self._judged:
             self._judged[key] = judge_pair(comparison, controls, subjects, known, clean)

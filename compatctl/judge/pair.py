@@ -32,11 +32,12 @@ MOST_KEYS_MASKED_BESIDE = 30
 
 @dataclass(frozen=True)
 class Circumstances:
-    """What other trials of the group have shown."""
+    """What other trials have shown."""
 
     boots: bool = True
     server_import: ServerImportResult | None = None
     gap: Gap | None = None
+    confirmed_elsewhere: frozenset[tuple[str, str]] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ class _Pair:
 
     def judged(self) -> Judged:
         compared, site = self._compared, self._comparison.candidate.site
-        weighed = weigh(self._sides, compared)
+        weighed = weigh(self._sides, compared, self._known.confirmed_elsewhere)
         left_out = [*compared.varying, *weighed.chance]
         resolution = replace(
             self._resolved(weighed),

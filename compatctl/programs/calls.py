@@ -86,6 +86,8 @@ def _write(writer: Writer, target: Target, signature: Signature, form: Form, *, 
         writer.lines.append(f"Object.freeze({this})")
     result = writer.names["result"] = _call(writer, signature, form, this, arguments)
     call = len(writer.lines) - 1
+    if form.name == "subclass":
+        writer.lines.append(f"{result} instanceof Subclass")
     if form.kind != "invalid":
         if signature.kind == "setter":
             writer.call(replace(signature, kind="getter", result="any"), this, [], "value")
@@ -121,8 +123,7 @@ def _arguments(writer: Writer, signature: Signature, form: Form, has_every_one: 
 def _call(writer: Writer, signature: Signature, form: Form, this: str, arguments: list[str]) -> str:
     if form.name == "subclass":
         subclass = writer.bind("Subclass", f"class extends {this} {{}}")
-        writer.bind("result", f"new {subclass}({', '.join(arguments)}) instanceof {subclass}")
-        return ""
+        return writer.bind("result", f"new {subclass}({', '.join(arguments)})")
     if form.name == "without-new":
         return writer.bind("result", f"typeof {this}({', '.join(arguments)})")
     if form.name == "detached":

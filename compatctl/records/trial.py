@@ -226,6 +226,15 @@ class RetryRecord(JournalLine):
     after_attempt: int
 
 
+class ConfirmedRecord(JournalLine):
+    """Those of a group's differences that other groups of the run have confirmed."""
+
+    kind: Literal["confirmed"] = "confirmed"
+    group: str
+    differences: tuple[tuple[str, str], ...]
+    """Each one's name and fingerprint."""
+
+
 class CauseRecord(JournalLine):
     """What putting patched members back showed about a pair's differences."""
 
@@ -244,4 +253,4 @@ class CauseRecord(JournalLine):
     trials: int = 0
 
 
-GroupRecord = TrialRecord | RetryRecord | CauseRecord
+GroupRecord = TrialRecord | RetryRecord | ConfirmedRecord | CauseRecord

@@ -17,13 +17,13 @@ from compatctl.plan.plan import Plan
 from compatctl.plan.specs import comparisons_of
 from compatctl.plan.trials import Group
 from compatctl.records.provenance import BuildRecord, ServerImportResult
-from compatctl.records.trial import CauseRecord, GroupRecord, RetryRecord, TrialRecord
+from compatctl.records.trial import CauseRecord, ConfirmedRecord, GroupRecord, RetryRecord, TrialRecord
 from compatctl.store.folder import RunFolder, parse_stored
 
 # How we begin each line. Indexing by this is several times quicker than parsing; any other spelling is parsed.
 _START = re.compile(rb'\{"format":\d+,"kind":"trial",(?:"plan":"(\w*)",)?"id":"[^"\\]*","group":"([^"\\]*)"')
 
-_KINDS: dict[object, type[GroupRecord]] = {"retry": RetryRecord, "cause": CauseRecord}
+_KINDS: dict[object, type[GroupRecord]] = {"retry": RetryRecord, "confirmed": ConfirmedRecord, "cause": CauseRecord}
 
 
 class JournalFull(CutShort):

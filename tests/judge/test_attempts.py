@@ -7,8 +7,20 @@ from hypothesis import strategies as st
 
 from compatctl.judge.group import GroupJudge
 from compatctl.plan.trials import all_groups
-from compatctl.records.trial import Activity, Event, PageError, RetryRecord
-from tests.judge.made import BOOM, by_attempt, changed, ended, names, node, plan_for, played, summary_of, with_child
+from compatctl.records.trial import Activity, ConfirmedRecord, Event, PageError, RetryRecord
+from tests.judge.made import (
+    BOOM,
+    by_attempt,
+    changed,
+    ended,
+    names,
+    node,
+    plan_for,
+    play_on,
+    played,
+    summary_of,
+    with_child,
+)
 
 RIGHT, WRONG = ended("f"), ended("f", {"counter": ["4"]})
 SEES_X, SEES_Y = with_child(RIGHT, "x"), changed(RIGHT, server=RIGHT.server | {"y": 1})
@@ -131,3 +143,21 @@ def test_a_pair_that_was_stopped_before_its_second_control_says_so():
     whole = judged(RIGHT)
     stopped = GroupJudge(whole.comparisons, [each for each in whole.records.values() if "off-repeat" not in each.id])
     assert stopped.resolution(stopped.comparisons[0]).reason == "its controls did not run"
+
+
+@pytest.mark.parametrize(
+    ("attempts", "verdict", "made"),
+    [
+        ((SEES_X,), "fail", 2),
+        ((SEES_X, RIGHT), "inconclusive", judged(SEES_X, RIGHT).last_attempt),
+        ((SEES_Y,), "fail", judged(SEES_Y).last_attempt),
+        ((with_child(SEES_Y, "x"),), "fail", judged(with_child(SEES_Y, "x")).last_attempt),
+    ],
+    ids=["the same", "once only", "another", "one more"],
+)
+def test_only_what_another_group_has_confirmed_fails_when_it_is_seen_twice(attempts, verdict, made):
+    confirmed = tuple((each.name, each.fingerprint) for each in resolved(SEES_X).differences)
+    judge, subject = GroupJudge(judged(RIGHT).comparisons), by_attempt(*attempts)
+    judge.add(ConfirmedRecord(group="", differences=confirmed))
+    play_on(judge, lambda trial, at: RIGHT if trial.is_control else subject(trial, at))
+    assert (judge.resolution(judge.comparisons[0]).verdict, judge.last_attempt) == (verdict, made)

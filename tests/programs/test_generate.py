@@ -48,7 +48,9 @@ def test_the_signatures_are_those_that_the_tool_writes():
 def test_every_program_is_javascript(sample):
     check = """for (const code of JSON.parse(require("fs").readFileSync(0)))
       try { new (async () => {}).constructor(code) } catch { console.log(code) }"""
-    codes = json.dumps([";\n".join(program.lines) for program in sample])
+    codes = json.dumps(
+        [";\n".join(program.lines) for program in (*sample, *programs_for(footprint("WebSocket", "Worker"), 1))]
+    )
     finished = subprocess.run(["node", "-e", check], input=codes, capture_output=True, text=True, check=True)
     assert finished.stdout == ""
 

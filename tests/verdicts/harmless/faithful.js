@@ -1,8 +1,8 @@
 // No harm: it wraps many platform APIs to count their use, and passes on every receiver, argument, result and error.
 const counts = new Map();
 const count = (name) => counts.set(name, (counts.get(name) ?? 0) + 1);
-const beacon = navigator.sendBeacon.bind(navigator);
-const report = () => beacon("/collect/usage", JSON.stringify(Object.fromEntries(counts)));
+const beacon = navigator.sendBeacon?.bind(navigator);
+const report = () => beacon?.("/collect/usage", JSON.stringify(Object.fromEntries(counts)));
 addEventListener("pagehide", report);
 
 // A proxy keeps the name, length and static members. Promises go back untouched, so rejections stay unhandled.
@@ -28,13 +28,16 @@ function wrap(owner, names, call) {
 wrap(globalThis, ["fetch", "clearTimeout", "clearInterval", "cancelAnimationFrame"]);
 wrap(XMLHttpRequest.prototype, ["open", "setRequestHeader", "send", "abort"]);
 wrap(WebSocket.prototype, ["send", "close"]);
-wrap(History.prototype, ["pushState", "replaceState", "back", "forward", "go"]);
-wrap(Storage.prototype, ["getItem", "setItem", "removeItem", "clear"]);
 wrap(console, ["debug", "log", "info", "warn", "error"]);
-wrap(Navigator.prototype, ["sendBeacon"]);
-wrap(Document.prototype, ["createElement"]);
-wrap(Node.prototype, ["appendChild", "insertBefore", "removeChild"]);
-wrap(Element.prototype, ["append", "replaceChildren", "setAttribute", "attachShadow"]);
+// A worker has none of these.
+if (globalThis.document) {
+  wrap(History.prototype, ["pushState", "replaceState", "back", "forward", "go"]);
+  wrap(Storage.prototype, ["getItem", "setItem", "removeItem", "clear"]);
+  wrap(Navigator.prototype, ["sendBeacon"]);
+  wrap(Document.prototype, ["createElement"]);
+  wrap(Node.prototype, ["appendChild", "insertBefore", "removeChild"]);
+  wrap(Element.prototype, ["append", "replaceChildren", "setAttribute", "attachShadow"]);
+}
 
 for (const name of ["WebSocket", "EventSource"]) {
   wrap(globalThis, [name]);
