@@ -179,6 +179,48 @@ elements:
     make: |
       customElements.define("x-labid", class extends HTMLElement { get value() { return { a: 1 }; } get type() { return 7; } get name() { return null; } get href() { return {}; } })
       const element = $add("x-labid")
+  # These change once the subject has seen them.
+  moved:
+    make: 'const element = $add("div", { innerHTML: "<ul><li>A<li><b>B</b></ul><p>Text</p>" })'
+    read: |
+      element.lastChild.append(element.querySelector("li"), element.querySelector("b"))
+      element.prepend(element.lastChild)
+      element.normalize()
+      element.textContent
+  fields-changed:
+    make: 'const element = $add("form", { innerHTML: "<textarea>a</textarea><select multiple><option selected>a<option>b</select><select><option>a<option>b</select><input type=radio name=r checked><input type=radio name=r>" })'
+    read: |
+      element.elements[0].append("b")
+      element.elements[0].firstChild.appendData("c")
+      element.elements[1].add(new Option("c", "c", false, true))
+      element.elements[2].value = "b"
+      element.elements[4].checked = true
+      [...element.elements].map((field) => (field.dispatchEvent(new Event("change", { bubbles: true })), [field.value, field.checked]))
+  styles-changed:
+    make: |
+      const element = $add("link", { rel: "stylesheet", href: "/lab/reply/labid?type=text/css&text=@import'data:text/css,';.none%7Bbackground:url(a.png)%7D" })
+      $loaded
+    read: |
+      void (element.href = "/lab/reply/labid?type=text/css&text=.other%7B%7D")
+      $loaded
+      element.sheet.cssRules.length
+  styles-adopted:
+    make: |
+      const element = $add("div")
+      const sheet = Object.assign(element.attachShadow({ mode: "open" }), { adoptedStyleSheets: [new CSSStyleSheet()] }).adoptedStyleSheets[0]
+    read: |
+      sheet.replaceSync("@media print { p { color: red } }")
+      sheet.cssRules[0].insertRule("b { color: blue }")
+      sheet.cssRules[0].cssRules[0].style.setProperty("color", "green")
+      (await sheet.replace("i { color: gray }")).cssRules[0].cssText
+  frame-loaded-again:
+    make: |
+      const element = $add("iframe", { src: "/lab/reply/labid?type=text/html&text=First" })
+      $loaded
+    read: |
+      void (element.src = "/lab/reply/labid?type=text/html&text=Second")
+      $loaded
+      element.contentDocument.body.textContent
   frozen:
     make: |
       const element = $add("button", { textContent: "Press" })
