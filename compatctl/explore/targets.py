@@ -9,6 +9,7 @@ from compatctl.definitions.subject import CONTROL
 from compatctl.engine.planning import Definitions, load_definitions, with_suites
 from compatctl.engine.real_apps import prepare_real_apps
 from compatctl.engine.session import Session
+from compatctl.engine.turns import Task
 from compatctl.errors import CutShort, UsageError
 from compatctl.explore.race_test import write_race_test
 from compatctl.explore.races import ExploredFlow, FoundRace, LateAnswer, Races
@@ -79,8 +80,14 @@ def _run(session: Session, searches: list[Search]) -> str:
     """Gives why some may be unfinished."""
     session.say(f"Making answers late in {counted(len(searches), 'flow')}.")
     session.require_builds(each.spec for each in searches)
+
+    def told(search: Search) -> Task[None]:
+        yield from search.run()
+        done = f"{sum(each.is_done for each in searches)}/{len(searches)} flows"
+        session.say(f"{done}; {search.spec.name.row.scenario} has {counted(len(search.races), 'race')}.")
+
     try:
-        session.run_tasks(each.run() for each in searches)
+        session.run_tasks(map(told, searches))
     except CutShort as cause:
         return str(cause)
     return "its worker kept ending; is memory short?"

@@ -8,13 +8,14 @@ from compatctl.backend.clock import SOCKET_MESSAGE, Sent, Wire
 from compatctl.browser.devtools.tab import DevtoolsTab
 from compatctl.browser.devtools.traffic import PageRequest
 from compatctl.browser.tab import NeedsRealClock, PageReplaced
+from compatctl.machine import stretched
 
 CONNECTIONS_PER_HOST = 6
 PATIENCE_S = 5.0
 """Real time after which a request that neither arrives nor ends is given up on."""
 _PATIENCE_WITH_SERVICE_WORKER_S = 0.5
 _PROMPT_S = 0.004
-_FIRST_PAUSE_S = 0.03
+_FIRST_PAUSE_S = _BODY_S = 0.03
 _LONGEST_PAUSE_S = 0.25
 _QUEUE_PROOF_S = 0.1
 _USE_THE_CACHE = ("GET", "PUT", "PATCH", "DELETE")
@@ -104,6 +105,8 @@ class RequestSync:
             twins = [request for request in waiting if request.has_headers or request.is_finished]
         await self._read_bodies(twins)
         if sent.part == "answer":
+            # On a busy machine a body may trail its headers. Waiting always would slow each page that leaves one unread.
+            await self._tab.wait_until(lambda: all(r.is_finished for r in twins[:1]), stretched(_BODY_S) - _BODY_S)
             self._held = [request for request in self._held if request not in twins[:1]]
         return sent
 
