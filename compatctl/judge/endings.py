@@ -21,6 +21,8 @@ _ERROR_WORDS = re.compile(
     r"|\b50[23]\b|not (?:saved|sent|connected)|connection|problem|fehler|erreur|ошибк|错误|失败|エラー|失敗|오류",
     re.IGNORECASE,
 )
+_DURATION_OR_RATE = re.compile(r"(?<!\w)(?:\d[\d.,]*|-+) ?(ms|s|secs?|seconds?|(?:[kKMG]i?)?B/s|[kKMG]bps)\b")
+"""A page that tells how long a call took rightly tells something else on another network."""
 _MARKS = ("class", "id", "data-testid", "data-type")
 _ADDING = ("POST", "MESSAGE")
 """Sending any other write twice leaves what sending it once does."""
@@ -168,7 +170,9 @@ class Clean:
 
     def _shown(self, record: TrialRecord, step: int) -> list[str] | None:
         page = self._texts(record)[step] if record.steps else None
-        return None if page is None else [each.words for each in page if each.place not in self._restless]
+        if page is None:
+            return None
+        return [_DURATION_OR_RATE.sub(r"# \1", each.words) for each in page if each.place not in self._restless]
 
     @cached_property
     def _restless(self) -> set[str]:

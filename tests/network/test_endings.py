@@ -151,3 +151,18 @@ def test_a_network_that_met_no_call_is_not_measured():
 @pytest.mark.parametrize(("count", "of", "shown"), [(0, 10, "0/10 (0-28%)"), (3, 198, "3/198 (0-5%)"), (0, 0, "-")])
 def test_a_share_has_its_interval(count, of, shown):
     assert interval(count, of) == shown
+
+
+@pytest.mark.parametrize(
+    ("clean", "found", "kind"),
+    [
+        ("10ms", "1500ms", "right"),
+        ("up 0.0 MiB/s", "up -- MiB/s", "right"),
+        ("3 results in 0.1 s", "3 results in 1.2 s", "right"),
+        ("3 results in 0.1 s", "7 results in 1.2 s", "wrong"),
+        ("3 seats", "7 seats", "wrong"),
+    ],
+)
+def test_how_long_a_call_took_is_no_part_of_an_ending(clean, found, kind):
+    usual, other = (ends(node("main", node("p", each))) for each in (clean, found))
+    assert Clean(real_plan(1).scenarios["flow"].definition, [usual] * 2, is_real_app=True).ending_of(other).kind == kind

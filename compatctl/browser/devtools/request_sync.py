@@ -105,7 +105,7 @@ class RequestSync:
             twins = [request for request in waiting if request.has_headers or request.is_finished]
         await self._read_bodies(twins)
         if sent.part == "answer":
-            # On a busy machine a body may trail its headers. Waiting always would slow each page that leaves one unread.
+            # On a busy machine a body may trail its headers. Elsewhere this would only slow pages that never read it.
             await self._tab.wait_until(lambda: all(r.is_finished for r in twins[:1]), stretched(_BODY_S) - _BODY_S)
             self._held = [request for request in self._held if request not in twins[:1]]
         return sent
