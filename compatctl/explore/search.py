@@ -90,8 +90,10 @@ class Search:
                 return
             self._passing.update([(steps, departures[steps])] if steps in departures else [])
         stuck = (record.page or {}).get(GAVE_UP)
-        if (why := clean.why_unknown(record) or (stuck and f"the user gave up {stuck}")) and not schedule.pressed_again:
-            self.unjudged.append(why)
+        ending = clean.ending_of(record)
+        why = ending.why if ending.kind == "unknown" else clean.why_unknown(record)
+        if (why or stuck) and not schedule.pressed_again:
+            self.unjudged.append(why or f"the user gave up {stuck}")
 
     def _departures(self, record: TrialRecord, clean: Clean) -> dict[int, Departure]:
         """By step, once for each. A page may show anything while an answer is still to come."""

@@ -13,7 +13,7 @@ from compatctl.judge.facets.signatures import calls_of, content_of, endpoint_of
 from compatctl.judge.facets.tree import Forest, Node
 from compatctl.judge.oracle import shows_its_own_bug, what_is_wrong
 from compatctl.records.trial import GAVE_UP, ApiCall, TrialRecord
-from compatctl.values import clip, is_keep_alive
+from compatctl.values import clip, is_heartbeat, is_keep_alive
 
 MOST_TOLD = 3
 _ERROR_WORDS = re.compile(
@@ -73,9 +73,11 @@ class Clean:
         has_failed = record.was_offline or any(call.staged for call in calls_of(record))
         if has_failed and self._tells_of_an_error(record) and not shows_its_own_bug(self._scenario, record):
             return Ending("honest", why)
-        # A second press that sent nothing twice did something else, such as closing what the first had opened.
-        if doubt := self.why_unknown(record) or (record.was_pressed_again and "the user pressed twice"):
+        if doubt := self.why_unknown(record) or self._why_guessed(record):
             return Ending("unknown", doubt)
+        # A second press that sent nothing twice did something else, such as closing what the first had opened.
+        if record.was_pressed_again:
+            return Ending("unknown", "the user pressed twice")
         return Ending("wrong", why)
 
     def end_alike(self, one: TrialRecord, other: TrialRecord) -> bool:
@@ -121,6 +123,18 @@ class Clean:
         usual = {_content(call) for each in self._records for call in calls_of(each)}
         odd = (each for each in calls_of(record) if each.is_unrecorded and _content(each) not in usual)
         return next((f"{endpoint_of(each)} was not recorded" for each in odd), None)
+
+    def _why_guessed(self, record: TrialRecord) -> str | None:
+        """The ending may be wrong only because the recording had to stand in for the server in another state."""
+        if not self._is_real_app:
+            return None
+        usual = {(_content(call), call.step) for each in self._records for call in calls_of(each) if call.is_guessed}
+        for call in calls_of(record):
+            if call.is_guessed and (_content(call), call.step) not in usual:
+                return f"{endpoint_of(call)} was not recorded with the server in that state"
+        if _messages(record) not in map(_messages, self._records):
+            return "the page used its socket otherwise than in the recording"
+        return None
 
     def _what_is_wrong(self, record: TrialRecord) -> str | None:
         if self._scenario.oracle:
@@ -222,6 +236,12 @@ def _writes(record: TrialRecord, is_real_app: bool) -> dict[str, list[ApiCall]]:
             key = next((canonical(value) for name, value in fields.items() if "idempot" in name.lower()), at)
             found[endpoint_of(call)].setdefault(key, call)
     return {endpoint: list(own.values()) for endpoint, own in found.items()}
+
+
+def _messages(record: TrialRecord) -> list[int]:
+    """The step of each message that it sent on a socket."""
+    sent = (each for each in calls_of(record) if each.method == "MESSAGE")
+    return [each.step for each in sent if not is_heartbeat(str(each.body))]
 
 
 def _content(call: ApiCall) -> str:

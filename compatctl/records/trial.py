@@ -82,6 +82,8 @@ class ApiCall(Stored):
     """How the harness made it fail. A lost commit was stored all the same."""
     is_unrecorded: bool = False
     """A real app's recording has no answer to it. Noted only in a run with bad networks."""
+    is_guessed: bool = False
+    """Its answer was recorded for another address, or after other writes. Noted only in a run with bad networks."""
     fate: Fate | None = None
     """For a write of a real app: whether it reached a server. None if a recording answered."""
 

@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from compatctl.builders.cache import cache_root
 from compatctl.definitions.catalog import AppSource
-from compatctl.definitions.flows import LOGIN
+from compatctl.definitions.flows import CRAWL, LOGIN
 from compatctl.errors import UsageError
 from compatctl.masking.scenario import masked_scenario, unmasked_definition
 from compatctl.plan.plan import RULES, Plan, PlannedScenario
@@ -56,7 +56,8 @@ class Kept:
         assert app.definition.check
         if given := app.definition.check.keep:
             return Kept(path_in(app, given))
-        return None if app.is_own else Kept(cache_root() / "recordings" / f"{app.id}-{_settings(plan, app.id)}")
+        name = f"{app.id}-{hash_value([_settings(plan, app.id), _flows_asked_for(plan, app.id)])[:16]}"
+        return None if app.is_own else Kept(cache_root() / "recordings" / name)
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
@@ -115,7 +116,13 @@ def _settings(plan: Plan, app: str) -> str:
     planned, selection = plan.apps[app], plan.selection
     target = plan.targets[app].model_dump(mode="json", exclude={"command", "tests"})
     page = planned.definition.url.partition("?")[0]
-    return hash_value([RULES, plan.compatctl, planned.info.hash, target, page, selection.browser, selection.clock])[:16]
+    # A run that does not crawl must not tell of what an earlier crawl reached.
+    how = selection.browser, selection.clock, plan.targets[app].prefix + CRAWL in _flows_asked_for(plan, app)
+    return hash_value([RULES, plan.compatctl, planned.info.hash, target, page, *how])[:16]
+
+
+def _flows_asked_for(plan: Plan, app: str) -> list[str]:
+    return sorted({row.scenario for row in plan.selection.rows if row.app == app})
 
 
 def _written(plan: Plan, app: str) -> dict[str, tuple[str, dict[str, str]]]:

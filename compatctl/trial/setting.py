@@ -125,11 +125,12 @@ def first_scripts(
         "scriptTag": subject and subject.script_tag,
         "overlay": subject and subject.devtools and subject.devtools.selector,
     }
+    script_tag = options["scriptTag"] if spec.site else None
     wanted = (subject and subject.active_when) or ActiveWhen()
     parts = [
         before,
         *([_seeding(spec, spec.site, materials, browser_ms)] if spec.site else []),
-        script_call("subject", "watchSubject", wanted.global_name, wanted.replaces, spec.warm_up_ms),
+        script_call("subject", "watchSubject", wanted.global_name, wanted.replaces, spec.warm_up_ms, script_tag),
     ]
     runs_code = spec.backend.scenario.runs_code
     configs: dict[str, JsonObject] = {}

@@ -94,3 +94,11 @@ def test_bad_input_is_named(check, tmp_path, harmless, words, told):
     write_files(tmp_path, {"state.json": "{}", "login.yaml": "steps: [type: '${NEVER_SET}']"})
     ran = check(*words, "--subject", harmless)
     assert (ran.code, told in ran.output) == (2, True), ran.output
+
+
+def test_a_script_tag_is_seen_to_patch_what_the_app_patches_too(check, tmp_path):
+    page = """<!doctype html><script>setTimeout = new Proxy(setTimeout, {})</script>
+      <button onclick="this.after('Added')">Add</button>"""
+    write_files(tmp_path, {"dist/index.html": page, "flow.yaml": "steps: [click: button]"})
+    ran = check("dist", "--subject", "standin", "--modes", "observe", "--flow", "flow.yaml")
+    assert ran.code == 0, ran.output

@@ -192,3 +192,21 @@ def test_a_read_that_only_another_flow_made_is_answered_if_no_write_came_before_
     player = Player(Recording(origin=origin, flows={"load": [], "main": [read]}), "load", origin)
     assert (player.find(Asked("GET", read.address, "")) is read) == is_found
     assert player.find(Asked("GET", f"{origin}/mail/dinner", "")) is None
+
+
+def player_of(*exchanges):
+    return Player(Recording(origin="http://app", flows={"flow": list(exchanges)}), "flow", "http://app")
+
+
+def test_a_page_load_gets_no_answer_that_a_script_got_at_another_address():
+    player = player_of(Exchange(method="GET", address="/folder/?tree=", purpose="empty", status=200))
+    assert player.find(Asked("GET", "/folder/", "", "document")) is None
+    assert player.find(Asked("GET", "/folder/", "", "empty"))
+
+
+def test_a_read_that_comes_after_a_write_which_it_was_recorded_before_is_a_guess():
+    read, write = Asked("GET", "/notes", "", "empty"), Asked("POST", "/notes", "Tea", "empty")
+    player = player_of(*(Exchange(method=each.method, address="/notes", body=each.body) for each in (read, write)))
+    assert not player.is_a_guess(player.find(read), read)
+    player.find(write)
+    assert player.is_a_guess(player.find(read), read)

@@ -24,6 +24,7 @@ EMPTY, ORDERED = node("main", node("ul")), node("main", node("ul", node("li", "C
 SORRY = node("main", node("ul"), node("p", "That could not be saved."))
 ORDER = called("POST /orders", body={"item": "Cup"})
 REFUSED, LOST = changed(ORDER, status=503, staged="failing"), changed(ORDER, status=502, staged="lost-commit")
+LIST, GUESSED = called("GET /orders"), called("GET /orders", is_guessed=True)
 ACTED = Readiness(state="ready", actions=[{"action": "retry"}])
 
 
@@ -166,3 +167,21 @@ def test_a_share_has_its_interval(count, of, shown):
 def test_how_long_a_call_took_is_no_part_of_an_ending(clean, found, kind):
     usual, other = (ends(node("main", node("p", each))) for each in (clean, found))
     assert Clean(real_plan(1).scenarios["flow"].definition, [usual] * 2, is_real_app=True).ending_of(other).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("usual", "own", "kind"),
+    [
+        (LIST, LIST, "wrong"),
+        (LIST, GUESSED, "unknown"),
+        (GUESSED, GUESSED, "wrong"),
+        (called("MESSAGE /live", body="tab"), called("MESSAGE /live", body="tab"), "wrong"),
+        (called("MESSAGE /live", body="tab", step=0), called("MESSAGE /live", body="tab"), "unknown"),
+    ],
+)
+def test_an_ending_that_rests_on_a_guess_of_the_recordings_is_unknown(usual, own, kind):
+    clean = Clean(real_plan(1).scenarios["flow"].definition, [ends(ORDERED, ORDER, usual)] * 2, is_real_app=True)
+    assert (clean.ending_of(ends(EMPTY, ORDER, own)).kind, clean.ending_of(ends(ORDERED, ORDER, own)).kind) == (
+        kind,
+        "right",
+    )

@@ -101,7 +101,8 @@ class Site:
         if is_asset(asked, reply):
             self._api.forget(number)
         else:
-            self._api.amend(number, status=reply.status, is_unrecorded=asked in self.source.unrecorded)
+            is_unrecorded, is_guessed = asked in self.source.unrecorded, asked in self.source.guessed
+            self._api.amend(number, status=reply.status, is_unrecorded=is_unrecorded, is_guessed=is_guessed)
             self.secrets |= secrets_in(reply)
             _keep_out_of_the_cache(asked, reply)
             if met and reply.rest is None:

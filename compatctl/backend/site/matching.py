@@ -14,7 +14,7 @@ _MADE_UP = re.compile(
 )
 """Looks like an id, a token or a time, which may be another on each visit."""
 _SCRAMBLED = re.compile(r"[a-z][A-Z][a-z]?[A-Z]|[A-Z][a-z]?[A-Z][a-z]|[a-zA-Z]\d+[a-zA-Z]")
-_OTHER_ID, _ONE_SIDE_ONLY, OTHER_WORDS = 1, 10, 1000
+_OTHER_ID, ONE_SIDE_ONLY, OTHER_WORDS = 1, 10, 1000
 """What a field adds to the distance. A read with other words asks for something else."""
 
 
@@ -35,11 +35,11 @@ class Mismatch(NamedTuple):
     @property
     def cost(self) -> int:
         if self.recorded is None or self.asked is None:
-            return _ONE_SIDE_ONLY
+            return ONE_SIDE_ONLY
         if _without_ids(self.recorded) == _without_ids(self.asked) or _are_short_tokens(self.recorded, self.asked):
             return _OTHER_ID
         is_token = all(re.fullmatch(r"[\w.~+/=-]{8,}", each) for each in (self.recorded, self.asked))
-        return _ONE_SIDE_ONLY if is_token and len(self.recorded) == len(self.asked) else OTHER_WORDS
+        return ONE_SIDE_ONLY if is_token and len(self.recorded) == len(self.asked) else OTHER_WORDS
 
     def __str__(self) -> str:
         """Without the values, which may be secrets."""

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from difflib import get_close_matches
 
 from compatctl.backend.site import matching
-from compatctl.backend.site.matching import OTHER_WORDS, Request, distance, place_of
+from compatctl.backend.site.matching import ONE_SIDE_ONLY, OTHER_WORDS, Request, distance, place_of
 from compatctl.backend.site.messages import Asked, NoAnswer, Reply
 from compatctl.backend.site.writes import is_write
 from compatctl.machine import stretched
@@ -19,6 +19,11 @@ LONGEST_PAUSE_MS = 20
 PATIENCE_FOR_A_MESSAGE_S = 3
 _TEXT_TYPE = re.compile(r"^text/(?!javascript|css)|json|xml")
 _COOKIE_DOMAIN = re.compile(r";\s*domain=[^;]*", re.IGNORECASE)
+
+
+def _changes_data(exchange: Exchange) -> bool:
+    address, body = exchange.address, exchange.body
+    return is_write(exchange.method, address, body) and not is_keep_alive(address, body)
 
 
 class Player:
@@ -54,11 +59,12 @@ class Player:
 
     def lose_writes(self) -> None:
         """This step's writes do not arrive. Until one does after all, no read may tell of it."""
-        own = (each for each in self._own if each.step == self._step and not is_keep_alive(each.address, each.body))
-        self._lost += [each for each in own if is_write(each.method, each.address, each.body)]
+        self._lost += [each for each in self._own if each.step == self._step and _changes_data(each)]
 
     def find(self, asked: Asked) -> Exchange | None:
-        as_recorded = Asked(asked.method, self._as_recorded(asked.address), self._as_recorded(asked.body))
+        as_recorded = Asked(
+            asked.method, self._as_recorded(asked.address), self._as_recorded(asked.body), asked.purpose
+        )
         alike = [each for each in self._by_place.get(place_of(as_recorded), ()) if self._may_match(each, as_recorded)]
         by_distance: dict[int, list[Exchange]] = defaultdict(list)
         for each in alike:
@@ -77,6 +83,15 @@ class Player:
             if not found.is_asset:
                 self.learn_names(found, asked)
         return found
+
+    def is_a_guess(self, exchange: Exchange, asked: Asked) -> bool:
+        """Whether the server was asked something else for that read, or had been sent other writes by then."""
+        if asked.writes or exchange.is_asset:
+            return False
+        writes = [each for each in self._own if _changes_data(each)]
+        then = [each for each in writes if each.after_writes < exchange.after_writes]
+        has_other_data = [id(each) for each in then] != [id(each) for each in writes if id(each) in self._used]
+        return has_other_data or any(each.cost >= ONE_SIDE_ONLY for each in matching.mismatches(exchange, asked))
 
     def nearest(self, asked: Asked) -> str:
         """What a miss came closest to."""
@@ -155,6 +170,9 @@ class Player:
         """Another path is another record or file, unless the page made up the part that differs."""
         old, new = (each.address.partition("?")[0].split("/") for each in (recorded, asked))
         if is_write(recorded.method, recorded.address, recorded.body) != asked.writes:
+            return False
+        # A page load does not ask for what a script did at another address, such as the same folder as JSON.
+        if {recorded.purpose, asked.purpose} == {"document", "empty"} and recorded.address != asked.address:
             return False
         if old == new:
             return True

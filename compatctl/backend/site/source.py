@@ -52,6 +52,8 @@ class Source:
         self._asking: dict[asyncio.Task[Reply], Asked] = {}
         self.assumptions: set[str] = set()
         self.unrecorded: set[Asked] = set()
+        self.guessed: set[Asked] = set()
+        """The reads whose latest answer the server might not have given."""
         self._taken = Recording(origin=self._origin)
         self._recorder: Recorder | None = None
         self._player: Player | None = None
@@ -108,6 +110,9 @@ class Source:
         if player and not self._is_the_builds(asked, origin) and (exchange := player.find(asked)):
             if exchange.is_held_back or (is_held and self._target.has_har):
                 on_fate("held-back")
+            self.guessed.discard(asked)
+            if self._spec.schedule and player.is_a_guess(exchange, asked):
+                self.guessed.add(asked)
             reply = await player.reply(exchange, asked)
             return await self._as_this_build_answers(request, asked, reply) if self._has_own_server(origin) else reply
         if player and self._spec.schedule and not self._is_the_builds(asked, origin):

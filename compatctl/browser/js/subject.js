@@ -54,8 +54,8 @@ function memberAt(path) {
   return undefined;
 }
 
-/** @param {string | null} globalName @param {string[]} members More to watch. */
-export function watchSubject(globalName, members, warmUpMs = 0) {
+/** @param {string | null} globalName @param {string[]} members More to watch. @param {string | null} scriptTag */
+export function watchSubject(globalName, members, warmUpMs = 0, scriptTag = null) {
   for (const path of members.filter((each) => APIS.every(([name]) => name !== each))) {
     const native = memberAt(path);
     APIS.push([path, (now = memberAt(path)) => now?.value ?? (now?.get === native?.get ? now?.set : now?.get)]);
@@ -63,6 +63,12 @@ export function watchSubject(globalName, members, warmUpMs = 0) {
   const natives = currentApis();
   /** @type {Record<string, Record<string, unknown>>} */
   const marks = {};
+
+  // It is the page's first script, and has no marks of ours around it. Zone.js and the like will wrap the same members.
+  const markScriptTag = (/** @type {any} */ { target }) => {
+    if (target.src === scriptTag && !marks.after) Object.assign(marks, { before: natives, after: currentApis() });
+  };
+  if (scriptTag) document.addEventListener("load", markScriptTag, true);
 
   function account() {
     const apis = currentApis();
