@@ -6,6 +6,8 @@ import pytest
 
 from compatctl.assembly import open_session
 from compatctl.engine.running import plan_from_options
+from compatctl.judge.attempts import MOST_ATTEMPTS
+from compatctl.judge.facts import has_slipped
 from compatctl.judge.group import GroupJudge
 from compatctl.plan.specs import comparisons_of
 from compatctl.plan.trials import all_groups
@@ -67,13 +69,20 @@ def first_attempt(tmp_path_factory):
         }
         session.build(spec.build for spec in next(iter(every.values())).specs)
 
+        def punctual(spec):
+            """As in a run, a trial in which the harness itself was late is no evidence, whatever it showed."""
+            trials = (session.run(spec) for _ in range(MOST_ATTEMPTS))
+            record = next((each for each in trials if not has_slipped(each)), None)
+            assert record, "the machine was too busy for the real clock"
+            return record
+
         def judged(name, where):
             comparison = every[name, where]
             judge = GroupJudge([comparison])
             # As in a run, a pair that virtual time could not serve goes on to the real clock.
             while lacking := [e for e in judge.as_run(comparison).specs if (e.name.id, 1) not in judge.records]:
                 for spec in lacking:
-                    records[spec.name] = records.get(spec.name) or session.run(spec)
+                    records[spec.name] = records.get(spec.name) or punctual(spec)
                     judge.add(records[spec.name])
             return judge.resolution(comparison)
 
