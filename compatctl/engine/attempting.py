@@ -37,7 +37,7 @@ def one_attempt(
             fresh=fresh,
             may_run_apart=not closely and _gains_by_running_apart(spec, attempt),
             # The second control's pictures show a real app's flow in the report.
-            photograph=photograph or bool(spec.site and attempt == 1 and spec.name.mode == CONTROL_REPEAT),
+            photograph=photograph or (_is_plain_flow(spec) and attempt == 1 and spec.name.mode == CONTROL_REPEAT),
             instruments=_more(spec, attempt),
         )
         for spec in specs
@@ -50,8 +50,11 @@ def _gains_by_running_apart(spec: TrialSpec, attempt: int) -> bool:
     """Checks and programs mostly wait. So do the few real-clock samples, which run last, as re-runs often do.
 
     Other first attempts are many and short, and share a tab's cache. Each worker would start an app's server anew.
+    A recording needs no server, and its trials are long and share no cache.
     """
-    if spec.backend.scenario.runs_code and not spec.site:
+    if spec.site:
+        return spec.site.kind == "recorded" and not spec.site.test
+    if spec.backend.scenario.runs_code:
         return True
     return spec.app.start is None and (spec.name.on_real_clock or (attempt > 1 and spec.clock == "virtual"))
 
@@ -64,6 +67,10 @@ def _waits_longer(spec: TrialSpec, attempt: int) -> bool:
     return bool(spec.site and spec.clock == "real" and attempt > 1 and attempt % 3 != 1)
 
 
+def _is_plain_flow(spec: TrialSpec) -> bool:
+    return spec.site is not None and not spec.conditions.network
+
+
 def _more(spec: TrialSpec, attempt: int) -> dict[str, JsonObject]:
-    is_counted = spec.site or spec.backend.scenario.runs_code
+    is_counted = _is_plain_flow(spec) or spec.backend.scenario.runs_code
     return {"coverage": {}} if is_counted and spec.subject and attempt == 1 else {}

@@ -40,7 +40,7 @@ class Backlog:
         self._confirmed: set[tuple[str, str]] = set()
         self._spent_s: dict[str, float] = defaultdict(float)
         self.groups: list[Group] = []
-        """Those that failed last time come first."""
+        """Those that failed last time come first, and then those that leave room for others beside them."""
         self.trials_left: dict[str, int] = {}
         """By group, re-runs apart."""
         for group in planned_groups(plan):
@@ -57,7 +57,7 @@ class Backlog:
                 self.trials_left[group.id] = len(specs if judge.next_trials()[0] > 0 else group.trials)
             else:
                 self.results[group.id] = group_result(group, judge)
-        self.groups.sort(key=lambda group: group.id not in self._history.failed)
+        self.groups.sort(key=lambda group: (group.id not in self._history.failed, not _waits_long(plan, group)))
 
     def describe(self, workers: int) -> str:
         return describe_work(self._plan, self.groups, workers, self.trials_left, self._history)
@@ -155,3 +155,7 @@ def describe_work(plan: Plan, groups: Sequence[Group], workers: int, left: Mappi
 
 def _is_undecided(result: GroupResult) -> bool:
     return any(pair.resolution.verdict == "inconclusive" and not pair.resolution.is_settled for pair in result.pairs)
+
+
+def _waits_long(plan: Plan, group: Group) -> bool:
+    return group.row.app in plan.targets and spec_of(plan, group.trials[0]).clock == "real"

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager
 
 from asyncio_pool import AioPool
 
@@ -18,8 +18,6 @@ from compatctl.trial.runner import TrialRunner
 NEAR_SLIP_MS = SLIP_MS * 0.75
 PUNCTUAL_TRIALS_PER_LANE = 4
 FIRST_OVERLAP = 3
-REAL_APPS_AT_ONCE = 2
-"""Their steps keep to no times, so no slip would tell that they starve each other."""
 
 
 class Overlap:
@@ -52,13 +50,13 @@ class Overlap:
 
 async def work(job: Job, lanes: Sequence[asyncio.Queue[Order]], on_record: Callable[[int, TrialRecord], None]) -> None:
     """Until it is cancelled."""
-    overlap, real_apps = Overlap(len(lanes)), asyncio.Semaphore(REAL_APPS_AT_ONCE)
+    overlap = Overlap(len(lanes))
 
     async def serve(lane: int) -> None:
         order = await lanes[lane].get()
         async with TrialRunner(resources, INSTRUMENTS | {"crawl": Crawler}) as runner:
             while True:
-                async with real_apps if order.spec.site else nullcontext(), overlap.turn():
+                async with overlap.turn():
                     record = await runner.run(order)
                     if record.clock == "real":
                         overlap.note(record.slip_ms)

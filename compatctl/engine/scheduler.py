@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -23,6 +23,8 @@ MOST_IDLE_DEATHS = 3
 MOST_LOSSES_OF_A_TASK = 5
 SILENCE_MARGIN_S = 180
 TICK_S = 0.25
+REAL_APPS_AT_ONCE = 2
+"""In one worker. Their steps keep to no times, so no slip would tell that they starve each other."""
 
 
 class WorkerBug(Exception):
@@ -53,7 +55,7 @@ class Load(Enum):
         "a model's inference, a dev server or another browser's new tab takes a core, and disturbs a trial beside it"
     )
 
-    PATIENT = "checks and programs mostly wait and keep to no times, so they run beside virtual and real trials"
+    PATIENT = "checks, programs and a real app's flow on the real clock keep to no times, so they run beside the others"
 
     @staticmethod
     def of(specs: Sequence[TrialSpec]) -> "Load":
@@ -68,7 +70,7 @@ class Load(Enum):
         )
         if is_heavy:
             return Load.HEAVY
-        return Load.PATIENT if all(spec.backend.scenario.runs_code for spec in specs) else Load.REAL
+        return Load.PATIENT if all(spec.site or spec.backend.scenario.runs_code for spec in specs) else Load.REAL
 
 
 @dataclass(eq=False)
@@ -83,6 +85,10 @@ class _Batch:
     def orders(self) -> tuple[Order, ...]:
         return tuple(self.turn.orders[place] for place in self.places)
 
+    @property
+    def is_a_real_apps(self) -> bool:
+        return self.turn.orders[self.places[0]].spec.site is not None
+
 
 @dataclass
 class _Running:
@@ -91,9 +97,12 @@ class _Running:
     has_recorded: bool = False
     deadline: float = 0
 
-    def has_room_for(self, load: Load) -> bool:
-        most = {Load.REAL: MOST_LANES, Load.PATIENT: MOST_LANES - 1}.get(load, 1)
-        return len(self.lanes) < MOST_LANES and sum(each.load is load for each in self.lanes.values()) < most
+    def has_room_for(self, batch: _Batch) -> bool:
+        own = self.lanes.values()
+        if batch.is_a_real_apps and sum(each.is_a_real_apps for each in own) >= REAL_APPS_AT_ONCE:
+            return False
+        most = {Load.REAL: MOST_LANES, Load.PATIENT: MOST_LANES - 1}.get(batch.load, 1)
+        return len(own) < MOST_LANES and sum(each.load is batch.load for each in own) < most
 
 
 class Scheduler:
@@ -153,7 +162,7 @@ class Scheduler:
             self._advance(task, None)
 
     def _begin_one(self, load: Load) -> bool:
-        if not (running := self._free_worker(load)):
+        if not (running := self._free_worker(self._waiting[load][0])):
             return False
         # Each lane keeps its tab for as long as its trials use the same clock.
         free = set(range(MOST_LANES)) - running.lanes.keys()
@@ -166,14 +175,15 @@ class Scheduler:
     def _advance(self, task: Task[None], records: list[TrialRecord] | None) -> None:
         with suppress(StopIteration):
             orders = next(task) if records is None else task.send(records)
-            queue = self._waiting[load := Load.of([order.spec for order in orders])]
-            # A task that is under way goes first, so that it keeps its tab.
-            goes_first = records and load in (self._load, Load.PATIENT)
-            turn = Turn(task, orders)
-            for at, places in enumerate(turn.shares(), 0 if goes_first else len(queue)):
-                queue.insert(at, _Batch(turn, places, load))
+            turn, placed = Turn(task, orders), Counter[Load]()
+            for places in turn.shares():
+                queue = self._waiting[load := Load.of([orders[place].spec for place in places])]
+                # A task that is under way goes first, so that it keeps its tab.
+                goes_first = records and load in (self._load, Load.PATIENT)
+                queue.insert(placed[load] if goes_first else len(queue), _Batch(turn, places, load))
+                placed[load] += 1
 
-    def _free_worker(self, load: Load) -> _Running | None:
+    def _free_worker(self, batch: _Batch) -> _Running | None:
         if all(each.lanes for each in self._workers.values()):
             number = next(self._numbers)
             if worker := self.machines.start_worker(
@@ -181,7 +191,7 @@ class Scheduler:
             ):
                 self._workers[number] = _Running(worker)
                 self._most_at_once = max(self._most_at_once, len(self._workers))
-        with_room = (each for each in self._workers.values() if each.has_room_for(load))
+        with_room = (each for each in self._workers.values() if each.has_room_for(batch))
         return min(with_room, key=lambda each: len(each.lanes), default=None)
 
     def _handle(self, number: int, line: bytes) -> None:

@@ -53,6 +53,8 @@ class Driver(NamedTuple):
     protocol: str
     headed: bool
     caches_pages: bool
+    may_copy: bool
+    """A real app on the real clock runs beside trials that compare the clipboard, of which a browser has one."""
 
 
 @dataclass(eq=False)

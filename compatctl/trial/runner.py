@@ -130,7 +130,8 @@ class TrialRunner:
         return fields
 
     async def _ready_tab(self, spec: TrialSpec, *, fresh: bool) -> Tab:
-        use = Driver(spec.browser, spec.driver, spec.headed, spec.visit == "second"), spec.clock
+        may_copy = spec.site is not None and spec.clock == "real"
+        use = Driver(spec.browser, spec.driver, spec.headed, spec.visit == "second", may_copy), spec.clock
         is_spent = self._tab_trials >= TRIALS_PER_TAB or (self._browser is not None and self._browser.is_spent)
         # Virtual time stands still meanwhile, and a page whose clock is behind the real one waits for its frames.
         is_behind = spec.clock == "virtual" and time.monotonic() - self._idle_since > LONGEST_IDLE_S

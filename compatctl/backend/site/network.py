@@ -9,6 +9,7 @@ from functools import partial
 
 from compatctl.backend.api import Api
 from compatctl.backend.clock import Sent, Wire
+from compatctl.backend.site.matching import place_of
 from compatctl.backend.site.messages import Asked
 from compatctl.backend.site.victims import RecordedCall, is_call, name_of, victim_among
 from compatctl.definitions.step import INPUTS
@@ -50,7 +51,7 @@ class Network:
         """A suite's test turns it on once those that it depends on have run."""
         self.has_begun = False
         """The page has loaded and the user has signed in."""
-        self._seen: Counter[int] = Counter()
+        self._seen: Counter[int | str] = Counter()
         self._failed: set[int] = set()
         self._waiting: list[_Waiting] = []
         self._calm_at_ms, self._is_an_input = math.inf, False
@@ -78,10 +79,10 @@ class Network:
             return None
         name = name_of(asked)
         turn = Turn(name, self._seen[name])
-        self._seen[name] += 1
         if fault := self._fault_for(asked, turn):
             self._failed.add(name)
             self._api.is_disturbed = True
+        self._seen.update((name, place_of(asked)))
         met = Met(turn, asked, self._api.step, fault)
         if self._api.clock.now() < self._calm_at_ms:
             self.met.append(met)
@@ -92,9 +93,17 @@ class Network:
         if fault == "offline" and not self._site.test:  # The browser itself goes offline.
             return None
         if self._recorded is not None:
-            return fault if self._victim and turn == self._victim.turn else None
+            return fault if not self._failed and self._is_the_victim(asked, turn) else None
         is_first_try = self.has_begun and turn.call not in self._failed
         return fault if is_first_try and (asked.writes or fault != "lost-commit") else None
+
+    def _is_the_victim(self, asked: Asked, turn: Turn) -> bool:
+        """A call that asks something else on each visit, as an autosave does, is known by its method and path."""
+        if not self._victim:
+            return False
+        if any(each.turn.call == turn.call for each in self._recorded or ()):
+            return turn == self._victim.turn
+        return (place := place_of(asked), self._seen[place]) == self._victim.at_its_place
 
     async def delay(self, met: Met, wire: Wire, is_gone: Callable[[], bool]) -> None:
         """Returns when its answer is due."""

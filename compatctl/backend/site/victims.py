@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from compatctl.backend.site.matching import Request, shape_of
+from compatctl.backend.site.matching import Request, place_of, shape_of
 from compatctl.backend.site.messages import Asked, Reply
 from compatctl.backend.site.writes import is_write
 from compatctl.definitions.step import INPUTS
@@ -18,6 +18,8 @@ from compatctl.values import NETWORKS, Network, is_keep_alive
 
 class RecordedCall(NamedTuple):
     turn: Turn
+    at_its_place: tuple[str, int]
+    """Its method and path, and how many calls to those came before it."""
     step: int
     writes: bool
     is_post: bool
@@ -41,14 +43,16 @@ def recorded_calls(recording: Recording, site: SiteBackend) -> list[RecordedCall
     """Those after the load and the sign-in. None for a live backend or a HAR file, which do not tell of steps."""
     if site.target.is_live or site.target.has_har:
         return None
-    own, seen, calls = recording.of(site.test.id if site.test else site.name), Counter[int](), []
+    own, seen, calls = recording.of(site.test.id if site.test else site.name), Counter[int | str](), []
     loading = {each.step for each in own if _is_page(each)}
     for each in (each for each in own if is_call(each, each.purpose, site) and not _is_page(each)):
         turn = Turn(name := name_of(each), seen[name])
-        seen[name] += 1
+        at_its_place = (place := place_of(each)), seen[place]
+        seen.update((name, place))
         if not (each.is_asset or each.is_timed or each.failure) and (site.test or each.step > site.login_steps):
             writes = is_write(each.method, each.address, each.body)
-            calls.append(RecordedCall(turn, each.step, writes, writes and each.method == "POST", each.step in loading))
+            is_post = writes and each.method == "POST"
+            calls.append(RecordedCall(turn, at_its_place, each.step, writes, is_post, each.step in loading))
     return calls
 
 

@@ -117,9 +117,12 @@ export function focusedElement() {
   return element;
 }
 
+/** Numbers, and those that React writes in letters. */
+const COUNTED_IN_AN_ID = /[:«_]r_?[\da-v]+[:»_]|\d+/g;
+
 export function focused() {
   const element = focusedElement();
-  const name = element?.getAttribute("data-testid") ?? element?.getAttribute("name") ?? element?.getAttribute("id")?.replace(/\d+/g, "");
+  const name = element?.getAttribute("data-testid") ?? element?.getAttribute("name") ?? element?.getAttribute("id")?.replace(COUNTED_IN_AN_ID, "");
   return element && element !== document.body ? `${element.localName} ${name ?? element.textContent?.trim().slice(0, 40)}` : "nothing";
 }
 
