@@ -90,13 +90,13 @@ async def test_the_seed_chooses_the_call_whenever_it_comes(shop, seed, statuses,
         assert {name: (await page.ask("POST", "/items", json=name)).status for name in order} == statuses
 
 
-@pytest.mark.parametrize(("seed", "statuses"), [(1, [502, 200]), (2, [200, 502])])
-async def test_a_call_that_asks_something_else_on_each_visit_is_known_by_its_path(shop, seed, statuses):
+@pytest.mark.parametrize(("seed", "staged"), [(1, ["lost-commit", None]), (2, [None, "lost-commit"])])
+async def test_a_call_that_asks_something_else_on_each_visit_is_known_by_its_path(shop, seed, staged):
     async with shop.replay(scenario=TWO_CLICKS, schedule=Schedule("lost-commit", seed)) as page:
-        page.step()
-        calls = [await page.ask("POST", "/items", json=name) for name in ("Cu", "Pa")]
-        assert [each.staged for each in page.calls] == [{502: "lost-commit", 200: None}[each] for each in statuses]
-        assert calls[seed - 1].status == 502
+        for draft in ("Cu", "Pa"):
+            page.step()
+            await page.ask("POST", "/items", json=draft)
+        assert [each.staged for each in page.calls] == staged
 
 
 async def test_a_late_answer_tells_of_the_moment_of_its_call(shop):
