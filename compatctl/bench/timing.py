@@ -69,7 +69,7 @@ def bench(session: Session, methods: Sequence[str]) -> str:
     tables = [_by_method(session, plan, of_trials)] if of_trials else []
     if len(of_trials) < len(methods):
         session.stop_workers()
-        tables.append(first_and_second(session, methods))
+        tables.append(first_and_second(session, plan, methods))
     return "\n\n".join(tables)
 
 

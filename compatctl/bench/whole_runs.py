@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from statistics import median
 
 from tabulate import tabulate
 
@@ -58,22 +59,33 @@ def _of_the_plan(session: Session, plan: Plan) -> Iterator[WholeRun]:
     return (_timed(session, name, "run", given | flags) for name, flags in kinds.items())
 
 
-def first_and_second(session: Session, commands: Collection[str]) -> str:
-    """`pr` and a `check`, each twice. The first `pr` includes whatever it has to build."""
+def first_and_second(session: Session, plan: Plan, commands: Collection[str]) -> str:
+    """`pr` and a `check` of each selected real app, twice each. The first `pr` includes whatever it has to build."""
     given = session.options.model_dump(mode="json", exclude_defaults=True, include=_OF_THE_SUBJECT)
-    runs = []
+    twice: dict[str, tuple[WholeRun, WholeRun]] = {}
     if "pr" in commands:
-        runs += [_timed(session, "pr, the first time", "run", given | {"preset": "pr", "fresh_controls": True})]
-        runs += [_timed(session, "pr, the second time", "run", given | {"preset": "pr"})]
-    if "check" in commands:
-        app = session.prepared.catalog.apps[CHECKED_APP].folder / "app.yaml"
-        flags = given | {"target": str(app), "crawl": True, "keep": str(session.scratch / "kept")}
-        flags["subject"] = flags.get("subject") or session.prepared.plan.subject.name
-        runs += [
-            _timed(session, f"check of {CHECKED_APP}, {how}", "check", flags) for how in ("the first time", "kept")
-        ]
-    rows = [(run.name, run.seconds, run.summary.trials.reused, run.summary.verdict) for run in runs]
-    return tabulate(rows, ("command", "seconds", "controls reused", "verdict"), floatfmt=".1f")
+        flags = given | {"preset": "pr"}
+        first = _timed(session, "pr, the first time", "run", flags | {"fresh_controls": True})
+        twice["pr"] = first, _timed(session, "pr, the second time", "run", flags)
+    checks = {f"check of {app}": _checked_twice(session, app, given) for app in _to_check(plan) if "check" in commands}
+    figures = {name: (a.seconds, b.seconds, a.seconds / b.seconds) for name, (a, b) in (twice | checks).items()}
+    rows = [(name, *figures[name], *(run.summary.verdict for run in runs)) for name, runs in (twice | checks).items()]
+    if len(checks) > 1:
+        rows.append(("the median check", *map(median, zip(*(figures[name] for name in checks), strict=True))))
+    headers = ("command", "first, seconds", "second, seconds", "times as fast", "first verdict", "second verdict")
+    return tabulate(rows, headers, floatfmt=".1f")
+
+
+def _to_check(plan: Plan) -> list[str]:
+    return list(plan.targets) or [CHECKED_APP]
+
+
+def _checked_twice(session: Session, app: str, given: dict[str, object]) -> tuple[WholeRun, WholeRun]:
+    target, kept = session.prepared.catalog.apps[app].folder / "app.yaml", session.scratch / f"kept-{app}"
+    flags = {"subject": session.prepared.plan.subject.name} | given
+    flags |= {"target": str(target), "crawl": True, "keep": str(kept)}
+    first = _timed(session, f"check of {app}, the first time", "check", flags)
+    return first, _timed(session, f"check of {app}, kept", "check", flags)
 
 
 def _timed(session: Session, name: str, function: str, flags: dict[str, object]) -> WholeRun:
@@ -83,4 +95,6 @@ def _timed(session: Session, name: str, function: str, flags: dict[str, object])
     finished = subprocess.run(command, env=os.environ | {STORE_VARIABLE: "on"}, capture_output=True, text=True)
     if finished.returncode:
         raise UsageError(f"It did not end. Try `compatctl {function}` with these flags.\n{finished.stderr[-500:]}")
-    return WholeRun(name, time.monotonic() - started, session.reports.load(folder.summary_file))
+    seconds = time.monotonic() - started
+    session.say(f"It took {seconds:.0f} s.")
+    return WholeRun(name, seconds, session.reports.load(folder.summary_file))

@@ -91,7 +91,7 @@ def bench(
         str, typer.Option(metavar="A,B", help="Only these methods.")
     ] = "baseline,real,virtual,floor,whole,pr,check",
 ) -> None:
-    """Time trials by each method, then whole runs, `pr` and a `check`. Keep the machine idle."""
+    """Time each method, whole runs, `pr` and a `check` of each real app in --apps. Keep the machine idle."""
     from compatctl.bench import timing
 
     with session_for(flags, preset=flags["preset"] or "reference", seeds=flags["seeds"] or 2) as session:

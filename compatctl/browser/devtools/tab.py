@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from compatctl.browser.devtools.connection import CommandFailed, Connection, Params
 from compatctl.browser.devtools.keys import key_events
+from compatctl.browser.devtools.noticing import Noticing, uncaught
 from compatctl.browser.devtools.questions import Questions
 from compatctl.browser.devtools.traffic import Traffic
 from compatctl.browser.tab import (
@@ -26,7 +27,6 @@ from compatctl.browser.tab import (
     PageReplaced,
     ScriptFailed,
 )
-from compatctl.records.trial import PageError
 
 CLOSE_TIMEOUT_S = 10
 _MOST_REPORTED_BODY_BYTES = 65536
@@ -55,7 +55,7 @@ class DevtoolsTab:
         self._scripts: list[str] = []
         self._once: list[str] = []
         self._observer: int | None = None
-        self._audible: set[str] = set()
+        self._noticing = Noticing()
         self._document = ""
         self._is_blank = False
         self._origin: str | None = None
@@ -231,7 +231,7 @@ class DevtoolsTab:
         except CommandFailed as error:
             raise (PageReplaced(str(error)) if _DOCUMENT_GONE.search(str(error)) else error) from None
         if details := answer.get("exceptionDetails"):
-            raise ScriptFailed(_uncaught(details).message)
+            raise ScriptFailed(uncaught(details).message)
         return answer["result"].get("value")
 
     async def time_us(self) -> int:
@@ -362,14 +362,6 @@ class DevtoolsTab:
         match method:
             case "Emulation.virtualTimeBudgetExpired":
                 self.budgets_expired += 1
-            case "Runtime.exceptionThrown":
-                self.log.add(_uncaught(params["exceptionDetails"]), _stack(params["exceptionDetails"]))
-            case "Runtime.consoleAPICalled":
-                self.log.lines += 1
-                if params["type"] in ("error", "assert"):
-                    self.log.add(
-                        PageError(kind="console", message=" ".join(map(_shown, params["args"]))), _stack(params)
-                    )
             case "Runtime.executionContextCreated" if params["context"]["name"] == _WORLD:
                 if params["context"]["auxData"]["frameId"] == self._target:
                     self._observer = params["context"]["id"]
@@ -382,20 +374,8 @@ class DevtoolsTab:
                 self.traffic.is_parsed = params["type"] == "BackForwardCacheRestore"
             case "Page.navigatedWithinDocument" if params["frameId"] == self._target:
                 self.traffic.has_committed = True
-            case "Page.backForwardCacheNotUsed":
-                self.log.note("not-cached", ", ".join(sorted({e["reason"] for e in params["notRestoredExplanations"]})))
             case "Input.dragIntercepted":
                 self._dragged = params["data"]
-            case "Page.windowOpen":
-                self.log.note("popups", params["url"])
-            case "Browser.downloadWillBegin" if params["frameId"] == self._target:
-                self.log.note("downloads", params["suggestedFilename"])
-            case "WebAudio.contextCreated" if params["context"]["contextType"] == "realtime":
-                self._audible.add(params["context"]["contextId"])
-            case "WebAudio.nodesConnected" if params["contextId"] in self._audible:
-                self.log.events["sound"] = ["it plays"]
-            case "Media.playerEventsAdded" if any('"kPlay"' in event["value"] for event in params["events"]):
-                self.log.events["sound"] = ["it plays"]
             case "Target.attachedToTarget":
                 self._attach(params["sessionId"], params["targetInfo"])
             case "Target.detachedFromTarget" if params.get("targetId") in self.workers:
@@ -414,6 +394,7 @@ class DevtoolsTab:
             case "Browser.gone":
                 self._fail(BrowserGone("the browser has exited"))
             case _:
+                self._noticing.on_event(self.log, self._target, method, params)
                 self.traffic.on_event(method, params)
         self.notify()
 
@@ -449,25 +430,3 @@ def _closed_roots(node: Params) -> Iterator[int]:
         *filter(None, [node.get("contentDocument")]),
     ):
         yield from _closed_roots(inner)
-
-
-def _stack(event: Params) -> str:
-    """The error's own, and then the one from which it was thrown or logged."""
-    own = [each.get("description", "") for each in (event.get("exception", {}), *event.get("args", ()))]
-    frames = event.get("stackTrace", {}).get("callFrames", ())
-    return "\n".join([*own, *(f"{e['url']}:{e['lineNumber'] + 1}:{e['columnNumber'] + 1}" for e in frames)])
-
-
-def _shown(value: Params) -> str:
-    return str(value["value"] if "value" in value else value.get("description", value["type"]))
-
-
-def _uncaught(details: Params) -> PageError:
-    thrown = details.get("exception")
-    if thrown is None:
-        return PageError(kind="uncaught", message=details["text"])
-    text = _shown(thrown)
-    if thrown.get("subtype") != "error":
-        return PageError(kind="uncaught", message=text)
-    name, _, message = text.partition("\n    at ")[0].partition(": ")
-    return PageError(kind="uncaught", name=name, message=message)
