@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from aiohttp import web
 from pydantic import ValidationError
 
 from compatctl.backend.world import World
@@ -97,6 +98,21 @@ async def test_a_call_that_asks_something_else_on_each_visit_is_known_by_its_pat
             page.step()
             await page.ask("POST", "/items", json=draft)
         assert [each.staged for each in page.calls] == staged
+
+
+async def test_a_stream_that_ended_at_once_is_not_the_call_that_fails(serve, checked):
+    def events(_):
+        return web.Response(text="data: 1\n\n", content_type="text/event-stream")
+
+    app = checked(serve(backend() | {"/events": events}).address)
+    async with app.record(scenario=TWO_CLICKS) as page:
+        page.step()
+        await page.ask("GET", "/events")
+        await page.ask("GET", "/items")
+    for seed in (1, 2):
+        async with app.replay(scenario=TWO_CLICKS, schedule=Schedule("failing", seed)) as page:
+            page.step()
+            assert (await page.ask("GET", "/items")).status == 503
 
 
 async def test_a_late_answer_tells_of_the_moment_of_its_call(shop):

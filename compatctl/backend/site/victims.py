@@ -49,7 +49,8 @@ def recorded_calls(recording: Recording, site: SiteBackend) -> list[RecordedCall
         turn = Turn(name := name_of(each), seen[name])
         at_its_place = (place := place_of(each)), seen[place]
         seen.update((name, place))
-        if not (each.is_asset or each.is_timed or each.failure) and (site.test or each.step > site.login_steps):
+        is_stream = each.is_timed or "text/event-stream" in Reply(0, each.headers).header("content-type")
+        if not (each.is_asset or is_stream or each.failure) and (site.test or each.step > site.login_steps):
             writes = is_write(each.method, each.address, each.body)
             is_post = writes and each.method == "POST"
             calls.append(RecordedCall(turn, at_its_place, each.step, writes, is_post, each.step in loading))
