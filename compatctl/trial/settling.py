@@ -32,6 +32,7 @@ class Settling:
     ) -> None:
         self._tab, self._clock, self._backend, self._is_subject_busy = tab, clock, backend, is_subject_busy
         self._longest_ms, self._quiet_ms = LONGEST_REAL_WAIT_MS, LONGER_QUIET_MS if waits_longer else REAL_QUIET_MS
+        self._restless_ms = self._quiet_ms + MORE_FOR_A_RESTLESS_PAGE_MS
         self.waits_for_nothing: Callable[[], Awaitable[object]] | None = None
         """Ends the wait early. Only the crawl sets it: it wraps the page's timers, which a comparison must not do."""
 
@@ -70,16 +71,20 @@ class Settling:
         await self._clock.poll(partial(ask, self._tab, "exists", ":root"), PAGE_TIMEOUT_MS, patient=True)
 
     async def _await_quiet(self) -> None:
-        """A page that keeps changing is waited for only so long, and a slow backend for longer."""
+        """A page that keeps changing is waited for only so long, and a slow backend for longer.
+
+        A subject that is busy within that time does not lengthen it, so that a spinner is read where the control's was.
+        """
         clock, backend = self._clock, self._backend
         started = busy_at = clock.now()
-        requests, asking_at = backend.requests, started
+        requests, ends_at = backend.requests, started + self._longest_ms
         quiet_looks, cpu_ms = 0, await self._cpu_ms()
-        while clock.now() < min(asking_at + self._longest_ms, started + PAGE_TIMEOUT_MS):
+        while clock.now() < min(ends_at, started + PAGE_TIMEOUT_MS):
             await self._await_page()
-            if (backend.site and backend.site.is_busy) or await self._is_subject_busy():
-                busy_at = asking_at = clock.now()
-                quiet_looks = 0
+            is_answering = backend.site and backend.site.is_busy
+            if is_answering or await self._is_subject_busy():
+                busy_at, quiet_looks = clock.now(), 0
+                ends_at = max(ends_at, busy_at + (self._longest_ms if is_answering else self._restless_ms))
             has_moved, cpu_before, cpu_ms = await self._has_moved(), cpu_ms, await self._cpu_ms()
             quiet_looks += 1
             if has_moved or backend.requests != requests or cpu_ms > cpu_before + BUSY_CPU_MS:
@@ -89,4 +94,4 @@ class Settling:
                 self._longest_ms = LONGEST_REAL_WAIT_MS
                 return
             await clock.sleep_until(clock.now() + 35)
-        self._longest_ms = self._quiet_ms + MORE_FOR_A_RESTLESS_PAGE_MS
+        self._longest_ms = self._restless_ms

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.check.support import last_text
-from tests.support import write_files
+from tests.support import write_files, write_subject
 
 HOME = """<!doctype html><link rel="stylesheet" href="/shop/style.css"><a href="/shop/tabs.html">Tabs</a>
 <img src="https://pictures.invalid/logo.png" alt="">"""
@@ -80,3 +80,21 @@ def test_what_the_time_limit_leaves_undecided_is_inconclusive(check, tmp_path, h
     write_files(tmp_path, {"dist/index.html": CALLS_OUT, **flows})
     ran = check("dist", "--subject", harmless, "--flow", "flows", "--time-limit", 5)
     assert (ran.code, ran.summary["verdict"], "time limit" in ran.output) == (3, "inconclusive", True), ran.output
+
+
+@pytest.mark.slow
+def test_a_page_that_never_rests_is_read_as_soon_although_the_subject_was_busy(check, tmp_path):
+    page = """<!doctype html><button>Go</button><p></p><script>
+    document.querySelector("button").onclick = ({ timeStamp }) => setInterval(() => {
+      const [ms, shown] = [performance.now() - timeStamp, document.querySelector("p")];
+      shown.dataset.turn = shown.dataset.turn === "1" ? "2" : "1";
+      shown.textContent = ms < 7000 ? "Working" : "Still working";
+    }, 30);</script>"""
+    probe = """let clicked = -Infinity;
+    addEventListener("click", () => (clicked = performance.now()), true);
+    const [state, busy] = [() => "ready", () => performance.now() < clicked + 3000];
+    globalThis.__compatProbe = { state, busy, report: () => ({ state: state(), findings: [], actions: [] }) };"""
+    write_files(tmp_path, {"dist/index.html": page, "flow.yaml": "steps: [click: button]", "busy/probe.js": probe})
+    subject = write_subject(tmp_path / "busy", "window.busy = true;", probe="probe.js")
+    ran = check("dist", "--subject", subject, "--flow", "flow.yaml", "--clock", "real")
+    assert ran.code == 0, ran.output
