@@ -21,7 +21,7 @@ from compatctl.records.trial import CauseRecord, ConfirmedRecord, GroupRecord, R
 from compatctl.store.folder import RunFolder, parse_stored
 
 # How we begin each line. Indexing by this is several times quicker than parsing; any other spelling is parsed.
-_START = re.compile(rb'\{"format":\d+,"kind":"trial",(?:"plan":"(\w*)",)?"id":"[^"\\]*","group":"([^"\\]*)"')
+_START = re.compile(rb'\{"format":\d+,"kind":"trial",(?:"plan":"(\w*)",)?"id":"([^"\\]*)","group":"([^"\\]*)"')
 
 _KINDS: dict[object, type[GroupRecord]] = {"retry": RetryRecord, "confirmed": ConfirmedRecord, "cause": CauseRecord}
 
@@ -108,6 +108,16 @@ class Journal:
     def records(self, group: str) -> list[GroupRecord]:
         return [self._masked(parse_line(line, f"{self.path}:{number}")) for number, line in self._read(group)]
 
+    def trial(self, group: str, name: str | None, attempt: int | None) -> TrialRecord | None:
+        """Parses as few as it can, since a real app's group may hold a hundred megabytes."""
+        for number, line in self._read(group):
+            if (start := _START.match(line)) and start[2].decode(errors="replace") != name:
+                continue
+            record = self._masked(parse_line(line, f"{self.path}:{number}"))
+            if isinstance(record, TrialRecord) and (record.id, record.attempt) == (name, attempt):
+                return record
+        return None
+
     def _masked(self, record: GroupRecord) -> GroupRecord:
         """Earlier releases stored secrets as they came, or as hashes that can be guessed."""
         if not (self.plan.is_of_earlier_judge and isinstance(record, TrialRecord)):
@@ -131,7 +141,7 @@ class Journal:
         where = f"{self.path}:{self._lines}"
         if start := _START.match(line):
             self._require_own((start[1] or b"").decode(), where)
-            self._places[start[2].decode(errors="replace")].append((self._end, self._lines))
+            self._places[start[3].decode(errors="replace")].append((self._end, self._lines))
         elif line.strip():
             data = _parse_json(line, where)
             self._require_own(data.get("plan", ""), where)

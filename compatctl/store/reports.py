@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -121,9 +122,10 @@ class Reports:
         journal = Journal(holder) if holder.plan_file.exists() else None
 
         def records(evidence: Evidence) -> RecordPair:
-            own = journal.records(evidence.group) if journal else []
-            made = {(r.id, r.attempt): r for r in own if isinstance(r, TrialRecord)}
-            return made.get((evidence.control, evidence.attempt)), made.get((evidence.trial, evidence.attempt))
+            if not journal:
+                return None, None
+            find = partial(journal.trial, evidence.group, attempt=evidence.attempt)
+            return find(evidence.control), find(evidence.trial)
 
         def pictured(group: str) -> list[TrialRecord]:
             # Most records have no picture, and those of a large page are slow to parse.

@@ -49,6 +49,12 @@ MASKS = {
         name: (page(), page(attributes={name: "1"}), page(attributes={name: "1", "data-value": "1"}), "dom:view")
         for name in (*HYDRATION.split(), "data-hk", "data-svelte-h")
     },
+    "order of custom properties": (
+        page(attributes={"style": "color: red; --a: 1; --b: 2;"}),
+        page(attributes={"style": "color: red; --b: 2; --a: 1;"}),
+        page(attributes={"style": "color: red; --b: 1; --a: 2;"}),
+        "dom:view",
+    ),
     "another host": (page(OURS), page(THEIRS), page("http://other.localhost:4001"), "dom:view"),
     "an outside port": (page(f"{OURS} a.test:1"), page(f"{THEIRS} a.test:1"), page(f"{THEIRS} a.test:2"), "dom:view"),
     "space between elements": (page(node("a")), page("\n", node("a"), " "), page("\n", node("a"), "."), "dom:view"),

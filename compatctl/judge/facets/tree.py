@@ -82,7 +82,7 @@ class Forest:
             without_own_ports(e) if isinstance(e, str) else e for e in joined if isinstance(e, Node) or e.strip()
         )
         attributes = {
-            name: _RENDER_COUNT.sub("(id)", without_own_ports(value))
+            name: _RENDER_COUNT.sub("(id)", without_own_ports(_in_order(value) if name == "style" else value))
             for name, value in sorted(element.attributes.items())
             if not HYDRATION_ATTRIBUTE.fullmatch(name)
         }
@@ -111,6 +111,14 @@ class Forest:
                 element.paints or any(each.paints for each in inner),
             )
         return self._nodes[key]
+
+
+def _in_order(style: str) -> str:
+    """Custom properties that were copied from a computed style come in another order in each process."""
+    if style.count("--") < 2:
+        return style
+    declarations = [each.strip() for each in style.split(";") if each.strip()]
+    return "; ".join(sorted(declarations, key=lambda each: each.partition(":")[0] if each.startswith("--") else ""))
 
 
 def root_of(record: TrialRecord) -> Node | None:
