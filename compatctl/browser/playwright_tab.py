@@ -232,6 +232,7 @@ class PlaywrightTab:
         await (dialog.dismiss() if is_dismissed else dialog.accept(dialog.default_value or PROMPT_ANSWER))
 
     def _on_failed_request(self, request: Request) -> None:
+        self.log.note_failure(request.failure or "")
         if request.resource_type in (*CALL_KINDS, "script"):
             self.log.called.add(request.url.partition("://")[2])
 

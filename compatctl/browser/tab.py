@@ -60,7 +60,12 @@ class PageLog:
     limits: set[str] = field(default_factory=set)
     stacks: dict[str, str] = field(default_factory=dict)
     """By an error's message."""
+    has_lost_the_network: bool = False
+    """Chromium drops its open requests, even on loopback, whenever a container or a VPN brings a new address."""
     _kinds: set[tuple[str, str]] = field(default_factory=set)
+
+    def note_failure(self, reason: str) -> None:
+        self.has_lost_the_network |= reason == "net::ERR_NETWORK_CHANGED"
 
     def add(self, error: PageError, stack: str = "") -> None:
         error = error.model_copy(update={"message": storable(error.message[:MOST_MESSAGE_CHARACTERS])})

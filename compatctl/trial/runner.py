@@ -181,6 +181,9 @@ class TrialRunner:
             # Time spent waiting for its turn to load is not the page's.
             while not task.done() and (left_s := stretched(timeout_s) - visit.seconds_running) > 0:
                 await asyncio.wait([task], timeout=min(left_s, 1))
+                # A recording is not made again, since its writes would be.
+                if visit.tab.log.has_lost_the_network and visit.spec.backend.kind != "recording":
+                    raise OSError("this machine's network changed, and the browser dropped a request")
                 if not task.done() and _is_stuck_in_virtual_time(visit):
                     return outcome.fields() | {
                         "ending": "needs-real-clock",

@@ -202,6 +202,7 @@ class Stages:
             await visit.tab.leave(visit.origin + BLANK_PATH)
         finally:
             # Each program has recorded its own errors. Pop-ups are kept, since a tab with one is not used again.
+            log.has_lost_the_network |= visit.tab.log.has_lost_the_network
             log.events["popups"], visit.tab.log = visit.tab.log.events["popups"], log
 
     async def _visit_again(self) -> None:

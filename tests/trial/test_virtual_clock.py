@@ -11,6 +11,7 @@ from compatctl.plan.specs import spec_of
 from compatctl.plan.trials import all_groups
 from compatctl.trial.resources import Resources
 from compatctl.trial.runner import TrialRunner
+from compatctl.trial.visit import Instrument
 from tests.trial.pages import events, run_page, trial
 
 
@@ -118,3 +119,23 @@ def test_a_trial_whose_page_fell_behind_our_time_is_no_evidence(monkeypatch):
         usual, behind = asyncio.run(both(session.build([spec.build]), spec))
     assert (usual.slip_ms, is_sound(usual)) == (0, True)
     assert (behind.ending, is_sound(behind)) == ("completed", False)
+
+
+@pytest.mark.parametrize(
+    ("reason", "ending"), [("net::ERR_NETWORK_CHANGED", "harness-error"), ("net::ERR_FAILED", "completed")]
+)
+def test_a_request_that_the_machine_dropped_is_no_evidence(reason, ending):
+    """The browser's word of it is given here, since a real change of address would reach every other test."""
+
+    class Drops(Instrument):
+        async def before_steps(self, visit):
+            visit.tab.traffic.on_event("Network.loadingFailed", {"requestId": "1", "errorText": reason})
+
+    async def once(materials, spec):
+        async with Resources(materials) as resources, TrialRunner(resources, {"drops": Drops}) as runner:
+            return await runner.run(Order(spec=spec, instruments={"drops": {}}))
+
+    with open_session({"apps": ["plain-html"], "layers": ["fetch"], "scenarios": ["d"], "seeds": 1}) as session:
+        plan = plan_from_options(session)
+        spec = spec_of(plan, all_groups(plan)[0].trials[0])
+        assert asyncio.run(once(session.build([spec.build]), spec)).ending == ending

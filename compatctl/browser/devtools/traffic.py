@@ -79,6 +79,7 @@ class Traffic:
                 self.progress += 1
             case "Network.loadingFinished" | "Network.loadingFailed":
                 self.failures += method == "Network.loadingFailed"
+                self._log.note_failure(params.get("errorText", ""))
                 if request and method == "Network.loadingFailed" and request.kind.lower() in (*CALL_KINDS, "script"):
                     self._log.called.add(address := f"{request.host}{request.wire.target}")
                     if "corsErrorStatus" in params:
