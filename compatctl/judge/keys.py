@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Final, TypeVar
 
 from compatctl.judge.differences import difference
+from compatctl.judge.facets.tree import Forest, Node
 from compatctl.plan.spec import Comparison
 from compatctl.records.summary import Difference
 from compatctl.records.trial import TrialRecord
@@ -72,6 +74,12 @@ class Sides:
     def whole(self) -> dict[int, TrialRecord]:
         """Those that went through all of it, by their place."""
         return {at: each for at, each in enumerate(self.records) if each.ending == "completed" and not each.is_partial}
+
+    @cached_property
+    def documents(self) -> list[list[Node | None]]:
+        """Each side's page after each step."""
+        forest = Forest()
+        return [forest.documents(each) for each in self.records]
 
     def values(self, by_side: dict[int, Read], read: Callable[[Read], Value]) -> list[Value]:
         return [read(by_side[at]) if at in by_side else UNSEEN for at in range(len(self.records))]

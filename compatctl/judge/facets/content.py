@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 
 from compatctl.judge.differences import canonical, difference, lasting
-from compatctl.judge.facets.tree import Child, Column, Forest, Node, columns_of, root_of
+from compatctl.judge.facets.tree import Child, Column, Node, columns_of, root_of
 from compatctl.judge.keys import Key, Sides, Value
 from compatctl.judge.oracle import other_ending
 from compatctl.records.page import STEP_STYLE
@@ -28,8 +28,7 @@ def content_keys(sides: Sides) -> Iterator[Key]:
         for name in (ending.screen if ending else ())
         if whole[at].screen.get(name) != first.screen.get(name)
     }
-    forest, walk = Forest(), _Walk(sides, excused)
-    documents = [forest.documents(each) for each in sides.records]
+    documents, walk = sides.documents, _Walk(sides, excused)
     for step in range(len(first.steps)):
         if nodes := {at: node for at, own in enumerate(documents) if (node := _read_at(sides, at, own, step))}:
             yield from walk.document(nodes, step)

@@ -8,9 +8,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from compatctl.judge.differences import difference
-from compatctl.judge.facets.tree import Forest
 from compatctl.judge.keys import Key, Sides
-from compatctl.plan.spec import Comparison
 from compatctl.records.summary import Difference
 from compatctl.records.trial import Screens, Slot, TrialRecord
 from compatctl.values import without_own_ports
@@ -33,12 +31,12 @@ def time_keys(sides: Sides) -> Iterator[Key]:
     comparison = sides.comparison
     yield from sides.beside_the_first(_freezes)
     if comparison.boot_check != "devtools" and comparison.candidate.but(clock=sides.records[0].clock).has_timed_screens:
-        yield from sides.beside_the_first(partial(_screens, comparison))
+        yield from sides.beside_the_first(partial(_screens, sides))
 
 
-def _screens(comparison: Comparison, control: TrialRecord, other: TrialRecord) -> Iterator[tuple[str, Difference]]:
+def _screens(sides: Sides, control: TrialRecord, other: TrialRecord) -> Iterator[tuple[str, Difference]]:
     """Each part is followed by itself, since a small delay to one makes screens that the control never had."""
-    ours, theirs, is_transparent = control.screens, other.screens, comparison.promise == "transparent"
+    comparison, ours, theirs = sides.comparison, control.screens, other.screens
     if ours is None or theirs is None or ours.slots == theirs.slots:
         return
     noticed_ms = NOTICED_IN_A_REAL_APP_MS if comparison.candidate.site and control.clock == "real" else NOTICED_MS
@@ -46,7 +44,7 @@ def _screens(comparison: Comparison, control: TrialRecord, other: TrialRecord) -
     usual, found = ({slot.path: _spells(slot, side) for slot in side.slots} for side in (ours, theirs))
     changing = {slot.kind for slot in ours.slots}
     steps = [[event.at_ms for event in side.schedule if event.kind == "step"] for side in (control, other)]
-    ends_alike = cache(partial(_ends_alike, control, other))
+    ends_alike = cache(partial(_ends_alike, sides, control, other))
     for slot in {each.path: each for each in (*theirs.slots, *ours.slots)}.values():
         unchanged = [_Spell(-math.inf, math.inf, slot.values[-1][1] and without_own_ports(slot.values[-1][1]))]
         expected, shown = (side.get(slot.path, unchanged) for side in (usual, found))
@@ -58,19 +56,20 @@ def _screens(comparison: Comparison, control: TrialRecord, other: TrialRecord) -
             continue  # A real app's steps scroll, and the browser corrects a scroll in frames of real time.
         differences: list[Difference] = []
         # A subject that may hold a request may thereby change what the changing parts show meanwhile.
-        if is_transparent or slot.kind not in changing:
+        if sides.is_transparent or slot.kind not in changing:
             differences += _passing(
                 slot, expected, shown, least_ms, is_new=expected == [_Spell(-math.inf, math.inf, None)]
             )
         if control.clock == "virtual":
             delay_ms = comparison.delay_ms + least_ms - NOTICED_MS
-            differences += _late(slot, expected, shown, steps, delay_ms, must_show=is_transparent)
+            differences += _late(slot, expected, shown, steps, delay_ms, must_show=sides.is_transparent)
         yield from ((" > ".join(slot.path.split("/")[-3:]).lstrip(" >"), each) for each in differences)
 
 
-def _ends_alike(control: TrialRecord, other: TrialRecord) -> bool:
-    forest, (ours, theirs) = Forest(), (without_own_ports(str(each.page)) for each in (control, other))
-    return ours == theirs and forest.documents(control)[-1:] == forest.documents(other)[-1:]
+def _ends_alike(sides: Sides, control: TrialRecord, other: TrialRecord) -> bool:
+    last = {id(record): own[-1:] for record, own in zip(sides.records, sides.documents, strict=True)}
+    ours, theirs = (without_own_ports(str(each.page)) for each in (control, other))
+    return ours == theirs and last[id(control)] == last[id(other)]
 
 
 def _freezes(control: TrialRecord, other: TrialRecord) -> Iterator[tuple[str, Difference]]:
