@@ -70,10 +70,10 @@ def first_attempt(tmp_path_factory):
         session.build(spec.build for spec in next(iter(every.values())).specs)
 
         def punctual(spec):
-            """As in a run, a trial in which the harness itself was late is no evidence, whatever it showed."""
+            """As in a run, a trial in which the harness itself broke or was late is no evidence, whatever it showed."""
             trials = (session.run(spec) for _ in range(MOST_ATTEMPTS))
-            record = next((each for each in trials if not has_slipped(each)), None)
-            assert record, "the machine was too busy for the real clock"
+            record = next((each for each in trials if not has_slipped(each) and each.ending != "harness-error"), None)
+            assert record, "the harness broke or was late each time"
             return record
 
         def judged(name, where):
