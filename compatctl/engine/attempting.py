@@ -53,7 +53,7 @@ def _gains_by_running_apart(spec: TrialSpec, attempt: int) -> bool:
     A recording needs no server, and its trials are long and share no cache.
     """
     if spec.site:
-        return spec.site.kind == "recorded" and not spec.site.test
+        return spec.site.replays_a_flow
     if spec.backend.scenario.runs_code:
         return True
     return spec.app.start is None and (spec.name.on_real_clock or (attempt > 1 and spec.clock == "virtual"))

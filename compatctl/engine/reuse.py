@@ -159,5 +159,5 @@ def _are_good(judge: GroupJudge, comparison: Comparison) -> bool:
 def _repeats(spec: TrialSpec) -> bool:
     """Whether its record holds no time of the real clock that is compared."""
     if spec.site:
-        return spec.site.kind == "recorded" and not spec.site.test
+        return spec.site.replays_a_flow
     return spec.clock == "virtual" or spec.backend.scenario.runs_code

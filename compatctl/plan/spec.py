@@ -83,6 +83,10 @@ class SiteBackend(_Backend, frozen=True):
     """So many of the first steps sign in."""
     test: SuiteTest | None = None
 
+    @property
+    def replays_a_flow(self) -> bool:
+        return self.kind == "recorded" and not self.test
+
 
 class TrialSpec(Spec, frozen=True):
     name: Trial
