@@ -1,5 +1,6 @@
 """Whether a trial on a bad network ended right: as on a clean one, or with an honest word of what failed."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,7 @@ from compatctl.judge.differences import canonical, lasting
 from compatctl.judge.facets.signatures import calls_of, content_of, endpoint_of
 from compatctl.judge.facets.tree import Forest, Node
 from compatctl.judge.oracle import shows_its_own_bug, what_is_wrong
-from compatctl.records.trial import GAVE_UP, ApiCall, TrialRecord
+from compatctl.records.trial import GAVE_UP, ApiCall, Slot, TrialRecord
 from compatctl.values import clip, is_heartbeat, is_keep_alive
 
 MOST_TOLD = 3
@@ -159,10 +160,9 @@ class Clean:
         return any(each.words not in (loaded if each.mark == "error" else usual) for each in marked)
 
     def _ever_shown(self, record: TrialRecord) -> set[str]:
-        passing = (value for slot in (record.screens.slots if record.screens else ()) for _, value in slot.values)
-        quoted = (found[1] for value in passing if value and (found := re.match(r'"(.*)", ', value)))
+        passing = (words for slot in (record.screens.slots if record.screens else ()) for words in _words_in(slot))
         read = (each.words for page in self._texts(record) for each in page or ())
-        return {*quoted, *read, (record.page or {}).get("dialogs", "")}
+        return {*passing, *read, (record.page or {}).get("dialogs", "")}
 
     def _stored(self, record: TrialRecord) -> dict[str, list[ApiCall]]:
         return {name: own for name, own in _writes(record, self._is_real_app).items() if name not in self._periodic}
@@ -195,7 +195,9 @@ class Clean:
         pairs = [both for other in others for both in zip(first, other, strict=False)]
         pairs += [(first[-2], first[-1])] if self._is_real_app and first[1:] else []
         by_place = [(_by_place(one), _by_place(other)) for one, other in pairs if one is not None and other is not None]
-        return {place for one, other in by_place for place in one | other if one.get(place) != other.get(place)}
+        places = {place for one, other in by_place for place in one | other if one.get(place) != other.get(place)}
+        in_turn = _shown_in_turn(self._records[0]) if self._is_real_app else set()
+        return places | {each.place for page in first[-1:] for each in page or () if each.words in in_turn}
 
     def _texts(self, record: TrialRecord) -> list[list[Text] | None]:
         if id(record) not in self._pages:
@@ -216,6 +218,22 @@ def _texts_in(node: Node, path: tuple[str, ...] = (), mark: Literal["", "alert",
             yield from _texts_in(child, path, mark)
         elif element.visible and child.strip():
             yield Text(" > ".join(path), " ".join(child.split()), mark)
+
+
+def _words_in(slot: Slot, after_ms: float = -math.inf) -> list[str]:
+    quoted = (re.match(r'"(.*)", ', value) for at, value in slot.values if value and at > after_ms)
+    return [found[1] for found in quoted if found]
+
+
+def _shown_in_turn(record: TrialRecord) -> set[str]:
+    """Texts such as rotating tips, which may be back at the first just when the page is read again.
+
+    Two texts are not enough, since a list that polls goes to and fro between "Loading" and its rows.
+    """
+    last_step_ms = max((each.at_ms for each in record.schedule if each.kind == "step"), default=0)
+    parts = (_words_in(slot, last_step_ms) for slot in (record.screens.slots if record.screens else ()))
+    in_turn = (texts for texts in parts if len(set(texts)) > 2 and texts[0] in texts[2:])
+    return {words for texts in in_turn for words in texts}
 
 
 def _by_place(texts: Sequence[Text]) -> dict[str, list[str]]:

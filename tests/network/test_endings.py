@@ -4,7 +4,7 @@ import pytest
 
 from compatctl.definitions.axes import READY_MADE_AXES
 from compatctl.judge.endings import Clean
-from compatctl.records.trial import Readiness
+from compatctl.records.trial import Readiness, Screens, Slot
 from compatctl.report.wording import interval
 from tests.judge.made import (
     called,
@@ -70,6 +70,15 @@ def test_what_varies_on_a_clean_network_hides_no_neighbour():
     )
     assert clean.ending_of(page("1:05", "Cup")).kind == "right"
     assert clean.ending_of(page("1:05", "Pan")).why == 'the page shows "Pan" and lacks "Cup"'
+
+
+@pytest.mark.parametrize(("shown", "kind"), [("ABCA", "right"), ("ABABA", "wrong"), ("BCA", "wrong")])
+def test_a_part_that_goes_round_by_itself_is_no_part_of_an_ending(shown, kind):
+    values = tuple((1000 * at, f'"{words}", 16px') for at, words in enumerate(shown, 1))
+    slot = Slot(path="/html/body/footer", kind="/html/body/footer", locator="root", facet="dom", values=values)
+    usual = ends(node("main", node("footer", "A")), screens=Screens(since_ms=0, until_ms=9000, slots=(slot,)))
+    clean = Clean(real_plan(1).scenarios["flow"].definition, [usual] * 2, is_real_app=True)
+    assert clean.ending_of(ends(node("main", node("footer", "B")))).kind == kind
 
 
 def test_an_error_is_honest_beside_a_latent_bug_unless_the_bug_shows():
