@@ -120,6 +120,20 @@ def test_what_varies_may_have_any_value_of_its_kind_but_is_never_lost(place, kin
     assert verdicts == dict.fromkeys(verdicts, "fail")
 
 
+@either_clock
+def test_one_more_read_with_a_time_in_it_is_judged_as_one_more_read(clock):
+    def reading(times, *last):
+        def stamps(nth):
+            return [*(str(NOW_MS + 37 * nth + 1000 * at) for at in range(times)), *last]
+
+        return afresh(lambda nth: sending(*(changed(READ, query=(("at", each),)) for each in stamps(nth))))
+
+    how = {"promise": "never-worse", "clock": clock}
+    assert outcome(reading(3), reading(4), **how) == outcome(reading(3), reading(2), **how) == ("pass",)
+    assert outcome(reading(3), reading(3, "undefined"), **how) == ("fail", "request:app-server.at")
+    assert outcome(reading(3), reading(4), clock=clock) == ("fail", "request:app-server")
+
+
 def test_a_stored_state_of_which_one_word_varies_may_not_be_wiped_or_changed_elsewhere():
     def storing(state):
         return visit(*SCREENS, stored=[{"state": json.dumps(state)}] * 3)

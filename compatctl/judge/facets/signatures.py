@@ -12,6 +12,7 @@ from pydantic import JsonValue
 
 from compatctl.judge.differences import canonical, lasting
 from compatctl.judge.keys import Key, Sides
+from compatctl.judge.kinds import is_within
 from compatctl.records.trial import ApiCall, TrialRecord
 from compatctl.values import Change, is_heartbeat, without_own_ports
 
@@ -120,7 +121,24 @@ class Signatures:
         for (route, endpoint, field), common in self._common.items():
             own = {at: rest for at, values in self._fields[route, endpoint, field].items() if (rest := values - common)}
             values = self._sides.values(own, lambda rest: " ".join(sorted(rest)))
-            yield Key("request", route, values, field.lstrip(".?"), f"{endpoint}, {field.lstrip('.?')}", change="body")
+            name, allowed = field.lstrip(".?"), self._differing_only_in_number(endpoint, own)
+            yield Key("request", route, values, name, f"{endpoint}, {name}", allowed=allowed, change="body")
+
+    def _differing_only_in_number(self, endpoint: str, values: dict[int, set[str]]) -> list[int]:
+        """The sides with one more timestamp, say, from one more call. Another key judges the number of calls."""
+        controls = [at for at in values if at < self._sides.controls]
+        usual = {value for at in controls for value in values[at]}
+
+        def count_calls(at: int) -> int:
+            return sum(endpoint_of(call) == endpoint for call in self.calls[at])
+
+        def is_only_in_number(at: int) -> bool:
+            more_values = len(values[at]) - len(values[controls[0]])
+            if not more_values or more_values * (count_calls(at) - count_calls(controls[0])) <= 0:
+                return False
+            return all(value in usual or is_within(value, usual) for value in values[at])
+
+        return [at for at in values if at not in controls and is_only_in_number(at)]
 
 
 def _fields_of(call: ApiCall) -> dict[str, list[str]]:
