@@ -3,7 +3,6 @@
 import statistics
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 import psutil
@@ -163,9 +162,6 @@ def _row(costs: dict[tuple[str, str], Cost], method: str, side: str) -> tuple[st
 
 
 def _cpu_seconds() -> float:
-    """Of this process and all below it, the ended ones included."""
-    total = 0.0
-    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
-        with suppress(psutil.Error):
-            total += sum(process.cpu_times()[:4])
-    return total
+    """Of the whole machine, since a browser that is replaced takes its processes' own counts with it."""
+    times = psutil.cpu_times()
+    return times.user + times.nice + times.system

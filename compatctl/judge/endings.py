@@ -62,6 +62,7 @@ class Clean:
 
     def __init__(self, scenario: Scenario, records: Sequence[TrialRecord], *, is_real_app: bool) -> None:
         self._scenario, self._records, self._is_real_app = scenario, records, is_real_app
+        self._forest = Forest()
         self._pages: dict[int, tuple[TrialRecord, list[list[Text] | None]]] = {}
 
     def ending_of(self, record: TrialRecord) -> Ending:
@@ -201,7 +202,7 @@ class Clean:
 
     def _texts(self, record: TrialRecord) -> list[list[Text] | None]:
         if id(record) not in self._pages:
-            pages = [list(_texts_in(top)) if top else None for top in Forest().documents(record)]
+            pages = [list(_texts_in(top)) if top else None for top in self._forest.documents(record)]
             self._pages[id(record)] = record, pages
         return self._pages[id(record)][1]
 

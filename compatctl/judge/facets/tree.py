@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+from operator import attrgetter
 
 from compatctl.records.page import Element
 from compatctl.records.trial import TrialRecord
@@ -17,6 +18,7 @@ HYDRATION_ATTRIBUTE = re.compile(
 )
 _RENDER_COUNT = re.compile(r":r[0-9a-v]{1,4}:|«r[0-9a-v]{1,4}»|_r_[0-9a-v]{1,4}_")
 """React's useId also counts renders that are thrown away, so two controls agree on it only by luck."""
+_plain_fields = attrgetter(*(name for name in Element.model_fields if name not in ("attributes", "style", "children")))
 _MOST_ALIGNED = 300
 
 
@@ -60,21 +62,25 @@ class Node:
 class Forest:
     def __init__(self) -> None:
         self._nodes: dict[Hashable, Node] = {}
+        self._as_recorded: dict[Hashable, Node] = {}
         self._outlines: dict[Hashable, int] = {}
 
     def documents(self, record: TrialRecord) -> list[Node | None]:
         """For each step."""
         nodes: list[Node] = []
         for element in record.elements:
-            nodes.append(self._node(element, nodes))
+            # Most elements are the same in every trial, and looking one up is quicker than tidying it again.
+            children = tuple([each if isinstance(each, str) else nodes[each] for each in element.children])
+            key = _plain_fields(element), tuple(element.attributes.items()), tuple(element.style.items()), children
+            if (node := self._as_recorded.get(key)) is None:
+                node = self._as_recorded[key] = self._node(element, children)
+            nodes.append(node)
         return [None if step.document is None else nodes[step.document] for step in record.steps]
 
-    def _node(self, element: Element, earlier: Sequence[Node]) -> Node:
+    def _node(self, element: Element, recorded_children: Sequence[Node | str]) -> Node:
         joined: list[Node | str] = []
-        for child in element.children:
-            if isinstance(child, int):
-                joined.append(earlier[child])
-            elif joined and isinstance(joined[-1], str):
+        for child in recorded_children:
+            if isinstance(child, str) and joined and isinstance(joined[-1], str):
                 joined[-1] += child  # Frameworks split text at will, around the comments that we leave out.
             else:
                 joined.append(child)
@@ -86,9 +92,8 @@ class Forest:
             for name, value in sorted(element.attributes.items())
             if not HYDRATION_ATTRIBUTE.fullmatch(name)
         }
-        state = element.tag, element.value, element.checked, element.visible, element.is_root, element.readings
-        look = element.box, without_own_ports(str(element.style)), element.drawing, element.paints, element.reachable
-        if (key := (state, look, tuple(attributes.items()), children)) not in self._nodes:
+        key = _plain_fields(element), tuple(attributes.items()), without_own_ports(str(element.style)), children
+        if key not in self._nodes:
             inner = [each for each in children if isinstance(each, Node)]
             picture = element.drawing if element.tag == "canvas" else ""
             outline = (
