@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -19,14 +18,13 @@ from compatctl.backend.files import static_response
 from compatctl.backend.server import Handler
 from compatctl.backend.site.commands import run_command
 from compatctl.browser.devtools.browser import DevtoolsBrowser
-from compatctl.browser.devtools.stops import KnownTimers
+from compatctl.browser.devtools.stops import TimersByRow
 from compatctl.browser.installed import find_browser
 from compatctl.browser.suite.tab import SuiteBrowser
 from compatctl.browser.tab import Tab
 from compatctl.builders.materials import Materials
 from compatctl.builders.node import host_environment
 from compatctl.definitions.app import App
-from compatctl.plan.plan import Row
 from compatctl.plan.spec import BuildSpec
 from compatctl.trial.model_host import ModelHost
 from compatctl.values import BrowserName, ClockName
@@ -72,7 +70,7 @@ class Resources:
     def __init__(self, materials: Materials, *, keeps_servers: bool = False) -> None:
         self.materials, self._keeps_servers = materials, keeps_servers
         self.certificate = make_certificate([mount.host for mount in materials.mounts])
-        self.timers: dict[Row, KnownTimers] = defaultdict(KnownTimers)
+        self.timers = TimersByRow()
         self.model_host = ModelHost(materials, self.certificate)
         self._loading = asyncio.Semaphore()
         self._playwright: Playwright | None = None

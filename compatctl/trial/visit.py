@@ -86,7 +86,8 @@ class Visit:
         instruments: dict[str, Instrument],
     ) -> None:
         self.spec, self.tab, self.origin = spec, tab, origin
-        self._virtual_clock = partial(virtual_clock, self.spec, tab, origin, resources.timers[self.spec.name.row])
+        timers = resources.timers.of(spec.name.row, spec.name.row.scenario)
+        self._virtual_clock = partial(virtual_clock, self.spec, tab, origin, timers)
         self.clock: TrialClock = RealClock() if self.spec.clock == "real" else self._virtual_clock()
         self._first_clock = self.clock
         self.materials = resources.materials

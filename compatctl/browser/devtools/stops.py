@@ -5,6 +5,7 @@ It affects speed alone: a stop too many costs a round trip, and one too few make
 
 import heapq
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -25,6 +26,17 @@ class KnownTimers:
     misses: int = 0
     careful_ms: int = 0
     """How long after each event to keep to small steps."""
+
+
+class TimersByRow:
+    """The layers of a scenario mostly have the same timers, so each row starts from what the others have shown."""
+
+    def __init__(self) -> None:
+        self._by_scenario: dict[str, KnownTimers] = defaultdict(KnownTimers)
+        self._by_row: dict[Hashable, KnownTimers] = {}
+
+    def of(self, row: Hashable, scenario: str) -> KnownTimers:
+        return self._by_row.setdefault(row, KnownTimers(self._by_scenario[scenario].delays_ms))
 
 
 class StopPlanner:
