@@ -22,8 +22,11 @@ _ERROR_WORDS = re.compile(
     r"|\b50[23]\b|not (?:saved|sent|connected)|connection|problem|fehler|erreur|ошибк|错误|失败|エラー|失敗|오류",
     re.IGNORECASE,
 )
-_DURATION_OR_RATE = re.compile(r"(?<!\w)(?:\d[\d.,]*|-+) ?(ms|s|secs?|seconds?|(?:[kKMG]i?)?B/s|[kKMG]bps)\b")
-"""A page that tells how long a call took rightly tells something else on another network."""
+_DURATION_OR_RATE = r"(?<!\w)(?:\d[\d.,]*|-+) ?(?P<unit>ms|s|secs?|seconds?|(?:[kKMG]i?)?B/s|[kKMG]bps)\b"
+_NAMED_LATENCY = r"\b(?i:rtt|ping|latency):? ?\d[\d.,]*(?: ?ms\b)?"
+_TIME_TO_THE_SECOND = r"\b\d\d?:\d\d:\d\d\b"
+_TIMING = re.compile(f"{_DURATION_OR_RATE}|{_NAMED_LATENCY}|{_TIME_TO_THE_SECOND}")
+"""A page that tells when a call came, or how long it took, rightly tells something else on another network."""
 _MARKS = ("class", "id", "data-testid", "data-type")
 _ADDING = ("POST", "MESSAGE")
 """Sending any other write twice leaves what sending it once does."""
@@ -187,7 +190,7 @@ class Clean:
         page = self._texts(record)[step] if record.steps else None
         if page is None:
             return None
-        return [_DURATION_OR_RATE.sub(r"# \1", each.words) for each in page if each.place not in self._restless]
+        return [_TIMING.sub(r"# \g<unit>", each.words) for each in page if each.place not in self._restless]
 
     @cached_property
     def _restless(self) -> set[str]:

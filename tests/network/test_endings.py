@@ -171,9 +171,13 @@ def test_a_share_has_its_interval(count, of, shown):
         ("3 results in 0.1 s", "3 results in 1.2 s", "right"),
         ("3 results in 0.1 s", "7 results in 1.2 s", "wrong"),
         ("3 seats", "7 seats", "wrong"),
+        ("rtt: 10", "rtt: 0", "right"),
+        ("shipping: 10", "shipping: 0", "wrong"),
+        ("1/2/2027, 10:56:13 AM", "1/2/2027, 10:56:14 AM", "right"),
+        ("leaves at 10:30", "leaves at 11:45", "wrong"),
     ],
 )
-def test_how_long_a_call_took_is_no_part_of_an_ending(clean, found, kind):
+def test_when_a_call_came_and_how_long_it_took_are_no_part_of_an_ending(clean, found, kind):
     usual, other = (ends(node("main", node("p", each))) for each in (clean, found))
     assert Clean(real_plan(1).scenarios["flow"].definition, [usual] * 2, is_real_app=True).ending_of(other).kind == kind
 
