@@ -7,6 +7,9 @@ posthog.init("compat", {
   capture_pageview: "history_change",
   // PostHog ignores automated browsers unless told otherwise.
   opt_out_useragent_filter: true,
+  // For a returning visitor the recorder would start at once, before the line below.
+  disable_session_recording: true,
 });
 // Otherwise it captures no request on localhost, where most checks run.
 if (posthog.sessionRecording) posthog.sessionRecording._forceAllowLocalhostNetworkCapture = true;
+posthog.startSessionRecording();

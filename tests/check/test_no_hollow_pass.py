@@ -65,6 +65,16 @@ def test_an_app_whose_calls_are_never_answered_is_inconclusive(check, serve, har
     assert (ran.code, "never answered" in ran.output) == (3, True), ran.output
 
 
+@pytest.mark.slow
+def test_posthog_captures_requests_on_localhost_for_a_returning_visitor_too(check, serve):
+    server = serve({"/": LIST, "*": lambda _: web.json_response([])})
+    address = server.address.replace("127.0.0.1", "localhost")
+    ran = check(address, "--subject", "posthog", "--flow", "show.yaml", env={"COMPATCTL_BOOT_CHECKS": "on"})
+    returns = [each for each in ran.trials if "/default+boot=second-visit/" in each["id"]]
+    assert returns, ran.output
+    assert all("fetch" in each["activity"]["replaced"] for each in returns), ran.output
+
+
 def test_a_library_that_never_starts_is_inconclusive_and_a_bare_entry_that_does_nothing_passes(check, tmp_path):
     manifest = {"name": "waits", "version": "1.0.0", "type": "module", "main": "index.js"}
     write_files(tmp_path / "lib", {"package.json": json.dumps(manifest), "index.js": "export function start() {}"})
