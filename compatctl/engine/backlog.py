@@ -93,7 +93,7 @@ class Backlog:
 
     def task(self, group: Group) -> Task[None]:
         judge = self._journal.judge(group)
-        on_attempt, after_attempt = partial(self._expect, group.id), partial(self._tell_what_is_confirmed, group.id)
+        on_attempt, after_attempt = partial(self._expect, group.id), partial(self._tell_what_is_confirmed, group)
         rest = partial(attempts, group=group.id, on_attempt=on_attempt, after_attempt=after_attempt)
         if self._reuse:
             judge = yield from self._reuse.attempts(judge, group, rest)
@@ -101,16 +101,20 @@ class Backlog:
             yield from rest(judge)
         result = self.results[group.id] = group_result(group, judge)
         failed = (pair.resolution for pair in result.pairs if pair.resolution.verdict == "fail")
-        self._confirmed |= {(found.name, found.fingerprint) for each in failed for found in each.differences}
+        confirmed = {(found.name, found.fingerprint) for each in failed for found in each.differences}
+        self._confirmed |= confirmed
+        if self._reuse:
+            self._reuse.note_confirmed(group, confirmed)
         verdicts = Counter(pair.resolution.verdict for pair in result.pairs)
         self._progress.advance(0, 0, verdicts["fail"], verdicts["inconclusive"])
         if verdicts["fail"] and self._options.fail_fast:
             raise CutShort(f"{group.id} failed, and --fail-fast was given")
 
-    def _tell_what_is_confirmed(self, group: str, judge: GroupJudge) -> None:
-        """A banner that shows on every page need not be told from chance on each of them."""
-        if self._confirmed and (alike := judge.in_doubt() & self._confirmed):
-            judge.add(record := ConfirmedRecord(group=group, differences=tuple(sorted(alike))))
+    def _tell_what_is_confirmed(self, group: Group, judge: GroupJudge) -> None:
+        """A banner need not be told from chance on each page, nor an old fault in each run."""
+        confirmed = self._confirmed | (self._reuse.confirmed_earlier(group) if self._reuse else set())
+        if confirmed and (alike := judge.in_doubt() & confirmed):
+            judge.add(record := ConfirmedRecord(group=group.id, differences=tuple(sorted(alike))))
             self._journal.append(record)
 
     def untraced(self) -> list[tuple[Group, Trial, set[str]]]:

@@ -18,8 +18,9 @@ from compatctl.masking.run import Masking
 from compatctl.plan.latencies import draw
 from compatctl.plan.plan import Plan
 from compatctl.plan.spec import Comparison, TrialSpec
+from compatctl.plan.specs import spec_of
 from compatctl.plan.trials import Group
-from compatctl.records.trial import CauseRecord, TrialRecord
+from compatctl.records.trial import CauseRecord, ConfirmedRecord, TrialRecord
 from compatctl.store.controls import ControlStore, record_key
 from compatctl.values import hash_value
 
@@ -53,6 +54,7 @@ class Reuse:
         # By the day too, so that a nightly run comes to check every record.
         self._sample = sample_of([each for each in groups if each.kind != "sample"], plan.id, str(date.today()))
         self._distrusted_apps: set[str] = set()
+        self._plan = plan
 
     def trim(self) -> None:
         for store in set(self._stores.values()):
@@ -85,6 +87,26 @@ class Reuse:
         yield from rest(judge)
         self._store(judge, group, store, keys, stored)
         return judge
+
+    def confirmed_earlier(self, group: Group) -> set[tuple[str, str]]:
+        """What the subject's last run confirmed in this group, whichever version of the subject that was."""
+        store = None if self._only_stores else self._stores.get(group.row.app)
+        record = store and store.get(self._key_of_confirmed(group), ConfirmedRecord)
+        return set(record.differences if record else ())
+
+    def note_confirmed(self, group: Group, differences: Collection[tuple[str, str]]) -> None:
+        if not (store := self._stores.get(group.row.app)):
+            return
+        if differences:
+            record = ConfirmedRecord(group=group.id, differences=tuple(sorted(differences)))
+            store.put(self._key_of_confirmed(group), record)
+        else:
+            store.drop(self._key_of_confirmed(group))
+
+    def _key_of_confirmed(self, group: Group) -> str:
+        """By the control's key, so that it holds only for the same app, steps, browser and harness."""
+        control = next(trial for trial in group.trials if trial.is_control)
+        return self._key(spec_of(self._plan, control), "confirmed", self._plan.subject.name)
 
     def causes(self, spec: TrialSpec, names: Collection[str], search: Task[CauseRecord]) -> Task[CauseRecord]:
         """The search changes no verdict, so it is made once for the same subject and differences."""

@@ -229,7 +229,7 @@ class RetryRecord(JournalLine):
 
 
 class ConfirmedRecord(JournalLine):
-    """Those of a group's differences that other groups of the run have confirmed."""
+    """Those of a group's differences that other groups, or the same one in an earlier run, have confirmed."""
 
     kind: Literal["confirmed"] = "confirmed"
     group: str

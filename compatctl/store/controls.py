@@ -1,4 +1,4 @@
-"""Records of controls, and of searches for causes, which a later run may take in place of the same trials."""
+"""Controls, confirmed differences and searches for causes, which a later run may take in place of the same trials."""
 
 import gzip
 import os
@@ -12,14 +12,14 @@ from compatctl.builders.cache import CONTROLS, cache_root
 from compatctl.builders.files import list_files
 from compatctl.builders.hashing import hash_files
 from compatctl.plan.spec import TrialSpec
-from compatctl.records.trial import CauseRecord, TrialRecord
+from compatctl.records.trial import CauseRecord, ConfirmedRecord, TrialRecord
 from compatctl.store.folder import write_atomically
 from compatctl.values import hash_value
 
 MOST_BYTES = 256_000_000
 PUTS_BETWEEN_TRIMS = 2000
 
-Record = TypeVar("Record", TrialRecord, CauseRecord)
+Record = TypeVar("Record", TrialRecord, CauseRecord, ConfirmedRecord)
 
 
 @cache
@@ -44,7 +44,7 @@ class ControlStore:
             return record
         return None
 
-    def put(self, key: str, record: TrialRecord | CauseRecord) -> None:
+    def put(self, key: str, record: Record) -> None:
         with suppress(OSError):
             write_atomically(self._file(key), gzip.compress(record.model_dump_json(exclude_defaults=True).encode(), 1))
         self._puts += 1

@@ -101,8 +101,12 @@ class Resources:
                 self._browsers.append(self._current[driver])
             self._current[driver].tabs += 1
             borrowed = self._current[driver]
-        for idle in [other for other in self._browsers if other.tabs == 0]:
-            await self._retire(idle)
+        # Each app's boot checks go back and forth between two of Chromium's kinds, so one of those may wait.
+        idle = [other for other in self._browsers if other.tabs == 0]
+        waiting = [each for each in idle if isinstance(each.browser, DevtoolsBrowser) and not each.is_spent][-1:]
+        for other in idle:
+            if other not in waiting:
+                await self._retire(other)
         return borrowed
 
     async def return_browser(self, shared: SharedBrowser) -> None:

@@ -93,6 +93,21 @@ def test_wrong_controls_convict_nobody_and_are_dropped(again, cache):
     assert reused(again("idle")) == 2
 
 
+def test_a_fault_that_the_last_run_confirmed_takes_two_attempts_and_a_new_one_takes_all(again, tmp_path):
+    def attempts(entry, *flags):
+        write_subject(tmp_path / "subjects/growing", entry)
+        ran = again("growing", "--scenarios", "one", "--seeds", 1, *flags)
+        assert ran.code == 1, ran.output
+        assert sum(not each.get("is_reused") and "/off" in each["id"] for each in ran.trials) >= 2
+        return max(each["attempt"] for each in ran.trials)
+
+    renames = "onclick = () => (document.title = 'Mine');"
+    assert attempts(renames) > 2
+    assert attempts(f"{renames} self.version = 2;") == 2
+    assert attempts(renames, "--fresh-controls") > 2
+    assert attempts(f"{renames} onmousedown = ({{ target }}) => target.append('!');") > 2
+
+
 def test_a_failure_rests_on_fresh_controls_and_runs_first_next_time(again, tmp_path, cache):
     write_subject(tmp_path / "subjects/late", "let n = 0; onclick = () => n++ && (document.title = 'Mine');")
     ran = again("late")
