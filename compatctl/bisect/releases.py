@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from compatctl.bisect.evidence import Observed, Sighting, observe, sought_between
+from compatctl.bisect.evidence import Observed, Sighting, Values, observe, sought_between
 from compatctl.bisect.search import Boundary, Mark, search, versions_between
 from compatctl.builders.packages import looks_like_path
 from compatctl.builders.registry import published_versions, resolve_version
@@ -87,24 +87,21 @@ def _search(
     releases: Releases, versions: list[str], names: Collection[str], ids: Sequence[str], out: Path, *, finds_fix: bool
 ) -> tuple[Exit, list[str]]:
     bad = releases.run(versions[-1], releases.selection, out, traces_causes=True)
-    wanted = {
-        *names,
-        *(name for each in releases.summaries[versions[-1]].causes_named(ids) for name in each.differences),
-    }
+    of_causes = {name for each in releases.summaries[versions[-1]].causes_named(ids) for name in each.differences}
     good = releases.run(versions[0], releases.selection, out)
-    sought = {sighting for sighting in sought_between(good, bad) if not wanted or sighting[1] in wanted}
+    sought = _asked_for(good, bad, names, of_causes)
     if not sought:
         return _without_a_difference(versions, good, bad, names)
 
     causes = releases.summaries[versions[-1]].causes
     releases.session.say("\n".join(["Looking for:", *_described(causes, bad, sought)]))
     seen = {versions[-1]: bad}
-    marks = {versions[0]: good.mark(sought), versions[-1]: bad.mark(sought)}
+    marks = {versions[0]: good.mark(sought, good), versions[-1]: bad.mark(sought, good)}
 
     def judge(version: str) -> Mark:
         try:
             seen[version] = releases.run(version, _narrowed(releases.selection, sought), out)
-            marks[version] = seen[version].mark(sought)
+            marks[version] = seen[version].mark(sought, good)
         except UsageError as error:
             marks[version] = "skip", str(error).splitlines()[0]
         releases.session.say(f"{version}: {marks[version][0]}")
@@ -118,8 +115,17 @@ def _search(
     return Exit.INCONCLUSIVE if boundary.skipped else Exit.PASSED, [*tried, "", *conclusion, *changed]
 
 
-def _described(causes: Sequence[Cause], observed: Observed, sought: Collection[Sighting]) -> Iterator[str]:
-    shown = {name for _, name in observed.confirmed.intersection(sought)}
+def _asked_for(good: Observed, bad: Observed, names: Collection[str], of_causes: Collection[str]) -> Values:
+    """A difference that is asked for by name counts with any values, if the good end lacks it altogether."""
+    new = sought_between(good, bad)
+    wanted = {each: new[each] for each in new if not (names or of_causes) or each[1] in (*names, *of_causes)}
+    # An old fault's values may change with each release, as a minified name in an error does.
+    wholly_new = {each: set() if each[1] in names else wanted[each] for each in wanted if each not in good.confirmed}
+    return wholly_new or wanted
+
+
+def _described(causes: Sequence[Cause], observed: Observed, sought: Values) -> Iterator[str]:
+    shown = observed.names_among(sought)
     for cause in causes:
         if own := shown.intersection(cause.differences):
             # Its title may tell of a difference that the good end has too.
@@ -140,7 +146,7 @@ def _narrowed(selection: Selection, sought: Collection[Sighting]) -> Selection:
 def _without_a_difference(
     versions: list[str], good: Observed, bad: Observed, names: Collection[str]
 ) -> tuple[Exit, list[str]]:
-    unsettled = {cell for cell, _ in bad.confirmed - good.confirmed}
+    unsettled = {cell for cell, _ in sought_between(replace(good, doubts={}), bad)}
     doubts = [f"{versions[0]}, {cell.cell}: {why}" for cell, why in good.doubts.items() if cell in unsettled]
     doubts += [f"{versions[-1]}, {cell.cell}: {why}" for cell, why in bad.doubts.items()]
     if doubts:

@@ -77,7 +77,8 @@ class TerminalProgress(Progress):
             with self._bar if err.is_terminal else nullcontext():
                 yield
         finally:
-            say(f"Ran {counted(self._done, 'trial')} in {duration(time.monotonic() - self._started)}.")
+            took = duration(time.monotonic() - self._started)
+            say(f"Ran {counted(self._done, 'trial')} in {took}, boot checks and re-runs included.")
 
     def expect(self, trials: int, expected_s: float) -> None:
         self._trials, self._expected_s = self._trials + trials, self._expected_s + expected_s

@@ -96,7 +96,9 @@ def bisect(
     flags: Flags,
     good: Annotated[str, flag("Search", "VERSION", "One without the fault. If it is the newer, the fix is sought.")],
     bad: Annotated[str, flag("Search", "VERSION", "One with the fault.")],
-    difference: Annotated[list[str] | None, flag("Search", "NAME", "Look only for this difference.")] = None,
+    difference: Annotated[
+        list[str] | None, flag("Search", "NAME", "Look only for this difference, whatever its values.")
+    ] = None,
     cause: Annotated[list[str] | None, flag("Search", "ID", "Look only for this cause.")] = None,
     prereleases: Annotated[bool, flag("Search", None, "Also try prereleases.", "--prereleases")] = False,
 ) -> None:

@@ -89,7 +89,7 @@ def notices(summary: Summary) -> Iterator[str]:
         yield f"This is shard {summary.shard.index} of {summary.shard.count}. Its verdict covers its own slice only."
     if is_unfinished(summary):
         ran = share(summary.trials.completed, summary.trials.planned, "trial")
-        yield f"This run is unfinished: {ran} ran before it stopped, as one does at a time limit or with --fail-fast."
+        yield f"This run is unfinished: {ran} ran. A time limit, --fail-fast or a missing shard leaves a run so."
     if summary.activity.none_seen and summary.verdict != "fail":
         yield "No activity seen: the subject replaced no browser API and sent nothing, so a pass may say little."
     if summary.fail_on != "edge":
@@ -188,7 +188,8 @@ def clock_sample(summary: Summary) -> str:
     if not sample or not sample.compared:
         return NOT_MEASURED
     missing = sample.planned - sample.compared
-    rest = f"; {missing:,} more could not be compared" if missing > 0 else ""
+    why = " in this shard alone" if summary.shard else ""
+    rest = f"; {missing:,} more could not be compared{why}" if missing > 0 else ""
     return f"{share(sample.agreed, sample.compared, 'trial')} agreed{rest}"
 
 

@@ -34,7 +34,8 @@ JUDGING = (
     "One comparer learns from all controls whether a key is steady or varies. With the subject a steady key must be "
     "equal. A varying one must stay within what the controls do: present if they always have it, and of the same kind.",
     "What differs is tried again. A fail needs the same difference at least 4 times, and more where controls show it "
-    "too or where much else varies. A cause is the earliest key that differs.",
+    "too or where much else varies. Twice is enough for one that another cell or the last run has confirmed.",
+    "A cause is the part of the subject whose undoing ends some differences, together with their kind of change.",
     "There is no verdict if the harness or a control broke, the subject was not active, the app never worked or was "
     "never used, or what the steps were for varies between the controls.",
 )

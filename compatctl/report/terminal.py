@@ -203,8 +203,8 @@ def _matrix(summary: Summary) -> Iterator[RenderableType]:
         yield from (BLANK, table)
     legend = "ok: every mode passed. -: not planned."
     if any(state_of(cell) != "pass" for cell in summary.cells):
-        legend += f" Otherwise one mark for each of {', '.join(grid.modes)}:"
-        legend += " . pass, F fail, ? inconclusive, n not measured, k known difference."
+        legend += f" Other cells have a mark for each mode ({', '.join(grid.modes)})."
+        legend += " A dot is a pass, F a fail, ? inconclusive, n not measured and k a known difference."
     yield _text(legend, "dim")
 
 

@@ -53,7 +53,7 @@ def merge_shards(paths: Sequence[Path], into: Path, say: Callable[[str], None]) 
     if len(counts := {plan.shard and plan.shard.count for plan in plans}) == 1 and (of := counts.pop()):
         missing = set(range(1, of + 1)) - {plan.shard.index for plan in plans if plan.shard}
         if missing:
-            say(f"Missing shards: {', '.join(f'{index}/{of}' for index in sorted(missing))}.")
+            say(f"Of {of} shards, these are missing: {', '.join(f'number {index}' for index in sorted(missing))}.")
     return out
 
 

@@ -83,7 +83,7 @@ def test_merged_shards_give_the_cells_of_one_run(workspace, undisturbed):
 
 def test_a_missing_shard_is_never_a_pass(workspace, tmp_path):
     merged = compatctl("merge", workspace / "shards/1", "--out", tmp_path / "merged")
-    assert (merged.returncode, "Missing shards: 2/2" in merged.stderr) == (3, True)
+    assert (merged.returncode, "missing: number 2." in merged.stderr) == (3, True)
 
 
 def test_an_empty_shard_passes_and_merges(workspace, tmp_path):

@@ -1,4 +1,5 @@
 import math
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -39,11 +40,23 @@ def test_versions_run_from_the_good_end_whichever_is_newer():
 
 
 def test_only_what_the_good_end_is_seen_to_lack_is_sought():
-    bad = Observed(frozenset({FAULT, OTHER}))
-    assert sought_between(Observed(frozenset({OTHER})), bad) == {FAULT}
-    assert sought_between(Observed(doubts={CELL: "it hung"}), bad) == set()
-    assert Observed(frozenset({OTHER})).mark({FAULT})[0] == "good"
-    assert Observed(frozenset({OTHER}), {CELL: "it hung"}).mark({FAULT})[0] == "skip"
+    bad, sought = Observed({FAULT: {"a"}, OTHER: {"a"}}), {FAULT: {"a"}}
+    assert sought_between(Observed({OTHER: {"a"}}), bad) == sought
+    assert sought_between(Observed(doubts={CELL: "it hung"}), bad) == {}
+    assert Observed({OTHER: {"a"}}).mark(sought, Observed())[0] == "good"
+    assert Observed({OTHER: {"a"}}, {CELL: "it hung"}).mark(sought, Observed())[0] == "skip"
+
+
+def test_another_fault_in_the_same_place_is_not_taken_for_the_one_that_is_sought():
+    corrupts, loses = (
+        Observed({FAULT: {"a"}}),
+        Observed({FAULT: {"b"}}, {}, {FAULT[1]: SimpleNamespace(subject="gone")}),
+    )
+    sought = sought_between(Observed(), corrupts)
+    assert loses.mark(sought, Observed()) == ("skip", "check:fault differs in another way: gone")
+    assert loses.mark({FAULT: set()}, Observed())[0] == "bad"
+    assert sought_between(loses, corrupts) == sought
+    assert (loses.mark(sought, loses)[0], corrupts.mark(sought, loses)[0]) == ("good", "bad")
 
 
 @pytest.mark.slow
