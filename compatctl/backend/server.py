@@ -224,7 +224,7 @@ class TabServer:
 
 
 def _address(request: web.Request) -> str:
-    return f"{request.scheme}://{request.host}{request.path}"
+    return origin_of(request) + request.path
 
 
 def is_collector_call(collector_path: str | None, path: str) -> bool:

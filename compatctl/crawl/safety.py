@@ -52,7 +52,7 @@ def why_left_out(offer: Offer, screen: Screen, rules: Rules) -> str | None:
             return _reason(risk)
     if (offer.submits or offer.kind == "field") and any(each.type == "password" for each in form):
         if not signs_in(offer, screen):
-            return _reason("changes a password")
+            return "its form has a password field, and might change a password"
         if rules.is_signed_in:
             return "the crawl is signed in already"
     return None

@@ -10,7 +10,9 @@ from compatctl.judge.facets.tree import Forest
 from compatctl.plan.spec import Comparison
 from compatctl.records.trial import ApiCall, TrialRecord
 
-_REFUSALS = (401, 403, 404, 405, 407, 410, 429)
+MOST_NAMED = 3
+_NOT_SIGNED_IN = (401, 403)
+_REFUSALS = (*_NOT_SIGNED_IN, 404, 405, 407, 410, 429)
 """Any other status of 400 to 499 is an app's own answer to what was typed."""
 
 
@@ -52,7 +54,9 @@ def why_failing(comparison: Comparison, control: TrialRecord) -> str | None:
         how = Counter(failed.values()).most_common(1)[0][0]
         example = next(name for name in failed if failed[name] == how)
         kind = "pages" if of_pages else "calls"
-        return f"without the subject, {len(failed)} of the app's {len(calls)} {kind} failed: {example} {how}"
+        others = [name for name in failed if name != example][:MOST_NAMED]
+        also = f" (also failed: {', '.join(others)})" if others else ""
+        return f"without the subject, {len(failed)} of the app's {len(calls)} {kind} failed: {example} {how}{also}"
     return None
 
 
@@ -63,13 +67,14 @@ def are_most_calls_answered(records: Sequence[TrialRecord]) -> bool:
 
 
 def _outcomes(record: TrialRecord, *, of_pages: bool) -> dict[str, str | None]:
-    """How each call failed the first time that it was made, if it did."""
+    """How each call failed the first time that it was made, if it did. One that a sign-in then let through did not."""
     own = (each for each in record.other_calls or () if each.method != "MESSAGE")
     made = (e for e in takewhile(lambda call: call.fate != "held-back", own) if not (e.on_leave or e.staged))
-    outcomes: dict[str, str | None] = {}
+    telling: dict[str, ApiCall] = {}
     for call in (each for each in (*record.requests, *made) if each.is_page == of_pages):
-        outcomes.setdefault(f"{call.method} {call.path}", _how_it_failed(call, record))
-    return outcomes
+        if telling.setdefault(name := f"{call.method} {call.path}", call).status in _NOT_SIGNED_IN:
+            telling[name] = call
+    return {name: _how_it_failed(call, record) for name, call in telling.items()}
 
 
 def _how_it_failed(call: ApiCall, record: TrialRecord) -> str | None:
@@ -79,7 +84,7 @@ def _how_it_failed(call: ApiCall, record: TrialRecord) -> str | None:
         return "was refused by CORS; give an origin that the backend allows with --page-origin"
     if call.status is None:
         return "was never answered"
-    advice = "; sign in with --login" if call.status in (401, 403) else "; is its backend running?"
+    advice = "; give a --login that signs in" if call.status in _NOT_SIGNED_IN else "; is its backend running?"
     return f"got {call.status}{advice}" if call.status >= 500 or call.status in _REFUSALS else None
 
 

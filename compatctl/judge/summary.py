@@ -233,6 +233,8 @@ def _idle_networks(plan: Plan, pairs: Sequence[PairResult]) -> Iterator[str]:
 def _not_measured(plan: Plan) -> Iterator[str]:
     if plan.selection.clock == "real":
         yield "how late the page responds (the real clock does not tell)"
+    if plan.selection.rows and not plan.selection.boot_rows:
+        yield "first and second visits (no boot check was run)"
     if plan.targets:
         yield "pages that no flow reaches"
     if any(each.writes.held_back for each in plan.recorded.values()):

@@ -74,7 +74,8 @@ def answer(summary: Summary) -> str:
         return f"{failed} failed{why}." + (f" No verdict on {undecided}." if undecided else "")
     if undecided:
         reasons = (each.evidence.reason for each in summary.cells if each.verdict != "pass" and each.evidence)
-        why = next(reasons, "") if summary.check else ""
+        of_visits = (each.reason for each in summary.boot if each.verdict != "pass")
+        why = (next(reasons, "") or next(of_visits, "")) if summary.check else ""
         return sentence(f"Nothing failed, but there is no verdict on {undecided}{f': {clip(why, 500)}' if why else ''}")
     if not passed:
         return "Nothing was judged."

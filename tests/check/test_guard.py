@@ -98,7 +98,9 @@ async def test_what_a_page_sends_while_it_loads_and_queries_go_through(checked, 
         await page.ask("POST", "/rows")
         page.step()
         await page.ask("POST", "/graphql", json=SAVE | {"operationName": "Read"})
-    assert (server.writes, page.held_back) == (["POST /visit", "POST /rows", "POST /graphql"], [])
+        await page.ask("PROPFIND", "/files")
+    assert (server.asked[-1], page.held_back) == ("PROPFIND /files", [])
+    assert server.writes[:3] == ["POST /visit", "POST /rows", "POST /graphql"]
 
 
 async def test_a_page_that_an_action_opened_cannot_finish_that_action_while_it_loads(checked, serve):

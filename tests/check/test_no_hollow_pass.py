@@ -58,6 +58,22 @@ def test_an_app_whose_calls_fail_is_inconclusive(check, serve, harmless):
     assert (ran.code, "2 of the app's 2 calls failed" in ran.output, "503" in ran.output) == (3, True, True), ran.output
 
 
+def test_a_call_that_is_refused_only_until_the_sign_in_has_not_failed(check, serve, harmless, tmp_path):
+    page = """<!doctype html><button>Sign in</button><p></p><script>
+      const ask = async (headers) => (await fetch("/api/me", { headers })).text();
+      ask({}).then(() => fetch("/api/extras"));
+      document.querySelector("button").onclick = async () =>
+        (document.querySelector("p").textContent = await ask({ Authorization: "Basic YWRhOmFkYQ==" }));
+    </script>"""
+
+    def me(request):
+        return web.Response(text="Ada") if "Authorization" in request.headers else web.Response(status=401)
+
+    server = serve({"/": page, "/api/me": me, "/api/extras": lambda _: web.Response(status=404)})
+    ran = check(server.address, "--subject", harmless, "--flow", "show.yaml")
+    assert (ran.code, "no boot check was run" in " ".join(ran.output.split())) == (0, True), ran.output
+
+
 @pytest.mark.slow
 def test_an_app_whose_calls_are_never_answered_is_inconclusive(check, serve, harmless):
     server = serve({"/": LIST, "/api/rows": lambda _: asyncio.Future(), "/api/tags": lambda _: asyncio.Future()})

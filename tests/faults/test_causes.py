@@ -90,7 +90,7 @@ def test_a_request_that_a_check_makes_is_traced_with_it(tmp_path, monkeypatch):
     moves = 'window.fetch = ((own) => (to, init) => own(init?.method === "PUT" ? "/absent" : to, init))(fetch);'
     ran = run(tmp_path / "run", "--subject", write_subject(tmp_path / "moves", moves), *FLOW, "two", env=TRACING)
     search = json.loads((ran.folder / "trials.jsonl").read_text().splitlines()[-1])
-    assert search["members"] == {"check:moved": ["fetch"], "request:app-server": ["fetch"]}
+    assert search["members"] == {"check:moved": ["fetch"], "request:app-server PUT /absent": ["fetch"]}
 
 
 SNIPPET = """<!-- Paste this into your page. -->

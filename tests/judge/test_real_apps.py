@@ -173,7 +173,7 @@ def test_a_crawl_that_did_not_get_past_the_sign_in_is_no_pass():
     refused = node("main", node("h1", "Home"), "Wrong password")
     trial = visit(SCREENS[0], refused, refused, calls=[called("POST /login", body={"user": "a"}, status=401)])
     [cell] = judged(trial, trial).cells
-    assert (cell.verdict, "sign in with --login" in cell.evidence.reason) == ("inconclusive", True)
+    assert (cell.verdict, "give a --login that signs in" in cell.evidence.reason) == ("inconclusive", True)
 
 
 def test_a_trial_that_went_past_a_limit_of_the_harness_is_no_pass():

@@ -2,8 +2,10 @@ import base64
 import random
 
 import pytest
+from aiohttp import web
 
 from compatctl.measure.cost.judge import figures
+from tests.check.servers import Server, serving
 from tests.measure.support import Measured
 from tests.support import compatctl, write_files, write_subject
 
@@ -37,3 +39,15 @@ def test_known_costs_are_measured_over_a_load_and_a_flow(tmp_path):
     assert (found["load", "uploaded_kb"].verdict, found["add", "uploaded_kb"].verdict) == ("pass", "fail")
     assert found["add", "steps_cpu_ms"].shift.is_certain
     assert found["add", "steps_cpu_ms"].shift.added > found["add", "slowest_step_ms"].shift.added > 0
+
+
+@pytest.mark.slow
+def test_the_first_load_of_a_running_app_is_weighed(tmp_path):
+    page, script = "<!doctype html><h1>App</h1><script src=/app.js></script>", f"self.ballast = '{BALLAST}';"
+    server = Server({"/": page, "/app.js": lambda _: web.Response(text=script, content_type="text/javascript")})
+    subject = write_subject(tmp_path / "big", script, budgets={"first_load_js_kb": 10})
+    with serving(server.application) as address:
+        ran = compatctl("measure", "cost", address, "--subject", subject, "--repeats", 3, "--out", "out", cwd=tmp_path)
+    measured = Measured(tmp_path / "out", ran.returncode, ran.stdout + ran.stderr)
+    [size] = (each for each in figures(measured.plan, measured.records())[0] if each.metric.name == "first_load_js_kb")
+    assert (size.shift.added, size.verdict) == (pytest.approx(20, rel=0.1), "fail"), measured.output

@@ -9,7 +9,8 @@ from pydantic import JsonValue
 
 from compatctl.records.recording import SOCKET
 
-_READS = ("GET", "HEAD", "OPTIONS", SOCKET)
+_READS = ("GET", "HEAD", "OPTIONS", "QUERY", "PROPFIND", "REPORT", "SEARCH", SOCKET)
+"""The methods that HTTP and WebDAV define as safe."""
 _OF_GRAPHQL = {"query", "variables", "operationName", "extensions", "id"}
 _NAMES_THE_ACTION = re.compile(r"_?(method|action|op|operation|operationName|command|cmd|type|intent|event|do)")
 _LONGEST_ACTION = 80

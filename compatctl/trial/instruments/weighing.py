@@ -27,7 +27,7 @@ class Served:
         body = response.body if isinstance(response, web.Response) and isinstance(response.body, bytes) else b""
         kind = response.headers.get("Content-Type", "")
         return Served(
-            url=f"{request.scheme}://{request.host}{request.rel_url.raw_path_qs}",
+            url=f"{request.url.origin()}{request.rel_url.raw_path_qs}",
             is_script="script" in kind,
             body=body,
             needs_gzip=bool(body and _COMPRESSIBLE.search(kind)) and "Content-Encoding" not in response.headers,
