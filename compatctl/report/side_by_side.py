@@ -1,16 +1,24 @@
 """Several subjects' runs on one page."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from compatctl.judge.impact import GRAVEST_FIRST
 from compatctl.records.section import Section
-from compatctl.records.summary import Summary
-from compatctl.report.blocks import Block, Chapter, Code, Headline, Mark, Paragraph, Table, Text
+from compatctl.records.summary import RealApp, Summary
+from compatctl.report.blocks import Block, Bullets, Chapter, Code, Headline, Mark, Paragraph, Table, Text
 from compatctl.report.causes import CAUSE_COLUMNS, MOST_DESCRIBED, cause_row, legend
 from compatctl.report.headline import coverage, notices
 from compatctl.report.markdown import document
+from compatctl.report.real_apps import has_only_real_apps
 from compatctl.report.wording import NOT_MEASURED, counted, subject_name
+from compatctl.values import worst
+
+OVERVIEW_COLUMNS = (
+    *("Subject", "Verdict", *(f"Causes: {impact}" for impact in GRAVEST_FIRST)),
+    *("Patched members", "Of those, not exercised", "Kinds of listener", "Hash"),
+)
 
 
 class Run(NamedTuple):
@@ -19,39 +27,51 @@ class Run(NamedTuple):
 
 
 def side_by_side(runs: Sequence[Run]) -> str:
-    summaries = [run.summary for run in runs]
-    names = [subject_name(each.subject) for each in summaries]
-    warnings = [f"{name}: {text}" for name, each in zip(names, summaries, strict=True) for text in notices(each)]
-    if len({coverage(each) for each in summaries}) > 1:
+    """Where other runs are of scripted apps, one of real apps gets a chapter and stays out of their table."""
+    warnings = [f"{_name(run)}: {text}" for run in runs for text in notices(run.summary)]
+    alike = [run for run in runs if not has_only_real_apps(run.summary)] or runs
+    covered = {coverage(run.summary) for run in alike}
+    if len(covered) > 1:
         warnings.append("These runs do not cover the same, so their counts cannot be set against each other.")
-    blocks: list[Block] = [Table(("", *names), list(_overview(summaries))), Paragraph(legend(GRAVEST_FIRST))]
-    chapters = [
-        Chapter("overview", "Causes and footprint", blocks),
-        *_measured(runs, names),
-        *(Chapter("causes", name, _causes(each)) for name, each in zip(names, summaries, strict=True)),
-    ]
+        scope: Block = Bullets([f"{_name(run)}: {coverage(run.summary)}" for run in alike])
+    else:
+        scope = Paragraph(f"Each run covers {covered.pop()}.")
+    overview = [Table(OVERVIEW_COLUMNS, [_overview(run) for run in alike]), Paragraph(legend(GRAVEST_FIRST)), scope]
+    chapters = [Chapter("overview", "Causes and footprint", overview), *_measured(runs, [*map(_name, runs)])]
+    for run in runs:
+        if has_only_real_apps(run.summary) and not run.summary.check:
+            blocks: list[Block] = [_real_apps(run.summary), *_causes(run.summary)]
+            chapters.append(Chapter("causes", f"{_name(run)} on real apps", blocks))
+        else:
+            chapters.append(Chapter("causes", _name(run), _causes(run.summary)))
     return document(Headline("Side by side", None, "", warnings, (), ()), chapters)
 
 
-def _overview(summaries: Sequence[Summary]) -> Iterator[list[Text]]:
-    def row(label: str, value: Callable[[Summary], Text | int | None]) -> list[Text]:
-        values = map(value, summaries)
-        return [label, *(NOT_MEASURED if v is None else f"{v:,}" if isinstance(v, int) else v for v in values)]
+def _name(run: Run) -> str:
+    return subject_name(run.summary.subject)
 
-    def count(items: Sequence[object] | None) -> int | None:
-        return None if items is None else len(items)
 
-    def causes(impact: str) -> Callable[[Summary], int | None]:
-        # The first release found no causes.
-        return lambda run: sum(each.impact == impact for each in run.causes) if run.has_causes_measured else None
+def _overview(run: Run) -> list[Text]:
+    summary, impacts = run.summary, Counter(cause.impact for cause in run.summary.causes)
+    listeners = summary.footprint.listeners if summary.footprint else None
+    # The first release found no causes.
+    counts = [impacts[impact] if summary.has_causes_measured else None for impact in GRAVEST_FIRST]
+    counts += [
+        None if each is None else len(each)
+        for each in (summary.coverage.patched, summary.coverage.not_exercised, listeners)
+    ]
+    figures = (NOT_MEASURED if count is None else f"{count:,}" for count in counts)
+    return [_name(run), Mark(summary.verdict), *figures, Code(summary.subject.hash[:12])]
 
-    yield row("Verdict", lambda run: Mark(run.verdict))
-    yield from (row(f"Causes of impact {impact}", causes(impact)) for impact in GRAVEST_FIRST)
-    yield row("Patched members", lambda run: count(run.coverage.patched))
-    yield row("Of those, not exercised", lambda run: count(run.coverage.not_exercised))
-    yield row("Kinds of listener", lambda run: count(run.footprint.listeners if run.footprint else None))
-    yield row("Coverage", coverage)
-    yield row("Hash", lambda run: Code(run.subject.hash[:12]))
+
+def _real_apps(summary: Summary) -> Table:
+    def row(app: RealApp) -> list[Text]:
+        verdicts = [each.verdict for each in summary.cells if each.app == app.name]
+        verdicts += [each.verdict for each in summary.boot if each.app == app.name]
+        mark = Mark(worst(verdicts) if verdicts and not app.problem else "not-measured")
+        return [Code(app.name), summary.titles.get(app.name, ""), mark]
+
+    return Table(("App", "What it is", "Verdict"), [*map(row, summary.real_apps)])
 
 
 def _measured(runs: Sequence[Run], names: Sequence[str]) -> Iterator[Chapter]:

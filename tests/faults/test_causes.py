@@ -50,8 +50,11 @@ def test_subjects_are_set_side_by_side(ran, tmp_path):
     cost = json.dumps({"title": "Cost", "lead": "", "tables": [table]})
     write_files(tmp_path, {"summary.json": other, "sections/cost.json": cost})
     page = compatctl("compare", ran.folder, tmp_path).stdout.splitlines()
-    rows = ["Verdict | **FAIL** | pass", "Causes of impact app | 2 | 0", "Causes of impact api | 1 | 1"]
-    assert {f"| {row} |" for row in (*rows, "size | not measured | +7 KB")} <= set(page), page
+    assert [row.split(" | ")[1:4] for row in page if row.endswith(f"`{ran.summary['subject']['hash'][:12]}` |")] == [
+        ["**FAIL**", "2", "1"],
+        ["pass", "0", "1"],
+    ]
+    assert "| size | not measured | +7 KB |" in page
 
 
 def test_every_report_leads_with_them_and_is_the_same_when_made_again(ran):

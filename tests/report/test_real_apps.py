@@ -1,6 +1,7 @@
 """What each format says of real apps: their writes, their coverage, and the commands that go further."""
 
 import html
+import re
 import shlex
 from pathlib import Path
 from xml.etree import ElementTree
@@ -20,6 +21,7 @@ from compatctl.records.summary import (
 )
 from compatctl.report.context import ReportContext
 from compatctl.report.files import render_all
+from compatctl.report.side_by_side import Run, side_by_side
 from compatctl.report.terminal import terminal_report
 from compatctl.report.wording import whole_percent
 from tests.report.made_up import DOUBT, PASS, boot, cell, failing, summary
@@ -250,3 +252,11 @@ def test_a_boot_check_says_what_differed_and_both_values():
 def test_the_method_is_that_of_the_release_that_judged(rules, words):
     told = {each: words in results(summary(cell(), rules=each)) for each in (1, 2, 3)}
     assert [each for each, has_them in told.items() if has_them] == [rules]
+
+
+def test_a_run_of_real_apps_stands_apart_from_the_subjects_that_are_set_side_by_side():
+    real, scripted = several_apps(), summary(cell())
+    page = side_by_side([Run(scripted, ()), Run(real, ())])
+    assert (page.count(f"`{real.subject.hash[:12]}` |"), "do not cover the same" in page) == (1, False)
+    apps = re.findall(r"^\| `(\w+)` \|.*\| \**([\w ]+)\** \|$", page.partition("on real apps")[2], re.MULTILINE)
+    assert apps == [("wiki", "pass"), ("shop", "FAIL"), ("mail", "not measured")]
