@@ -24,8 +24,12 @@ PYTEST = $(WITH_NODE) $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadsc
 test: lint
 	$(PYTEST) -m "not slow"
 
+# In one process this test alone would take over an hour.
+EACH_REAL_APP = tests/real_apps/test_real_apps.py::test_an_app_passes_with_a_subject_that_wraps_much_and_fails_with_each_harm
+
 test-all: lint
-	$(PYTEST)
+	$(PYTEST) --deselect $(EACH_REAL_APP)
+	$(PYTEST) --dist load --maxschedchunk 1 $(EACH_REAL_APP)
 
 test-quick: .venv/.installed-dev node_modules/.package-lock.json
 	@$(MAKE) --no-print-directory --jobs 2 lint-harness tests-without-browser

@@ -36,7 +36,8 @@ def side_by_side(runs: Sequence[Run]) -> str:
         scope: Block = Bullets([f"{_name(run)}: {coverage(run.summary)}" for run in alike])
     else:
         scope = Paragraph(f"Each run covers {covered.pop()}.")
-    overview = [Table(OVERVIEW_COLUMNS, [_overview(run) for run in alike]), Paragraph(legend(GRAVEST_FIRST)), scope]
+    table = Table(OVERVIEW_COLUMNS, [_overview(run) for run in alike])
+    overview: list[Block] = [table, Paragraph(legend(GRAVEST_FIRST)), scope]
     chapters = [Chapter("overview", "Causes and footprint", overview), *_measured(runs, [*map(_name, runs)])]
     for run in runs:
         if has_only_real_apps(run.summary) and not run.summary.check:
