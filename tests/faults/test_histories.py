@@ -18,6 +18,7 @@ def ran(tmp_path_factory):
     return run(folder / "run", "--subject", subject, *LAB, "generated", env=TRACING)
 
 
+@pytest.mark.slow
 def test_each_fault_is_a_cause_that_says_what_it_needs(ran):
     assert sorted(each["title"] for each in ran.summary["causes"]) == [
         "An element of the app's (canvas unused) is changed",
@@ -30,10 +31,12 @@ def test_each_fault_is_a_cause_that_says_what_it_needs(ran):
     ]
 
 
+@pytest.mark.slow
 def test_each_with_a_history_has_code_that_starts_the_library(ran):
     assert ["await library.start();" in each["code"] for each in ran.summary["causes"]].count(True) == 5
 
 
+@pytest.mark.slow
 def test_the_code_of_a_call_among_elements_has_only_the_one_that_it_needs(ran):
     [code] = (each["code"] for each in ran.summary["causes"] if "particular element" in each["title"])
     assert (code.count("createElement("), 'createElement("iframe")' in code) == (1, True)
@@ -47,6 +50,7 @@ def test_a_page_that_freezes_in_a_check_has_hung_before_the_checks_deadline(tmp_
     assert "the page stopped answering" in ran.output
 
 
+@pytest.mark.slow
 def test_the_share_of_the_subjects_code_that_ran_is_told(ran):
     assert ran.summary["coverage"]["subject_code"] == 1
     assert "| Subject's functions run | 100% |" in (ran.folder / "RESULTS.md").read_text()

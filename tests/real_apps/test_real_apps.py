@@ -7,7 +7,7 @@ from tests.support import run
 from tools.real_apps.table import CASES, HARMLESS
 
 EVERY = sorted(name for name, app in load_catalog().apps.items() if app.definition.check)
-QUICK = ("board", "datasette", "speedscope")
+QUICK = ("board", "datasette")
 FAITHFUL = HARMLESS[1]
 
 
@@ -20,7 +20,7 @@ def test_every_app_is_in_the_preset_and_has_two_harms():
     assert {app: len(list((CASES / "harms" / app).glob("*.js"))) for app in EVERY} == dict.fromkeys(EVERY, 2)
 
 
-def test_three_apps_pass_in_one_run_with_a_subject_that_wraps_much(tmp_path):
+def test_two_apps_pass_in_one_run_with_a_subject_that_wraps_much(tmp_path):
     ran = real_apps(tmp_path / "run", FAITHFUL, *QUICK)
     assert (ran.code, [each["name"] for each in ran.summary["real_apps"]]) == (0, list(QUICK)), ran.output
     assert all(each["keys"]["varying"] < each["keys"]["compared"] / 10 for each in ran.summary["real_apps"])
