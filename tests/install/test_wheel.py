@@ -1,4 +1,5 @@
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -91,12 +92,12 @@ def installed(wheel, tmp_path_factory):
     shutil.copytree(ROOT / "examples", home / "examples")
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {"COLUMNS": "200"}
 
-    def call(line, exits=0):
+    def call(line, *exits):
         program, *words = shlex.split(line)
         ran = subprocess.run(
             [home / "venv/bin" / program, *words], cwd=home, env=environment, capture_output=True, text=True
         )
-        assert ran.returncode == exits, ran.stdout + ran.stderr
+        assert ran.returncode in (exits or (0,)), ran.stdout + ran.stderr
         return ran.stdout
 
     call.home = home
@@ -126,7 +127,12 @@ def test_the_install_checks_an_app(installed):
 
 def test_the_install_explores_measures_and_times(installed):
     assert "overwrote-newer" in installed(f"compatctl explore {PLAIN} --scenarios a", 1)
-    installed("compatctl measure cost --apps plain-html --mode observe --repeats 3 --out cost")
+    cost = installed("compatctl measure cost --apps plain-html --mode observe --repeats 3 --out cost", 0, 3)
+    assert re.search(r"first-load JavaScript \(KB\) .* \+[\d.]+ KB", cost)
+    # The harness times a loop before and after it slows the CPU, which a busy machine distorts.
+    gaps = re.findall("Not measured.*", cost)
+    assert all("the CPU was not 4 times slower" in gap for gap in gaps), cost
+    assert ("inconclusive" in cost) == bool(gaps), cost
     assert (installed.home / "cost/RESULTS.md").exists()
     assert "virtual" in installed("compatctl bench --apps plain-html --layers fetch --scenarios c --methods virtual")
 
