@@ -6,7 +6,8 @@ BIN := .venv/bin
 # A new enough Node and npm, whatever the system has.
 WITH_NODE = PATH="$$($(BIN)/python -m compatctl.builders.node):$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: demo test test-all test-quick results tests-without-browser lint lint-harness lint-apps setup setup-tests system-tools
+.PHONY: demo test test-all test-quick results tests-without-browser tests-of-each-real-app tests-of-each-harm \
+  lint lint-harness lint-apps setup setup-tests system-tools
 
 demo: setup
 	@$(BIN)/compatctl run --preset smoke
@@ -24,12 +25,19 @@ PYTEST = $(WITH_NODE) $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadsc
 test: lint
 	$(PYTEST) -m "not slow"
 
-# In one process this test alone would take over an hour.
+# In one process each of these would take over an hour. The harms mostly wait on the real clock, so they run beside the apps.
 EACH_REAL_APP = tests/real_apps/test_real_apps.py::test_an_app_passes_with_a_subject_that_wraps_much_and_fails_with_each_harm
+EACH_HARM = tests/verdicts/test_harms_under_check.py
 
 test-all: lint
-	$(PYTEST) --deselect $(EACH_REAL_APP)
-	$(PYTEST) --dist load --maxschedchunk 1 $(EACH_REAL_APP)
+	@$(MAKE) --no-print-directory --jobs 2 tests-of-each-real-app tests-of-each-harm
+	$(PYTEST) --deselect $(EACH_REAL_APP) --ignore $(EACH_HARM)
+
+tests-of-each-real-app:
+	$(PYTEST) --numprocesses 2 --dist load --maxschedchunk 1 $(EACH_REAL_APP)
+
+tests-of-each-harm:
+	$(PYTEST) --dist load --maxschedchunk 1 $(EACH_HARM)
 
 test-quick: .venv/.installed-dev node_modules/.package-lock.json
 	@$(MAKE) --no-print-directory --jobs 2 lint-harness tests-without-browser
