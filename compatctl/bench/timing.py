@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import psutil
 from tabulate import tabulate
 
-from compatctl.bench.whole_runs import first_and_second, whole_runs
+from compatctl.bench.whole_runs import whole_runs
 from compatctl.definitions.subject import CONTROL
 from compatctl.engine.messages import MOST_LANES
 from compatctl.engine.running import plan_from_options
@@ -61,18 +61,14 @@ class Cost:
         return self.cpu_s * 1000 / self.trials if self.trials else None
 
 
-def bench(session: Session, methods: Sequence[str]) -> str:
+def trial_methods_and_commands(methods: Sequence[str]) -> tuple[list[str], list[str]]:
     for name in methods:
         require_known(name, [*METHODS, WHOLE, *COMMANDS], "method", "--methods")
-    plan, of_trials = plan_from_options(session), [each for each in methods if each not in COMMANDS]
-    tables = [_by_method(session, plan, of_trials)] if of_trials else []
-    if len(of_trials) < len(methods):
-        session.stop_workers()
-        tables.append(first_and_second(session, plan, methods))
-    return "\n\n".join(tables)
+    return [name for name in methods if name not in COMMANDS], [name for name in methods if name in COMMANDS]
 
 
-def _by_method(session: Session, plan: Plan, methods: Sequence[str]) -> str:
+def by_method(session: Session, methods: Sequence[str]) -> str:
+    plan = plan_from_options(session)
     plan = plan.model_copy(update={"selection": plan.selection.model_copy(update={"modes": plan.selection.modes[-1:]})})
     if plan.selection.browser != "chromium" or not plan.selection.rows:
         raise UsageError("bench times scenarios in Chromium. Leave out --browser and --boot-only.")

@@ -12,6 +12,7 @@ from statistics import median
 from tabulate import tabulate
 
 from compatctl.engine.options import STORE_VARIABLE
+from compatctl.engine.running import plan_from_options
 from compatctl.engine.session import Session
 from compatctl.errors import UsageError
 from compatctl.plan.plan import Plan
@@ -59,8 +60,9 @@ def _of_the_plan(session: Session, plan: Plan) -> Iterator[WholeRun]:
     return (_timed(session, name, "run", given | flags) for name, flags in kinds.items())
 
 
-def first_and_second(session: Session, plan: Plan, commands: Collection[str]) -> str:
+def first_and_second(session: Session, commands: Collection[str]) -> str:
     """`pr` and a `check` of each selected real app, twice each. The first `pr` includes whatever it has to build."""
+    plan = plan_from_options(session)
     given = session.options.model_dump(mode="json", exclude_defaults=True, include=_OF_THE_SUBJECT)
     twice: dict[str, tuple[WholeRun, WholeRun]] = {}
     if "pr" in commands:

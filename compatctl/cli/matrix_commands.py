@@ -92,7 +92,15 @@ def bench(
     ] = "baseline,real,virtual,floor,whole,pr,check",
 ) -> None:
     """Time each method, whole runs, `pr` and a `check` of each real app in --apps. Keep the machine idle."""
-    from compatctl.bench import timing
+    from compatctl.bench.timing import by_method, trial_methods_and_commands
+    from compatctl.bench.whole_runs import first_and_second
 
-    with session_for(flags, preset=flags["preset"] or "reference", seeds=flags["seeds"] or 2) as session:
-        show(timing.bench(session, methods.split(",")))
+    of_trials, commands = trial_methods_and_commands(methods.split(","))
+    reference = {"preset": flags["preset"] or "reference", "seeds": flags["seeds"] or 2}
+    if of_trials:
+        with session_for(flags, **reference) as session:
+            show(by_method(session, of_trials))
+    if commands:
+        # None of the reference matrix's scenarios runs on a real app, so that preset would drop those in --apps.
+        with session_for(flags, **({} if flags["apps"] else reference)) as session:
+            show(first_and_second(session, commands))

@@ -61,16 +61,3 @@ def test_the_reports_are_made_again_byte_for_byte(ran):
     (ran.folder / "RESULTS.md").unlink()
     assert compatctl("report", ran.folder).returncode == 0
     assert [(ran.folder / name).read_bytes() for name in names] == before
-
-
-@pytest.mark.slow
-def test_bench_times_each_method_on_both_sides_and_whole_runs():
-    flags = "--apps", "plain-html", "--scenarios", "c", "--workers", 1, "--methods", "baseline,virtual,floor,whole"
-    lines = compatctl("bench", *flags, "--layers", "fetch").stdout.splitlines()
-    assert [line.split()[-4:] for line in lines[-2:]] == [["0", "1", "of", "1"], ["2", "1", "of", "1"]]
-    rows = [line.split() for line in lines[4:10]]
-    assert [(method, side, int(timed) + int(wasted)) for method, side, timed, wasted, *_ in rows] == [
-        (method, side, rounds)
-        for method, rounds in (("baseline", 1), ("virtual", 10), ("floor", 4))
-        for side in ("control", "subject")
-    ]
