@@ -9,14 +9,17 @@ const MOST_CHANGES = 100000;
 const LOOK_PROPERTIES = ["color", "backgroundColor", "fontSize", "opacity", "filter", "transform"];
 /** Stands for what an animation has hidden so far, until that is first seen. */
 const UNSEEN = "\0";
+/** The browser's own, taken before the page or a subject can wrap it. */
+const listen = EventTarget.prototype.addEventListener;
 
 /** @typedef {{ path: string, kind: string, locator: string, facet: string, values: [number, string | null][], look?: string }} Slot */
 
 /** An animation's frames come in real time, so what they show cannot be compared. */
 function animated() {
-  const effects = document.getAnimations().flatMap(({ playState, effect }) => (playState === "running" ? [/** @type {KeyframeEffect} */ (effect)] : []));
+  const running = document.getAnimations().filter(({ playState }) => playState === "running");
+  const effects = running.map(({ effect }) => /** @type {KeyframeEffect} */ (effect));
   const ofLook = effects.filter((effect) => effect.getKeyframes().some((frame) => LOOK_PROPERTIES.some((name) => name in frame)));
-  return { isAnything: effects.length > 0, targets: ofLook.map(({ target }) => target) };
+  return { running, targets: ofLook.map(({ target }) => target) };
 }
 
 /** What it shows now, or while that is null what it last showed. @param {Slot} slot @param {string | null} look */
@@ -56,7 +59,9 @@ export function watchScreens(rootSelector, now, later) {
       absent.delete(slot);
       change(slot, at, describe(slot));
     };
-    const { isAnything, targets } = animated();
+    const { running, targets } = animated();
+    // An animation's end changes no DOM. Left to the idle sample, it would be timed by that and not by the page.
+    for (const animation of running) for (const type of ["finish", "cancel"]) listen.call(animation, type, sampleSoon);
     for (const { element, path, kind, locator, inRoot } of all) {
       const text = ownText(element);
       if (inRoot ? !isVisible(element) : !contains(element, root) && !paints(element)) continue;
@@ -66,7 +71,7 @@ export function watchScreens(rootSelector, now, later) {
       });
     }
     const box = root?.getBoundingClientRect();
-    const position = box && !isAnything ? `the app at ${Math.round(box.left)},${Math.round(box.top)}` : null;
+    const position = box && running.length === 0 ? `the app at ${Math.round(box.left)},${Math.round(box.top)}` : null;
     for (const [name, value] of Object.entries({ address: location.href, title: document.title, focus: focused(), position }))
       note({ path: name, kind: name, locator: name, facet: "page" }, (slot) => heldLook(slot, value));
     for (const slot of absent) change(slot, at, null);
@@ -87,7 +92,7 @@ export function watchScreens(rootSelector, now, later) {
 
   const whileIdle = () => later(() => (sampleSoon(), whileIdle()), Math.max(IDLE_SAMPLE_MS, IDLE_GAPS * gap));
   whileIdle();
-  for (const type of ["input", "click", "focusin", "focusout"]) addEventListener(type, sampleSoon, true);
+  for (const type of ["input", "click", "focusin", "focusout", "mouseover"]) listen.call(window, type, sampleSoon, true);
   // The very time of the first sample: a part that began a millisecond later would count as one that changes.
   let since = sample();
   return {
