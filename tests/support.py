@@ -13,10 +13,12 @@ WITH_BOOT = {"COMPATCTL_BOOT_CHECKS": "on"}
 
 
 def compatctl(*words, cwd=None, env=None, timeout=900):
+    # The apps inherit this, and NiceGUI starts differently when it sees that pytest is running.
+    outside_pytest = {name: value for name, value in os.environ.items() if name != "PYTEST_CURRENT_TEST"}
     finished = subprocess.run(
         [*COMMAND, *map(str, words)],
         cwd=cwd,
-        env=os.environ | {"COLUMNS": "200"} | (env or {}),
+        env=outside_pytest | {"COLUMNS": "200"} | (env or {}),
         capture_output=True,
         text=True,
         timeout=timeout,
