@@ -111,7 +111,9 @@ def test_a_har_file_answers_for_a_server_that_is_gone(check, tmp_path, harmless)
         page.get_by_label("Email").fill("a@example.com")
         page.get_by_role("button").click()
         page.get_by_placeholder("A note").fill("milk")
-        page.keyboard.press("Enter")
+        # The page does not read this answer, so it goes on before the HAR file has the body.
+        with page.expect_request_finished(lambda request: request.method == "POST" and request.url.endswith("/notes")):
+            page.keyboard.press("Enter")
         page.get_by_text("milk").wait_for()
         page.context.close()
     flags = "--har", "notes.har", "--flow", "add.yaml"
