@@ -31,7 +31,7 @@ def one_attempt(
     fresh, photograph = closely or 1 < attempt <= ATTEMPTS, closely or attempt == PHOTOGRAPHED
     orders = [
         Order(
-            spec=spec.but(waits_longer=True) if _waits_longer(spec, attempt) else spec,
+            spec=spec.but(shifts_readings=True) if _shifts_readings(spec, attempt) else spec,
             group=group,
             attempt=attempt,
             fresh=fresh,
@@ -59,12 +59,12 @@ def _gains_by_running_apart(spec: TrialSpec, attempt: int) -> bool:
     return spec.app.start is None and (spec.name.on_real_clock or (attempt > 1 and spec.clock == "virtual"))
 
 
-def _waits_longer(spec: TrialSpec, attempt: int) -> bool:
-    """A spinner that goes just as a step is read can fall on one side of the reading only with the subject.
+def _shifts_readings(spec: TrialSpec, attempt: int) -> bool:
+    """A timer that is due just as a step is read or taken can fall on one side of that only with the subject.
 
-    Two attempts in three therefore read later, on both sides. A harm shows at either moment, and such a spinner at one.
+    Two attempts in three therefore read at another moment, on both sides. A harm shows at either, and a tie at one.
     """
-    return bool(spec.site and spec.clock == "real" and attempt > 1 and attempt % 3 != 1)
+    return bool(spec.site and attempt > 1 and attempt % 3 != 1)
 
 
 def _is_plain_flow(spec: TrialSpec) -> bool:

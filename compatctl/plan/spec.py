@@ -123,8 +123,8 @@ class TrialSpec(Spec, frozen=True):
     warm_up_ms: int = 0
     patience_ms: int = 0
     """On a real app: how long each step waits for a request that a mode may hold. The controls wait the same."""
-    waits_longer: bool = False
-    """On a real app and the real clock: each step is read after a longer stillness."""
+    shifts_readings: bool = False
+    """On a real app: each load and step is read later on the real clock, and a little sooner on the virtual one."""
     is_probed: bool = False
     """The plan's subject has a probe."""
     skipped_checks: tuple[str, ...] = ()

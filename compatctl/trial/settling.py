@@ -8,7 +8,7 @@ from compatctl.browser.clock import TrialClock, holds
 from compatctl.browser.devtools.tab import DevtoolsTab
 from compatctl.browser.tab import NeedsRealClock, Tab, ask
 
-VIRTUAL_PAUSES_MS = (50, 400)
+VIRTUAL_PAUSES_MS, SHORTER_VIRTUAL_PAUSES_MS = (50, 400), (50, 370)
 STILL_FRAMES, MOST_FRAMES = 2, 30
 REAL_QUIET_MS = 360
 """Past the delays that apps commonly choose, so that few end on the edge of a step."""
@@ -28,10 +28,11 @@ class Settling:
         backend: Backend,
         is_subject_busy: Callable[[], Awaitable[bool]],
         *,
-        waits_longer: bool,
+        shifts_readings: bool,
     ) -> None:
         self._tab, self._clock, self._backend, self._is_subject_busy = tab, clock, backend, is_subject_busy
-        self._longest_ms, self._quiet_ms = LONGEST_REAL_WAIT_MS, LONGER_QUIET_MS if waits_longer else REAL_QUIET_MS
+        self._longest_ms, self._quiet_ms = LONGEST_REAL_WAIT_MS, LONGER_QUIET_MS if shifts_readings else REAL_QUIET_MS
+        self._virtual_pauses_ms = SHORTER_VIRTUAL_PAUSES_MS if shifts_readings else VIRTUAL_PAUSES_MS
         self._restless_ms = self._quiet_ms + MORE_FOR_A_RESTLESS_PAGE_MS
         self.waits_for_nothing: Callable[[], Awaitable[object]] | None = None
         """Ends the wait early. Only the crawl sets it: it wraps the page's timers, which a comparison must not do."""
@@ -40,7 +41,7 @@ class Settling:
         """`patience_ms` is how long the subject may hold a request."""
         if is_virtual and isinstance(self._tab, DevtoolsTab) and self._tab.has_service_worker:
             raise NeedsRealClock("a service worker keeps to real time")
-        for pause_ms in (*VIRTUAL_PAUSES_MS, *filter(None, [patience_ms])) if is_virtual else ():
+        for pause_ms in (*self._virtual_pauses_ms, *filter(None, [patience_ms])) if is_virtual else ():
             await self._await_stillness(1)
             await self._clock.sleep_until(self._clock.now() + pause_ms)
         if not is_virtual:

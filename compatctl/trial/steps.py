@@ -15,9 +15,9 @@ from compatctl.machine import stretched
 from compatctl.masking.record import TYPING
 from compatctl.records.trial import CheckResult
 from compatctl.trial.page_code import run_checks
+from compatctl.trial.tempo import Tempo
 
 ELEMENT_TIMEOUT_MS = 5000
-MOST_CATCH_UP_MS = 30
 DRAG_PARTS = (0.1, 0.5, 0.9, 1)
 RESTFUL_PAUSE_MS, READING_MS = 300, 50
 
@@ -46,10 +46,8 @@ class User:
         files: Mapping[str, str],
         navigate: Callable[[Step], Awaitable[None]],
         watcher: Watcher,
-        *,
-        takes_its_time: bool,
+        tempo: Tempo,
     ) -> None:
-        """On a real app a user takes time: a step waits for the last to settle, and the mouse moves before a click."""
         self.checks: list[CheckResult] = []
         self.passwords: list[str] = []
         self.declined_checks: list[str] = []
@@ -57,7 +55,7 @@ class User:
         self.files, self._navigate, self.watcher = dict(files), navigate, watcher
         self.on_waiting: Callable[[], object] = lambda: None
         """Told when a step's element is not there yet."""
-        self._takes_its_time, self._inputs = takes_its_time, 0
+        self._tempo, self._inputs = tempo, 0
         # Steps keep to the planned times, so that the usual cost of an input does not add up.
         self._planned_ms = clock.now()
 
@@ -65,7 +63,7 @@ class User:
         self._planned_ms = self._clock.now()
         for step in steps:
             pause_ms = step.after_ms if step.wait is None else step.wait
-            if pause_ms >= RESTFUL_PAUSE_MS and not self._takes_its_time:
+            if pause_ms >= RESTFUL_PAUSE_MS and not self._tempo.takes_its_time:
                 await self._pause(pause_ms - READING_MS)
                 await self.watcher.at_rest()
                 pause_ms = READING_MS
@@ -74,8 +72,7 @@ class User:
             self._inputs = 0
             await self._perform(step)
             await self.watcher.after_step(step, self._inputs)
-            if self._takes_its_time:
-                self._planned_ms = self._clock.now()
+            self._planned_ms = self._tempo.planned_end(step, self._planned_ms, self._clock.now())
 
     async def press_again(self, step: Step) -> bool:
         """A click only if its element can still take one. Gives whether the user did."""
@@ -90,7 +87,7 @@ class User:
 
     async def _aim(self, where: Where) -> tuple[float, float]:
         x, y = await self._await("locate", where)
-        if self._takes_its_time:
+        if self._tempo.takes_its_time:
             await self._tab.hover(x, y)
         return x, y
 
@@ -139,7 +136,7 @@ class User:
     async def _type(self, step: Step, text: str) -> None:
         if step.into is not None:
             await self._act(f"click {step.into}", partial(self._tab.click, *await self._aim(step.into)))
-            await self._pause(step.every_ms)
+            await self._pause(self._tempo.between_inputs_ms(step))
         if await ask(self._tab, "takesPassword"):
             self.passwords += text.splitlines()
         if step.clear:
@@ -154,7 +151,7 @@ class User:
     async def _repeat(self, step: Step, inputs: Sequence[tuple[str, Callable[[], Awaitable[None]]]]) -> None:
         for index, (label, send) in enumerate(inputs):
             if index:
-                await self._pause(step.every_ms)
+                await self._pause(self._tempo.between_inputs_ms(step))
             await self._act(label, send)
 
     async def _act(self, label: str, send: Callable[[], Awaitable[object]]) -> None:
@@ -163,7 +160,7 @@ class User:
         await send()
         await self._clock.acted()
         # Catching up after a slow input would bunch the next ones, and make a double click of two clicks.
-        self._planned_ms = max(self._planned_ms, self._clock.now() - MOST_CATCH_UP_MS)
+        self._planned_ms = max(self._planned_ms, self._clock.now() - self._tempo.most_catch_up_ms)
 
     async def set_offline(self, offline: bool) -> None:
         await self._tab.set_offline(offline)
@@ -183,8 +180,8 @@ class User:
             return answers[-1]
 
         # A real app may wait for a worker or a database, which keep to real time.
-        timeout_ms = stretched(ELEMENT_TIMEOUT_MS) if self._takes_its_time else ELEMENT_TIMEOUT_MS
-        if not await self._clock.poll(answered, timeout_ms, patient=self._takes_its_time):
+        timeout_ms = stretched(ELEMENT_TIMEOUT_MS) if self._tempo.takes_its_time else ELEMENT_TIMEOUT_MS
+        if not await self._clock.poll(answered, timeout_ms, patient=self._tempo.takes_its_time):
             obstacle = await ask(self._tab, "obstacle", as_data(where))
             raise MissedStep(f"after {ELEMENT_TIMEOUT_MS} ms, {where} {obstacle}")
         if len(answers) > 1:

@@ -36,6 +36,7 @@ from compatctl.trial.resources import Resources
 from compatctl.trial.setting import make_backend, virtual_clock
 from compatctl.trial.settling import Settling
 from compatctl.trial.steps import User
+from compatctl.trial.tempo import tempo_of
 from compatctl.trial.troubling import Troubling
 from compatctl.trial.watching import Settled, Timed
 
@@ -96,13 +97,15 @@ class Visit:
         self.backend.listeners = [instrument.on_response for instrument in instruments.values()]
         self.api = self.backend.transports.api
         self.observing = Observing(tab, self.api, self.secrets)
-        self.settling = Settling(tab, self.clock, self.backend, self._is_subject_busy, waits_longer=spec.waits_longer)
+        self.settling = Settling(
+            tab, self.clock, self.backend, self._is_subject_busy, shifts_readings=spec.shifts_readings
+        )
         self.watcher: Timed | Settled = Timed(self.observing, self.api)
         if site := self.backend.site:
             reading: Reading = "text" if spec.backend.kind == "recording" else "step"
             self.watcher = Settled(self.observing, self.api, site.source, tab, self.clock, self.settle, reading)
         files, transports = spec.backend.files, self.backend.transports
-        self.user = User(tab, self.clock, transports, files, self._navigate, self.watcher, takes_its_time=bool(site))
+        self.user = User(tab, self.clock, transports, files, self._navigate, self.watcher, tempo_of(spec))
         self.troubling: Troubling | None = None
         if spec.backend.schedule:
             self.troubling = Troubling(spec, self.user, self.clock, self.api, site, self.settle)
