@@ -9,6 +9,9 @@ from compatctl.judge.group import GroupJudge
 from compatctl.plan.spec import Order, TrialSpec
 from compatctl.values import JsonObject
 
+REAL_LONGER_WAIT_MS = 260
+VIRTUAL_LONGER_WAITS_MS = (30, 14, 23, 32, 16, 25, 34, 18, 27, 36, 20, 29, 13)
+
 
 def attempts(
     judge: GroupJudge,
@@ -31,7 +34,7 @@ def one_attempt(
     fresh, photograph = closely or 1 < attempt <= ATTEMPTS, closely or attempt == PHOTOGRAPHED
     orders = [
         Order(
-            spec=spec.but(shifts_readings=True) if _shifts_readings(spec, attempt) else spec,
+            spec=spec.but(waits_longer_ms=_longer_wait_ms(spec, attempt)),
             group=group,
             attempt=attempt,
             fresh=fresh,
@@ -59,12 +62,17 @@ def _gains_by_running_apart(spec: TrialSpec, attempt: int) -> bool:
     return spec.app.start is None and (spec.name.on_real_clock or (attempt > 1 and spec.clock == "virtual"))
 
 
-def _shifts_readings(spec: TrialSpec, attempt: int) -> bool:
+def _longer_wait_ms(spec: TrialSpec, attempt: int) -> int:
     """A timer that is due just as a step is read or taken can fall on one side of that only with the subject.
 
-    Two attempts in three therefore read at another moment, on both sides. A harm shows at either, and a tie at one.
+    Re-runs therefore go more slowly, on both sides. A harm shows at any pace, and such a tie at one. The virtual clock
+    repeats a tie exactly, so there each attempt has a pace of its own, which still reads a step within 500 ms.
     """
-    return bool(spec.site and attempt > 1 and attempt % 3 != 1)
+    if not spec.site or attempt == 1:
+        return 0
+    if spec.clock == "virtual":
+        return VIRTUAL_LONGER_WAITS_MS[(attempt - 2) % len(VIRTUAL_LONGER_WAITS_MS)]
+    return 0 if attempt % 3 == 1 else REAL_LONGER_WAIT_MS
 
 
 def _is_plain_flow(spec: TrialSpec) -> bool:

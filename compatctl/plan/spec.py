@@ -123,8 +123,8 @@ class TrialSpec(Spec, frozen=True):
     warm_up_ms: int = 0
     patience_ms: int = 0
     """On a real app: how long each step waits for a request that a mode may hold. The controls wait the same."""
-    shifts_readings: bool = False
-    """On a real app: each load and step is read later on the real clock, and a little sooner on the virtual one."""
+    waits_longer_ms: int = 0
+    """On a real app: by how much later each step is read, and so the next one taken."""
     is_probed: bool = False
     """The plan's subject has a probe."""
     skipped_checks: tuple[str, ...] = ()

@@ -8,16 +8,18 @@ from compatctl.browser.clock import TrialClock, holds
 from compatctl.browser.devtools.tab import DevtoolsTab
 from compatctl.browser.tab import NeedsRealClock, Tab, ask
 
-VIRTUAL_PAUSES_MS, SHORTER_VIRTUAL_PAUSES_MS = (50, 400), (50, 370)
 STILL_FRAMES, MOST_FRAMES = 2, 30
 REAL_QUIET_MS = 360
 """Past the delays that apps commonly choose, so that few end on the edge of a step."""
-LONGER_QUIET_MS = 620
 QUIET_LOOKS, BUSY_CPU_MS = 5, 15
 """On a busy machine time passes while the page stands still, so it must also have had its turns, and not used them."""
 QUICK_LOOKS = 2
 LONGEST_REAL_WAIT_MS, MORE_FOR_A_RESTLESS_PAGE_MS = 5000, 240
 PAGE_TIMEOUT_MS = 20_000
+
+
+def virtual_pauses_ms(longer_by_ms: int) -> tuple[int, int]:
+    return 50, 400 + longer_by_ms
 
 
 class Settling:
@@ -28,11 +30,11 @@ class Settling:
         backend: Backend,
         is_subject_busy: Callable[[], Awaitable[bool]],
         *,
-        shifts_readings: bool,
+        longer_by_ms: int,
     ) -> None:
         self._tab, self._clock, self._backend, self._is_subject_busy = tab, clock, backend, is_subject_busy
-        self._longest_ms, self._quiet_ms = LONGEST_REAL_WAIT_MS, LONGER_QUIET_MS if shifts_readings else REAL_QUIET_MS
-        self._virtual_pauses_ms = SHORTER_VIRTUAL_PAUSES_MS if shifts_readings else VIRTUAL_PAUSES_MS
+        self._longest_ms, self._quiet_ms = LONGEST_REAL_WAIT_MS, REAL_QUIET_MS + longer_by_ms
+        self._virtual_pauses_ms = virtual_pauses_ms(longer_by_ms)
         self._restless_ms = self._quiet_ms + MORE_FOR_A_RESTLESS_PAGE_MS
         self.waits_for_nothing: Callable[[], Awaitable[object]] | None = None
         """Ends the wait early. Only the crawl sets it: it wraps the page's timers, which a comparison must not do."""

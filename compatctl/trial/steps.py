@@ -72,7 +72,7 @@ class User:
             self._inputs = 0
             await self._perform(step)
             await self.watcher.after_step(step, self._inputs)
-            self._planned_ms = self._tempo.planned_end(step, self._planned_ms, self._clock.now())
+            self._planned_ms = self._tempo.planned_end(self._planned_ms, self._clock.now())
 
     async def press_again(self, step: Step) -> bool:
         """A click only if its element can still take one. Gives whether the user did."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from compatctl.definitions.step import Step
 from compatctl.plan.spec import TrialSpec
-from compatctl.trial.settling import VIRTUAL_PAUSES_MS
+from compatctl.trial.settling import virtual_pauses_ms
 
 
 @dataclass(frozen=True)
@@ -23,18 +23,17 @@ class Tempo:
     def between_inputs_ms(self, step: Step) -> int:
         return max(step.every_ms, self.least_between_inputs_ms)
 
-    def planned_end(self, step: Step, last_input_ms: float, now_ms: float) -> float:
+    def planned_end(self, last_input_ms: float, now_ms: float) -> float:
         """The time from which the pause before the next step counts."""
         if not self.takes_its_time:
             return last_input_ms
-        # A new page has new timers, which a shifted reading is meant to meet at other moments.
-        if self.settling_ms is None or step.goto or step.reload:
+        if self.settling_ms is None:
             return now_ms
         return max(last_input_ms + self.settling_ms, now_ms - self.most_catch_up_ms)
 
 
 def tempo_of(spec: TrialSpec) -> Tempo:
     if spec.site and spec.clock == "virtual":
-        settling_ms = sum(VIRTUAL_PAUSES_MS) + spec.patience_ms
+        settling_ms = sum(virtual_pauses_ms(spec.waits_longer_ms)) + spec.patience_ms
         return Tempo(takes_its_time=True, settling_ms=settling_ms, most_catch_up_ms=50, least_between_inputs_ms=20)
     return Tempo(takes_its_time=bool(spec.site))

@@ -98,7 +98,7 @@ class Visit:
         self.api = self.backend.transports.api
         self.observing = Observing(tab, self.api, self.secrets)
         self.settling = Settling(
-            tab, self.clock, self.backend, self._is_subject_busy, shifts_readings=spec.shifts_readings
+            tab, self.clock, self.backend, self._is_subject_busy, longer_by_ms=spec.waits_longer_ms
         )
         self.watcher: Timed | Settled = Timed(self.observing, self.api)
         if site := self.backend.site:
